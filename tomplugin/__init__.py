@@ -1,0 +1,1 @@
+"""A theory of mind for LangGraph and LangChain agents."""

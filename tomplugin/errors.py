@@ -1,0 +1,29 @@
+"""The errors that tomplugin raises. Each message is one line that names the cause."""
+
+
+class TomError(Exception):
+    """The base of every error that tomplugin raises."""
+
+
+class InputError(TomError, ValueError):
+    """An argument, text or file cannot be used as given."""
+
+
+class UnknownNameError(InputError):
+    """A person, channel or event is not known."""
+
+
+class QuestionError(InputError):
+    """A question cannot be read."""
+
+
+class LimitError(InputError):
+    """An input is past one of the stated limits."""
+
+
+class StorageError(TomError):
+    """A saved log cannot be written or opened."""
+
+
+class ModelError(TomError):
+    """A model failed, refused, gave an unusable reply or cannot be fetched."""

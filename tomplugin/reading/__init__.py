@@ -1,0 +1,1 @@
+"""From text to actions, and from questions to queries."""
