@@ -1,0 +1,85 @@
+"""Sentence embeddings from a small hub model, fetched on first use and run on onnxruntime."""
+
+import os
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tomplugin.errors import ModelError
+
+MODEL = "Xenova/all-MiniLM-L6-v2"
+DIMENSIONS = 384
+FOLDER_VARIABLE = "TOMPLUGIN_EMBEDDING_FOLDER"
+
+_WEIGHTS = "onnx/model.onnx"
+_TOKENIZER = "tokenizer.json"
+_TOKENS = 256
+_CHARACTERS = 16 * _TOKENS
+
+
+def embed(texts: Sequence[str]) -> NDArray[np.float32]:
+    """Return one unit-length row for each text, so that a dot product is a cosine.
+
+    Each text runs alone, unpadded: its row never depends on the rest of the batch. Only its
+    first 256 tokens count. Raises `ModelError` if the model is not cached and cannot be fetched.
+    """
+    rows = [_vector(text[:_CHARACTERS]) for text in texts]
+    return np.array(rows, dtype=np.float32).reshape(len(rows), DIMENSIONS)
+
+
+@lru_cache(maxsize=8192)
+def _vector(text: str) -> NDArray[np.float32]:
+    tokenizer, session = _model()
+    tokens = tokenizer.encode(text.encode(errors="replace").decode())
+    ids = [token for token, real in zip(tokens.ids, tokens.attention_mask, strict=True) if real]
+    batch = np.array([ids[:-1][: _TOKENS - 1] + ids[-1:]], dtype=np.int64)
+    inputs = {
+        "input_ids": batch,
+        "attention_mask": np.ones_like(batch),
+        "token_type_ids": np.zeros_like(batch),
+    }
+    mean: NDArray[np.float32] = session.run(None, inputs)[0][0].mean(axis=0)
+    return mean / np.linalg.norm(mean)
+
+
+@cache
+def _model() -> tuple[Any, Any]:
+    tokenizer, weights = _file(_TOKENIZER), _file(_WEIGHTS)
+
+    import onnxruntime
+    from tokenizers import Tokenizer
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # short texts gain nothing from more, and sums stay in order
+    options.log_severity_level = 3
+    try:
+        session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+        return Tokenizer.from_file(tokenizer), session
+    except Exception as error:  # neither library has a base class for its errors
+        folder = Path(tokenizer).parent
+        raise ModelError(
+            f"The embedding model in {folder} is damaged. Delete it to fetch it again."
+        ) from error
+
+
+def _file(name: str) -> str:
+    if folder := os.environ.get(FOLDER_VARIABLE):
+        if not (path := Path(folder, name)).is_file():
+            raise ModelError(f"{FOLDER_VARIABLE} names {folder}, which has no {name}.")
+        return str(path)
+
+    import huggingface_hub
+
+    if isinstance(cached := huggingface_hub.try_to_load_from_cache(MODEL, name), str):
+        return cached
+    try:
+        return str(huggingface_hub.hf_hub_download(MODEL, name))
+    except Exception as error:  # the hub client also lets its HTTP library's errors through
+        raise ModelError(
+            f"This needs the embedding model {MODEL} (90 MB), which is not cached and cannot be "
+            f"fetched. Connect once, or set {FOLDER_VARIABLE} to a copy of it."
+        ) from error
