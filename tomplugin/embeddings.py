@@ -34,9 +34,7 @@ def embed(texts: Sequence[str]) -> NDArray[np.float32]:
 @lru_cache(maxsize=8192)
 def _vector(text: str) -> NDArray[np.float32]:
     tokenizer, session = _model()
-    tokens = tokenizer.encode(text.encode(errors="replace").decode())
-    ids = [token for token, real in zip(tokens.ids, tokens.attention_mask, strict=True) if real]
-    batch = np.array([ids[:-1][: _TOKENS - 1] + ids[-1:]], dtype=np.int64)
+    batch = np.array([tokenizer.encode(text.encode(errors="replace").decode()).ids], dtype=np.int64)
     inputs = {
         "input_ids": batch,
         "attention_mask": np.ones_like(batch),
@@ -51,14 +49,16 @@ def _model() -> tuple[Any, Any]:
     tokenizer, weights = _file(_TOKENIZER), _file(_WEIGHTS)
 
     import onnxruntime
-    from tokenizers import Tokenizer
+    from tokenizers import Tokenizer, Truncation
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # short texts gain nothing from more, and sums stay in order
     options.log_severity_level = 3
     try:
         session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
-        return Tokenizer.from_file(tokenizer), session
+        splitter = Tokenizer.from_file(tokenizer)
+        splitter.padding, splitter.truncation = None, Truncation(_TOKENS)
+        return splitter.compile(), session
     except Exception as error:  # neither library has a base class for its errors
         folder = Path(tokenizer).parent
         raise ModelError(
