@@ -1,0 +1,90 @@
+"""From files to reports: tells each file's format, and scores it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from types import ModuleType
+
+from tomplugin.errors import InputError
+from tomplugin.evaluation.cases import Case, Suite, case_suite
+from tomplugin.evaluation.options import Options
+from tomplugin.evaluation.scores import Report
+from tomplugin.evaluation.symbolictom import symbolictom_suites
+from tomplugin.evaluation.tombench import is_tombench, tombench_suite
+from tomplugin.evaluation.tracked import tracked_outcomes
+from tomplugin.tracker import Tracker
+
+# Each has `recognises(path) -> bool` and `evaluate(path, options) -> list[Report]`.
+_OTHER_FORMATS = ("tomplugin.evaluation.formalisation", "tomplugin.evaluation.planning")
+
+
+def evaluate(paths: Sequence[Path], options: Options) -> Iterator[Report]:
+    """Yield a report for each suite in `paths` and each arm. A folder stands for ToMBench's files.
+
+    Every file of cases is checked before any is scored.
+    """
+    suites: list[Suite] = []
+    others: list[tuple[ModuleType, Path]] = []
+    tombench: list[Path] = []
+    for path in paths:
+        if path.is_dir():
+            tombench += _tombench_files(path)
+        elif path.suffix.lower() == ".zip":
+            suites += symbolictom_suites(path, options.split, options.only.casefold())
+        elif is_tombench(path):
+            tombench.append(path)
+        elif module := _other_format(path):
+            others.append((module, path))
+        else:
+            suites.append(case_suite(path))
+    if tombench:
+        languages = options.languages or (("en", "zh") if options.model else ("en",))
+        suites += [tombench_suite(tombench, language) for language in languages]
+    suites = [suite for each in suites if (suite := _narrowed(each, options)).cases]
+    if not suites and not others:
+        raise InputError("No case is left to score. Check --only and --half.")
+    for suite in suites:
+        yield from score(suite, options)
+    for module, path in others:
+        yield from module.evaluate(path, options)
+
+
+def score(suite: Suite, options: Options) -> Iterator[Report]:
+    """Yield the report of each arm on one suite."""
+    outcomes = [
+        outcome
+        for case in options.track(suite.cases, len(suite.cases), suite.name)
+        for outcome in tracked_outcomes(case, Tracker(rules=suite.rules))
+    ]
+    yield Report(
+        suite.name, outcomes, rules=suite.rules, sealed=suite.sealed, coherent=suite.coherent
+    )
+
+
+def _tombench_files(folder: Path) -> list[Path]:
+    files = [path for path in sorted(folder.glob("*.jsonl*")) if is_tombench(path)]
+    if not files:
+        raise InputError(f"{folder} is a folder with no ToMBench files. Name the files to score.")
+    return files
+
+
+def _other_format(path: Path) -> ModuleType | None:
+    modules = (import_module(name) for name in _OTHER_FORMATS if find_spec(name))
+    return next((module for module in modules if path.is_file() and module.recognises(path)), None)
+
+
+def _narrowed(suite: Suite, options: Options) -> Suite:
+    cases, only = suite.cases, options.only.casefold()
+    if only and only != suite.name.casefold().partition(" (")[0]:
+        cases = [kept for case in cases if (kept := _part(case, only))]
+    cases = options.chosen(cases, key=lambda case: case.id)
+    return replace(suite, cases=cases, rules=options.rules or suite.rules)
+
+
+def _part(case: Case, only: str) -> Case | None:
+    if case.id.casefold() == only:
+        return case
+    questions = tuple(each for each in case.questions if each.group.casefold() == only)
+    return Case(id=case.id, text=case.text, questions=questions) if questions else None
