@@ -1,0 +1,153 @@
+"""The word lists in `words/`, and what they say of one word."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from importlib.resources import files
+from typing import Literal, NamedTuple
+
+Form = Literal["base", "present", "past", "participle", "gerund"]
+Classes = dict[str, frozenset[str]]
+
+
+class Inflection(NamedTuple):
+    """A word read as a verb."""
+
+    lemma: str
+    form: Form
+
+
+def _lines(name: str) -> Iterator[str]:
+    text = (files(__package__) / "words" / f"{name}.txt").read_text(encoding="utf-8")
+    return (line for line in text.splitlines() if line and not line.startswith("#"))
+
+
+def _classes(name: str) -> Classes:
+    classes: dict[str, list[str]] = {}
+    words: list[str] = []
+    for line in _lines(name):
+        if line.startswith("["):
+            words = classes[line.strip("[]")] = []
+        else:
+            words.extend(word.replace("_", " ") for word in line.split())
+    return {kind: frozenset(members) for kind, members in classes.items()}
+
+
+GRAMMAR = _classes("grammar")
+VERBS = _classes("verbs")
+NOUNS = _classes("nouns")
+MODIFIERS = _classes("modifiers")
+NAMES = _classes("names")
+
+_IRREGULAR = [line.split() for line in _lines("irregular")]
+_SINGULARS = {row[1]: row[0] for row in _IRREGULAR if len(row) == 2}
+_NOT_A_TAG = ("abbreviation", "number", "particle")
+_ADVERB = re.compile(r".{2,}(?:ous|ful|[^s]al|ed|ing|ent|ant|t|ive|less|ate|[a-z]{2}i|ab|ib|e|c)ly")
+
+TAGS = {word: tag for tag, words in GRAMMAR.items() if tag not in _NOT_A_TAG for word in words}
+PHRASAL_VERBS = frozenset(verb for verbs in VERBS.values() for verb in verbs if " " in verb)
+KNOWN_NOUNS = frozenset().union(*NOUNS.values())
+PERSON_NOUNS = NOUNS["role"] | NOUNS["man"] | NOUNS["woman"]
+GIVEN_NAMES = NAMES["male"] | NAMES["female"]
+ADJECTIVES = MODIFIERS["adjective"] | MODIFIERS["color"]
+FIXED_PHRASES = frozenset(word for word in (*TAGS, *ADJECTIVES) if " " in word)
+
+
+def _regular_forms(verb: str) -> Iterator[tuple[str, Form]]:
+    if re.search(r"[^aeiou]y$", verb):
+        yield from ((verb[:-1] + "ies", "present"), (verb[:-1] + "ied", "past"))
+    yield verb + ("es" if re.search(r"(s|x|z|ch|sh|o)$", verb) else "s"), "present"
+    stems = [verb.removesuffix("e")]
+    if re.search(r"[^aeiou][aeiou][bdglmnprtz]$|qui[tz]$", verb):
+        stems.append(verb + verb[-1])
+    for stem in stems:
+        yield from ((stem + "ed", "past"), (stem + "ing", "gerund"))
+    yield (verb[:-2] + "y" if verb.endswith("ie") else verb) + "ing", "gerund"
+
+
+def _inflections() -> dict[str, Inflection]:
+    verbs = {verb.split()[0] for members in VERBS.values() for verb in members} - {"be", "have"}
+    # Shorter verbs go first, so that "hoped" and "staring" end up with "hope" and "stare".
+    table = {
+        word: Inflection(verb, form)
+        for verb in sorted(verbs, key=lambda verb: (len(verb), verb))
+        for word, form in _regular_forms(verb)
+    }
+    table.update((verb, Inflection(verb, "base")) for verb in verbs)
+    for verb, past, participle in (row for row in _IRREGULAR if len(row) == 3):
+        if participle != verb:
+            table[participle] = Inflection(verb, "participle")
+        table[past] = Inflection(verb, "past")
+    for word in ("seed", "feed", "weed", "speed", "shed", "bed", "wing", "thing", "sting"):
+        if word in table and table[word].lemma != word:
+            del table[word]
+    return table
+
+
+_INFLECTIONS = _inflections()
+
+
+@lru_cache(maxsize=20_000)
+def inflection(word: str) -> Inflection | None:
+    """Read a lower-case word as a verb. An unlisted one is known by its ending."""
+    if word in _INFLECTIONS:
+        return _INFLECTIONS[word]
+    if len(word) > 5 and word.isalpha() and word not in KNOWN_NOUNS:
+        if word.endswith("ed") and not word.endswith(("eed", "hundred")):
+            return Inflection(word[:-2], "past")
+        if word.endswith("ing") and word not in TAGS:
+            return Inflection(word[:-3], "gerund")
+    return None
+
+
+def is_adverb(word: str) -> bool:
+    """Whether a lower-case word has an adverb's ending, unlike "family" or "Emily"."""
+    return word.endswith("ly") and len(word) > 5 and word != "family" and bool(_ADVERB.match(word))
+
+
+@lru_cache(maxsize=20_000)
+def singular(noun: str) -> str:
+    """Return the singular of a lower-case noun."""
+    if noun in _SINGULARS:
+        return _SINGULARS[noun]
+    if len(noun) < 4 or noun in KNOWN_NOUNS or noun.endswith(("ss", "us", "is")):
+        return noun
+    if noun.endswith("ies") and len(noun) > 4:
+        return noun[:-3] + "y"
+    if noun.endswith(("xes", "ches", "shes", "sses", "atoes", "goes")):
+        return noun[:-2]
+    return noun.removesuffix("s")
+
+
+def lemma(word: str) -> str:
+    """Return a word's dictionary form, in lower case.
+
+    >>> lemma("hid"), lemma("Boxes")
+    ('hide', 'box')
+    """
+    word = word.lower()
+    if TAGS.get(word) in ("be", "have", "do"):
+        return TAGS[word]
+    verb = None if word in KNOWN_NOUNS else inflection(word)
+    return verb.lemma if verb else singular(word)
+
+
+def content_words(text: str) -> list[str]:
+    """Return the dictionary forms of a text's words, without its function words."""
+    words = re.findall(r"[^\W_]+", re.sub(r"n['’]t\b|['’]\w{1,2}\b", "", text.lower()))
+    return [lemma(word) for word in words if word not in TAGS]
+
+
+def bare_name(phrase: str) -> str:
+    """Return a noun phrase as facts name it: with no preposition, article or "his" before it.
+
+    >>> bare_name("in her desk drawer.")
+    'desk drawer'
+    """
+    words = phrase.strip(" \t\n.,;:!?\"'“”").split()
+    for leading in (("in", "on", "at", "inside", "into", "to"), ("the", "a", "an", "some")):
+        if len(words) > 1 and words[0].lower() in leading:
+            del words[0]
+    if len(words) > 1 and words[0].lower() in GRAMMAR["possessive"]:
+        del words[0]
+    return " ".join(words)

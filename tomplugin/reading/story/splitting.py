@@ -1,0 +1,148 @@
+"""Cutting text into sentences, and sentences into tokens."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tomplugin.reading.story.lexicon import FIXED_PHRASES, GRAMMAR, TAGS, VERBS, inflection
+
+LONGEST_SENTENCE = 1_200
+"""Characters. A longer run is cut at a space, which keeps the cost of reading linear."""
+
+_QUOTATION = r"""
+    "[^"]{1,900}" | “[^“”]{1,900}” | «[^«»]{1,900}»
+  | (?<![\w.,!?])['‘](?=\w)(?:[^'‘’]|(?<=\w)['’](?=\w)){1,900}['’](?!\w)
+"""
+_BREAK = re.compile(rf"(?P<quote>{_QUOTATION}) | [.!?…]{{1,9}}[\"”’')\]]{{0,3}}(?=\s) | [。！？]", re.X)
+_LETTER = r"[\w\u0300-\u036f\u0900-\u0dff]"
+_TOKEN = re.compile(
+    rf"""(?P<quote>{_QUOTATION})
+      | [ap]\.m\b\.? | (?:Mrs?|Ms|Mx|Dr|Prof|St|Sgt|Capt|Lt)\.
+      | [$€£¥\#]?\d+(?:[.,:/-]\d+)*\w*(?:-\w+)*%?
+      | \w+?(?=n['’]t\b) | n['’]t\b | ['’](?:s|d|m|re|ve|ll)\b | (?<=s)['’](?=\s)
+      | {_LETTER}+(?:(?:[-@/]|\.(?=[a-z0-9])|['’](?!(?:s|d|m|re|ve|ll|t)\b)){_LETTER}+)*
+      | -- | [,;:()\[\]—–?-]""",
+    re.X,
+)
+_NEXT_WORDS = re.compile(r"\s*(\S{1,40})(?:\s+(\w{1,40}))?(?:\s+(\w{1,40}))?")
+_DANGLING = ("determiner", "possessive", "conjunction", "subordinator", "be", "have")
+_PHRASE_OPENERS = frozenset(" ".join(phrase.split()[:2]) for phrase in FIXED_PHRASES)
+_LONGEST_PHRASE = max(phrase.count(" ") for phrase in FIXED_PHRASES) + 1
+
+
+@dataclass(slots=True)
+class Token:
+    """A word, fixed phrase, punctuation mark or whole quotation, and its span in the sentence."""
+
+    text: str
+    word: str
+    start: int
+    end: int
+    quoted: bool = False
+
+
+def sentences(text: str) -> list[str]:
+    """Split text into sentences. A quotation stays whole, with the words that say who spoke.
+
+    >>> sentences('Dr. Lee left. "Wait! Come back," said Ana.')
+    ['Dr. Lee left.', '"Wait! Come back," said Ana.']
+    """
+    return [
+        piece
+        for passage in _passages(text)
+        for sentence in _split(passage)
+        for piece in _bounded(sentence)
+    ]
+
+
+def tokens(sentence: str) -> list[Token]:
+    """Split a sentence into tokens."""
+    found: list[Token] = []
+    for match in _TOKEN.finditer(sentence):
+        text = match.group()
+        if match.lastgroup:
+            found.append(Token(text[1:-1], '"', *match.span(), quoted=True))
+        else:
+            found.append(Token(text, text.lower().replace("’", "'").rstrip("."), *match.span()))
+    for index in range(len(found) - 1):
+        if index + 1 < len(found) and (
+            f"{found[index].word} {found[index + 1].word}" in _PHRASE_OPENERS
+        ):
+            _join_phrase(found, index, sentence)
+    return found
+
+
+def _join_phrase(found: list[Token], index: int, sentence: str) -> None:
+    for length in range(_LONGEST_PHRASE, 1, -1):
+        run = found[index : index + length]
+        phrase = " ".join(token.word for token in run)
+        if phrase in FIXED_PHRASES:
+            start, end = run[0].start, run[-1].end
+            found[index : index + length] = [Token(sentence[start:end], phrase, start, end)]
+            return
+
+
+def _passages(text: str) -> Iterator[str]:
+    """Join wrapped lines, and keep apart lines that each hold a sentence with no full stop."""
+    for paragraph in re.split(r"\n[^\S\n]*\n", text):
+        lines = [" ".join(line.split()) for line in paragraph.splitlines() if line.strip()]
+        wrapped = any(line[0].islower() for line in lines[1:]) and not lines[0][0].islower()
+        run: list[str] = []
+        for line in lines:
+            run.append(line)
+            if not wrapped and not _runs_on(line):
+                yield " ".join(run)
+                run = []
+        if run:
+            yield " ".join(run)
+
+
+def _runs_on(line: str) -> bool:
+    last = line.rpartition(" ")[2].lower()
+    return (
+        line.endswith(",")
+        or TAGS.get(last) in _DANGLING
+        or last in ("to", "of", "with", "that", "told", "from", "for", "at")
+        or last.removesuffix(".") in GRAMMAR["abbreviation"]
+    )
+
+
+def _split(passage: str) -> Iterator[str]:
+    start = 0
+    for match in _BREAK.finditer(passage):
+        if _ends_sentence(passage, match):
+            if sentence := passage[start : match.end()].strip():
+                yield sentence
+            start = match.end()
+    if rest := passage[start:].strip():
+        yield rest
+
+
+def _ends_sentence(passage: str, match: re.Match[str]) -> bool:
+    following = _NEXT_WORDS.match(passage, match.end())
+    if following is None:
+        return True
+    if match.lastgroup:
+        mark = match.group()[-2]
+        verbs = (inflection(word) for word in following.groups()[1:] if word)
+        attributed = mark != "." and any(verb and verb.lemma in VERBS["say"] for verb in verbs)
+        return mark in ".!?…" and not following[1][0].islower() and not attributed
+    if match.group() != ".":
+        return not (match.group() in ("...", "…") and following[1][0].islower())
+    before = passage[max(0, match.start() - 12) : match.start()].split(" ")
+    if before[-1].lower() in ("a.m", "p.m"):
+        return not following[1][0].islower()
+    initial = len(before[-1]) == 1 and before[-1].isupper() and all(map(str.istitle, before[-2:]))
+    return before[-1].lower() not in GRAMMAR["abbreviation"] and not initial
+
+
+def _bounded(sentence: str) -> Iterator[str]:
+    start = 0
+    while len(sentence) - start > LONGEST_SENTENCE:
+        limit = start + LONGEST_SENTENCE
+        cuts = (sentence.rfind(mark, start + 1, limit) + 1 for mark in (";", ",", " "))
+        end = next((cut for cut in cuts if cut), limit)
+        if piece := sentence[start:end].strip():
+            yield piece
+        start = end
+    yield sentence[start:].strip()
