@@ -123,6 +123,26 @@ class Say(_Action):
     """The speaker is known not to mean it. Hearers cannot tell."""
     secret: bool = False
     """Its hearers are not meant to pass it on."""
+    readings: tuple[tuple[str, tuple[Fact, ...]], ...] = ()
+    """What it claims to each perceiver who lacks the context that the others share."""
+
+
+class Brief(_Action):
+    """The host tells these people something, and nobody else. `facts` are claims."""
+
+    action: Literal["brief"] = "brief"
+    to: tuple[str, ...] = Field(min_length=1)
+    facts: tuple[Fact, ...] = ()
+    secret: bool = False
+    """Its hearers are not meant to pass it on."""
+
+
+class CatchUp(_Action):
+    """People are told all that `by` heard said openly since they last left, or from the start."""
+
+    action: Literal["catch_up"] = "catch_up"
+    people: tuple[str, ...] = Field(min_length=1)
+    by: str
 
 
 class Happen(_Action):
@@ -145,6 +165,16 @@ class Membership(_Action):
 
 
 Action = Annotated[
-    Enter | Leave | Change | Container | Look | Attend | Say | Happen | Membership,
+    Enter
+    | Leave
+    | Change
+    | Container
+    | Look
+    | Attend
+    | Say
+    | Brief
+    | CatchUp
+    | Happen
+    | Membership,
     Field(discriminator="action"),
 ]

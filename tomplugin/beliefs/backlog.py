@@ -1,0 +1,52 @@
+"""Hearing later what was missed: by reading a backlog, or by being filled in."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from tomplugin.beliefs.actions import CatchUp
+from tomplugin.beliefs.audiences import Audience
+from tomplugin.beliefs.events import Event
+from tomplugin.beliefs.stamper import Stamper
+
+
+def read_backlog(stamper: Stamper, person: str) -> None:
+    """Give someone who has come back the messages that were addressed to them meanwhile."""
+    present = stamper.audience(stamper.scene.place_of_person(person), (person,)).open
+    for event in list(_missed(stamper, person)):
+        if person in event.audience.addressed:
+            _repeat(stamper, event, person, present)
+
+
+def catch_up(stamper: Stamper, action: CatchUp) -> None:
+    """Give people what the teller heard said openly, outside any channel, while they were gone."""
+    teller, people = stamper.actor(action.by), stamper.actors(action.people)
+    place = stamper.scene.place_of_person(teller)
+    audience = stamper.audience(place, (teller, *people), action.witnesses)
+    stamper.emit(stamper.words(action), audience)
+    for person in people:
+        for event in list(_missed(stamper, person)):
+            public = event.speech and not event.speech.private and not event.speech.channel
+            if public and teller in event.audience.open:
+                _repeat(stamper, event, person, audience.open)
+
+
+def _missed(stamper: Stamper, person: str) -> Iterator[Event]:
+    """Yield the speech since someone last left that has not reached them in any way."""
+    log = stamper.log
+    since = log.story[bisect_left(log.story, (stamper.scene.left_at.get(person, 0),)) :]
+    speech = [event for event in since if event.speech and event.moment not in log.superseded]
+    repeated = {event.unless for event in speech if person in event.audience.open}
+    for event in speech:
+        heard = person in event.audience.perceivers or event.moment in repeated
+        if event.unless is None and not heard:
+            yield event
+
+
+def _repeat(stamper: Stamper, event: Event, person: str, present: frozenset[str]) -> None:
+    """Repeat an event for one person. Of its first hearers, only those present learn of that."""
+    hearers = event.audience.apparent - {person}
+    knowing = event.audience.open & present
+    audience = Audience(knowing | {person}, missed=hearers - knowing)
+    stamper.log.append(
+        event._replace(moment=len(stamper.log), audience=audience, marks=(), unless=event.moment)
+    )

@@ -1,0 +1,86 @@
+"""The lens: the one test of whether an event is in a view."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tomplugin.beliefs.audiences import NOBODY, Audience
+from tomplugin.beliefs.events import Event
+from tomplugin.beliefs.log import Log
+from tomplugin.beliefs.rules import Rules
+
+
+class Lens(NamedTuple):
+    """A chain of people and a moment, through which the log is read."""
+
+    log: Log
+    rules: Rules
+    chain: tuple[str, ...]
+    at: int
+    """Only events recorded before this moment count."""
+    end: tuple[int, int] | None = None
+    """Only events that come before this position and moment in the story count."""
+    hearers: frozenset[str] = NOBODY
+    """Only events that all of these perceived or were addressed by count."""
+    common: frozenset[str] = NOBODY
+    """Only events at which all of these seemed to be present count."""
+    at_their_word: bool = False
+
+    def audience(self, audience: Audience) -> Audience | None:
+        """Return an audience as this lens shows it, or `None` if its events are not in view."""
+        if self.common and not self.common <= audience.apparent:
+            return None
+        if not self.hearers:
+            return audience.through(self.chain)
+        own = audience.through(self.chain[:1])
+        if own is None or not self.hearers <= own.open | own.secret | own.addressed:
+            return None
+        if own.secret:
+            secret = frozenset(
+                watcher
+                for watcher in own.secret
+                if watcher in self.chain[:1]
+                or all(one == watcher or (one, watcher) in own.aware for one in self.hearers)
+            )
+            aware = frozenset(pair for pair in own.aware if (own.open | secret).issuperset(pair))
+            own = own._replace(secret=secret, aware=aware)
+        return own.through(self.chain[1:])
+
+    def reaches(self, event: Event) -> bool:
+        """Return whether the chain perceived an event that stands at this moment."""
+        if event.moment >= self.at or self.log.superseded.get(event.moment, self.at) < self.at:
+            return False
+        if self.hearers or self.common:
+            return self.audience(event.audience) is not None
+        return event.audience.reaches(self.chain)
+
+    def holds(self, event: Event) -> bool:
+        """Return whether an event is in view: perceived, and not covered by another that is."""
+        if not self.reaches(event):
+            return False
+        unless = event.unless
+        return unless is None or unless >= self.at or not self.reaches(self.log[unless])
+
+    def backward(self, timeline: Sequence[Event], after: Event | None = None) -> Iterator[Event]:
+        """Yield the events of a timeline that are in view, newest first, back to `after`."""
+        for number in range(self._stop(timeline) - 1, -1, -1):
+            event = timeline[number]
+            if after is not None and event <= after:
+                return
+            if self.holds(event):
+                yield event
+
+    def forward(self, timeline: Sequence[Event]) -> list[Event]:
+        """Return the events of a timeline that are in view, oldest first."""
+        return [event for event in timeline[: self._stop(timeline)] if self.holds(event)]
+
+    def before(self, event: Event) -> "Lens":
+        """Return this lens, cut off just before an event."""
+        return self._replace(end=(event.position, event.moment))
+
+    def until(self, event: Event) -> "Lens":
+        """Return this lens, cut off just after an event."""
+        return self._replace(end=(event.position, event.moment + 1))
+
+    def _stop(self, timeline: Sequence[Event]) -> int:
+        return len(timeline) if self.end is None else bisect_left(timeline, self.end)

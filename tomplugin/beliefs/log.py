@@ -1,0 +1,109 @@
+"""The append-only log, with the indexes that make any view cheap."""
+
+from bisect import insort
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import overload
+
+from tomplugin.beliefs.audiences import Audience
+from tomplugin.beliefs.events import Event
+from tomplugin.beliefs.facts import LOCATION, Fact
+from tomplugin.beliefs.names import fold
+
+Key = tuple[str, str]
+"""A folded subject and attribute."""
+
+
+def key_of(fact: Fact) -> Key:
+    """Return the key under which a newer fact replaces this one."""
+    return fold(fact.subject), fold(fact.attribute)
+
+
+class Log(Sequence[Event]):
+    """The events in the order that they were recorded. Every index is in the story's order."""
+
+    def __init__(self) -> None:
+        self._events: list[Event] = []
+        self.story: list[Event] = []
+        self.seen: dict[Key, list[Event]] = {}
+        self.told: dict[Key, list[Event]] = {}
+        self.scans: defaultdict[str, list[Event]] = defaultdict(list)
+        self.lapses: defaultdict[str, list[Event]] = defaultdict(list)
+        """For each folded subject, the events in which it moved or stopped attending."""
+        self.ever_in: defaultdict[str, set[str]] = defaultdict(set)
+        """For each folded location, the subjects that were ever seen or said to be there."""
+        self.audiences: dict[Audience, list[Event]] = {}
+        self.sources: dict[str, list[Event]] = {}
+        self.superseded: dict[int, int] = {}
+        """For the moment of each withdrawn event, the moment at which it was withdrawn."""
+        self.people: dict[str, str] = {}
+        """Everyone's name, under its folded form."""
+        self.ever_missed: set[str] = set()
+        self._seen_by_fact: dict[Fact, list[Event]] = {}
+
+    def append(self, event: Event) -> None:
+        """Add an event, whose moment must be the length of the log."""
+        self._events.append(event)
+        for moment in event.supersedes:
+            self.superseded[moment] = event.moment
+        if event.supersedes:
+            return
+        self.sources.setdefault(event.source, []).append(event)
+        timelines = [self.story]
+        if (heard := self.audiences.get(event.audience)) is None:
+            heard = self.audiences[event.audience] = []
+            self.ever_missed |= event.audience.missed
+        timelines.append(heard)
+        for mark in event.marks:
+            if mark.kind == "person":
+                self.people.setdefault(fold(mark.name), mark.name)
+            elif mark.kind == "attention" and mark.value:
+                timelines.append(self.lapses[fold(mark.name)])
+        if event.speech:
+            readings = (fact for _, facts in event.speech.readings for fact in facts)
+            timelines += [self._timeline(self.told, fact) for fact in (*event.facts, *readings)]
+        else:
+            self._add_sightings(event, timelines)
+        if event.position == event.moment:
+            for timeline in timelines:
+                if not timeline or timeline[-1] is not event:
+                    timeline.append(event)
+        else:
+            for timeline in {id(timeline): timeline for timeline in timelines}.values():
+                insort(timeline, event)
+
+    def _add_sightings(self, event: Event, timelines: list[list[Event]]) -> None:
+        known = self._seen_by_fact
+        for fact in event.facts + event.shown:
+            if (timeline := known.get(fact)) is None:
+                timeline = known[fact] = self._timeline(self.seen, fact)
+            timelines.append(timeline)
+        for fact in event.facts:
+            if fact.attribute == LOCATION:
+                timelines.append(self.lapses[fold(fact.subject)])
+        for name in event.scans:
+            timelines.append(self.scans[fold(name)])
+
+    def _timeline(self, index: dict[Key, list[Event]], fact: Fact) -> list[Event]:
+        key = key_of(fact)
+        if key[1] == LOCATION and fact.value is not None:
+            self.ever_in[fold(fact.value)].add(key[0])
+        return index.setdefault(key, [])
+
+    def standing(self, source: str) -> list[Event]:
+        """Return the events of a source that have not been withdrawn."""
+        events = self.sources.get(source, [])
+        return [event for event in events if event.moment not in self.superseded]
+
+    @overload
+    def __getitem__(self, moment: int) -> Event: ...
+    @overload
+    def __getitem__(self, moment: slice) -> list[Event]: ...
+    def __getitem__(self, moment: int | slice) -> Event | list[Event]:
+        return self._events[moment]
+
+    def __iter__(self) -> Iterator[Event]:
+        return iter(self._events)
+
+    def __len__(self) -> int:
+        return len(self._events)

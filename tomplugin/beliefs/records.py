@@ -1,0 +1,71 @@
+"""Events as plain JSON values, for saved logs and checkpoints. This is format 1."""
+
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
+
+from tomplugin.beliefs.audiences import Audience
+from tomplugin.beliefs.events import Event, Mark, Speech
+from tomplugin.beliefs.facts import Fact
+from tomplugin.errors import StorageError
+
+FORMAT = 1
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    moment: NonNegativeInt
+    position: NonNegativeInt | None = None
+    source: str
+    text: str
+    audience: Audience
+    facts: tuple[Fact, ...] = ()
+    shown: tuple[Fact, ...] = ()
+    scans: tuple[str, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    speech: Speech | None = None
+    unless: NonNegativeInt | None = None
+    supersedes: tuple[NonNegativeInt, ...] = ()
+
+
+def dump(event: Event) -> dict[str, Any]:
+    """Return an event as JSON values, without the fields that are at their defaults."""
+    record = _stated(event)
+    if event.position == event.moment:
+        del record["position"]
+    record["audience"] = _stated(event.audience)
+    if event.speech:
+        record["speech"] = _stated(event.speech)
+    return record
+
+
+def load(data: object) -> Event:
+    """Return the event that `dump` gave these values for."""
+    try:
+        record = _Record.model_validate(data)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        where = ".".join(map(str, problem["loc"])) or "event"
+        raise StorageError(f"Not a valid event ({where}: {problem['msg']}).") from None
+    position = record.moment if record.position is None else record.position
+    if position > record.moment or any(old >= record.moment for old in record.supersedes):
+        raise StorageError("Not a valid event (it refers to a later one).")
+    return Event(**{**dict(record), "position": position})
+
+
+def _stated(value: Event | Audience | Speech) -> dict[str, Any]:
+    defaults = value._field_defaults
+    return {
+        name: _plain(part)
+        for name, part in value._asdict().items()
+        if name not in defaults or part != defaults[name]
+    }
+
+
+def _plain(value: object) -> Any:
+    if isinstance(value, frozenset):
+        return [_plain(part) for part in sorted(value)]
+    if isinstance(value, tuple):
+        return [_plain(part) for part in value]
+    return value

@@ -1,0 +1,108 @@
+"""Who perceives speech: in a place, in a channel or sent to named people."""
+
+from tomplugin import limits
+from tomplugin.beliefs import moving, names
+from tomplugin.beliefs.actions import Brief, Enter, Membership, Say
+from tomplugin.beliefs.audiences import NOBODY, Audience
+from tomplugin.beliefs.events import Mark, MarkKind, Speech
+from tomplugin.beliefs.facts import HERE
+from tomplugin.beliefs.scene import Scene
+from tomplugin.beliefs.stamper import Stamper, with_open
+from tomplugin.errors import InputError
+
+
+def say(stamper: Stamper, action: Say) -> None:
+    """Record speech. Someone who speaks openly, and has been nowhere yet, first joins."""
+    scene = stamper.scene
+    text = stamper.words(action)
+    limits.enforce("characters in a message", len(text), limits.MESSAGE_CHARACTERS)
+    speaker = stamper.actor(action.speaker)
+    stated = action.witnesses is not None and action.witnesses.only is not None
+    private = action.to is not None or stated
+    if not private and action.channel is None and _is_new(scene, speaker):
+        moving.enter(stamper, Enter(people=(speaker,), text=""))
+    audience = audience_of(stamper, action)
+    channel = None if action.channel is None else scene.channel_names[names.fold(action.channel)]
+    readings = tuple((stamper.actor(person), facts) for person, facts in action.readings)
+    reported = action.reported or action.text is None
+    speech = Speech(speaker, channel, private, reported, action.lie, action.secret, readings)
+    stamper.emit(text, audience, action.facts, speech=speech)
+
+
+def audience_of(stamper: Stamper, action: Say) -> Audience:
+    """Return who would perceive this speech now."""
+    scene = stamper.scene
+    speaker = stamper.actor(action.speaker)
+    if action.to is not None and action.channel is not None:
+        raise InputError("A message goes to named people or to a channel, not to both.")
+    if action.to is not None:
+        audience = Audience(stamper.hearers(action.to) | {speaker})
+    elif action.channel is not None:
+        members = _members(scene, action.channel)
+        if speaker not in members:
+            raise InputError(f"{speaker} is not a member of the channel {action.channel!r}.")
+        audience = with_open(_reachable(scene, members), frozenset({speaker}))
+    else:
+        place = scene.place_of_person(speaker)
+        if _is_new(scene, speaker):
+            place = scene.default_place()
+        elif place is None and scene.last_place[speaker] == HERE:
+            place = HERE
+        audience = stamper.audience(place, (speaker,))
+        if stamper.rules.backlog:
+            away = (one for one in scene.last_place if one != speaker and scene.is_away(one))
+            members = frozenset(one for one in away if names.same(scene.last_place[one], place))
+            audience = audience._replace(addressed=members - audience.missed)
+    if action.witnesses:
+        audience = stamper.corrected(audience, (speaker,), action.witnesses)
+    if action.bcc:
+        copies = stamper.hearers(action.bcc) - audience.apparent
+        mutual = {pair for one in copies for pair in ((speaker, one), (one, speaker))}
+        audience = audience._replace(secret=audience.secret | copies, aware=audience.aware | mutual)
+    return audience
+
+
+def brief(stamper: Stamper, action: Brief) -> None:
+    """Record the host's private words."""
+    text = stamper.words(action)
+    limits.enforce("characters in a message", len(text), limits.MESSAGE_CHARACTERS)
+    speech = Speech(None, private=True, reported=True, secret=action.secret)
+    stamper.emit(text, Audience(stamper.hearers(action.to)), action.facts, speech=speech)
+
+
+def membership(stamper: Stamper, action: Membership) -> None:
+    """Record that people join or quit a channel, in sight of its members."""
+    scene = stamper.scene
+    channel = names.checked(action.channel, "channel")
+    people = stamper.actors(action.people)
+    if action.member:
+        members = scene.channels.get(names.fold(channel), NOBODY)
+    else:
+        members = _members(scene, channel)
+        if strangers := [person for person in people if person not in members]:
+            raise InputError(f"{strangers[0]} is not a member of the channel {channel!r}.")
+    kind: MarkKind = "member" if action.member else "nonmember"
+    audience = with_open(_reachable(scene, members), frozenset(people))
+    marks = tuple(Mark(kind, person, channel) for person in people)
+    stamper.emit(stamper.words(action), audience, marks=marks)
+
+
+def _is_new(scene: Scene, person: str) -> bool:
+    return person not in scene.whereabouts and person not in scene.last_place
+
+
+def _members(scene: Scene, channel: str) -> frozenset[str]:
+    members = scene.channels.get(names.fold(channel))
+    if members is None:
+        raise names.unknown(channel, scene.channel_names.values(), "channel")
+    return members
+
+
+def _reachable(scene: Scene, members: frozenset[str]) -> Audience:
+    """Return a channel's audience: its members, of whom those who are away are only addressed."""
+    absent = frozenset(one for one in members if scene.is_away(one) or one in scene.inattentive)
+    slipped = NOBODY.union(*scene.slipped.values())
+    missed = frozenset(
+        one for one in absent if one in slipped or scene.inattentive.get(one) is False
+    )
+    return Audience(members - absent, missed=missed, addressed=absent - missed)

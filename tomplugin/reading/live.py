@@ -1,0 +1,74 @@
+"""Reads one live message, in no more context than its audience shares."""
+
+from tomplugin.beliefs.actions import Action, Enter, Leave, Say
+from tomplugin.beliefs.audiences import Audience
+from tomplugin.beliefs.events import Event
+from tomplugin.beliefs.facts import Fact
+from tomplugin.beliefs.names import fold
+from tomplugin.beliefs.views import View
+from tomplugin.beliefs.world import World
+from tomplugin.reading.reader import Reader
+
+Readings = tuple[tuple[str, tuple[Fact, ...]], ...]
+
+
+def claims(
+    reader: Reader,
+    world: World,
+    speaker: str | None,
+    text: str,
+    audience: Audience,
+    before: Event | None = None,
+) -> tuple[tuple[Fact, ...], Readings]:
+    """Return what a message claims, and what it claims to those who understand it otherwise.
+
+    A blind copy, or a hearer who once slept, may lack context that the others take to be shared.
+    Each of those gets a reading of their own: one reading for all would either tell them what
+    they missed, or tell the others that they missed it.
+    """
+    if not text.strip() or not audience.open:
+        return (), ()
+    name = "" if speaker is None else world.log.people.get(fold(speaker), speaker)
+    first = name or min(audience.open)
+
+    def read_by(person: str) -> tuple[Fact, ...]:
+        return reader.claims(name, text, _context(world, person, audience, before))
+
+    facts = read_by(first)
+    doubtful = world.log.ever_missed
+    others = audience.secret | (audience.open if first in doubtful else audience.open & doubtful)
+    readings = ((person, read_by(person)) for person in sorted(others - {first}))
+    return facts, tuple((person, own) for person, own in readings if own != facts)
+
+
+def with_presence(world: World, action: Say, audience: Audience) -> list[Action]:
+    """Return a message with the arrival or departure of its speaker that its wording shows.
+
+    Words bring back only someone whom words took away, never someone whom the host did.
+    """
+    from tomplugin.reading.conversation import presence
+
+    speaker = world.log.people.get(fold(action.speaker), action.speaker)
+    cues = presence(speaker, action.text or "", _context(world, speaker, audience, None))
+    actions: list[Action] = [action]
+    away = world.scene.is_away(speaker)
+    if away and _left_by_own_words(world, speaker) and (cues.arrives or not cues.leaves):
+        actions.insert(0, Enter(people=(speaker,), text=""))
+        away = False
+    if cues.leaves and not away:
+        actions.append(Leave(people=(speaker,), text=""))
+    return actions
+
+
+def _left_by_own_words(world: World, person: str) -> bool:
+    lapses = world.view().lens.backward(world.log.lapses.get(fold(person), ()))
+    departure = next(lapses, None)
+    if departure is None or departure.text or departure.moment == 0:
+        return False
+    farewell = world.log[departure.moment - 1]
+    return farewell.source == departure.source and farewell.speaker == person
+
+
+def _context(world: World, person: str, audience: Audience, before: Event | None) -> View:
+    lens = world.view().lens._replace(chain=(person,), common=audience.apparent, at_their_word=True)
+    return View(lens.before(before) if before else lens)

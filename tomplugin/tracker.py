@@ -1,0 +1,299 @@
+"""The front door: reads what happens, keeps the beliefs, and answers questions about them."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from tomplugin import limits, storage
+from tomplugin.beliefs import comparing
+from tomplugin.beliefs.actions import (
+    Action,
+    Brief,
+    Change,
+    Enter,
+    Leave,
+    Membership,
+    Say,
+    Witnesses,
+)
+from tomplugin.beliefs.audiences import Audience
+from tomplugin.beliefs.facts import HERE, Fact
+from tomplugin.beliefs.names import fold
+from tomplugin.beliefs.rules import Rules
+from tomplugin.beliefs.views import View
+from tomplugin.beliefs.world import World
+from tomplugin.errors import InputError
+from tomplugin.narration import describe
+from tomplugin.reading import live
+from tomplugin.reading.reader import Reader, Reading
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+    from tomplugin.answering import Answer
+
+People = str | Iterable[str]
+_A = TypeVar("_A", bound=BaseModel)
+
+
+class Tracker:
+    """Follows a story or conversation, and keeps what each participant believes.
+
+    >>> tracker = Tracker(participants=["Ana", "Ben", "Cleo"])
+    >>> _ = tracker.say("Ana", "The code is 4412.", to=["Ben"])
+    >>> tracker.view("Ben").text(), tracker.view("Cleo").text()
+    ('Ana: The code is 4412.', '')
+
+    Calls that record something are all or nothing, and return the id by which `edit`, `retract`
+    and `view(at=...)` refer to it. One thread at a time may record; views are safe to share.
+    """
+
+    def __init__(
+        self,
+        rules: Rules | str = "default",
+        participants: People = (),
+        *,
+        reader: Reader | None = None,
+        model: "BaseChatModel | str | None" = None,
+    ) -> None:
+        """`participants` are present from the start.
+
+        `model` reads the text, unless a `reader` is given, and answers the questions that the
+        beliefs do not settle. With neither, nothing is sent anywhere.
+        """
+        self.world = World(rules, describe)
+        if isinstance(model, str):
+            from tomplugin.models import chat_model
+
+            model = chat_model(model)
+        self._model = model
+        self._reader = reader
+        if people := _people(participants):
+            self.record([_action(Enter, people=people, place=HERE, text="")])
+
+    @property
+    def reader(self) -> Reader:
+        """What turns text into actions."""
+        if self._reader is None:
+            if self._model is None:
+                from tomplugin.reading.keyfree import KeyFreeReader
+
+                self._reader = KeyFreeReader()
+            else:
+                from tomplugin.reading.model import ModelReader
+
+                self._reader = ModelReader(self._model)
+        return self._reader
+
+    @property
+    def now(self) -> int:
+        """This moment, to pass to `view(at=...)` later."""
+        return len(self.world.log)
+
+    def read(self, text: str, *, id: str | None = None) -> Reading:
+        """Read a story or transcript, going on from what is known.
+
+        Returns what was made of it, with the sentences not understood and any warnings.
+        """
+        _check_text(text, "characters in a document", limits.DOCUMENT_CHARACTERS)
+        if not text.strip():
+            raise InputError("There is nothing to read: the text is empty.")
+        if id is not None and id in self.world.log.sources:
+            return self._reread(id, text)
+        reading = self.reader.read(text, self.view())
+        self.world.record(reading.actions, id)
+        return reading
+
+    def record(self, actions: Iterable[Action], *, id: str | None = None) -> str:
+        """Record typed actions. Everyone named as a hearer or witness must be known already."""
+        id = id or f"#{self.now}"
+        self.world.record(actions, id, strict=True)
+        return id
+
+    def enter(self, person: People, place: str | None = None, *, secretly: bool = False) -> str:
+        """Bring people to a place: by default the one they left, or where the conversation is."""
+        return self.record([_action(Enter, people=_people(person), place=place, secretly=secretly)])
+
+    def leave(self, person: People, *, secretly: bool = False) -> str:
+        """Take people away. They perceive nothing more until they enter again."""
+        people = tuple(map(self.view().person, _people(person)))
+        return self.record([_action(Leave, people=people, secretly=secretly)])
+
+    def change(
+        self, subject: str, attribute: str, value: str | float | None, *, by: str | None = None
+    ) -> str:
+        """Really change an attribute, in sight of those who are with `by`."""
+        if by is not None and self.world.log.people:
+            by = self.view().person(by)
+        value = str(value) if isinstance(value, int | float) else value
+        action = _action(Change, subject=subject, attribute=attribute, value=value, by=by)
+        return self.record([action])
+
+    def say(
+        self,
+        speaker: str,
+        text: str,
+        to: People | None = None,
+        *,
+        bcc: People = (),
+        channel: str | None = None,
+        witnesses: Witnesses | None = None,
+        facts: Iterable[Fact | tuple[str, str, str | None]] | None = None,
+        secret: bool = False,
+        infer_presence: bool = False,
+        id: str | None = None,
+    ) -> str:
+        """Record a message: to everyone present, to the people in `to`, or to a channel.
+
+        `facts` states what it claims, which is otherwise read from the text. `secret` marks it
+        as not to be passed on. With `infer_presence`, "gotta run, bye" takes the speaker away.
+        A message with the id of an earlier one is an edit of it.
+        """
+        _check_text(text, "characters in a message", limits.MESSAGE_CHARACTERS)
+        action = _action(
+            Say,
+            speaker=speaker,
+            text=text,
+            to=None if to is None else _people(to),
+            bcc=_people(bcc),
+            channel=channel,
+            witnesses=witnesses,
+            facts=tuple(facts or ()),
+            secret=secret,
+        )
+        audience = self.world.audience_of(action, strict=True)
+        if id is not None and id in self.world.log.sources:
+            self._check_same_speaker(id, speaker)
+            return self.edit(id, text)
+        if facts is None:
+            claims, readings = live.claims(self.reader, self.world, speaker, text, audience)
+            action = action.model_copy(update={"facts": claims, "readings": readings})
+        if infer_presence and to is None:
+            return self.record(live.with_presence(self.world, action, audience), id=id)
+        return self.record([action], id=id)
+
+    def brief(self, to: People, text: str, *, secret: bool = False, id: str | None = None) -> str:
+        """Tell people something as the host. They believe it, and nobody else hears it."""
+        _check_text(text, "characters in a message", limits.MESSAGE_CHARACTERS)
+        people = tuple(map(self.view().person, _people(to)))
+        if id is not None and id in self.world.log.sources:
+            self._check_same_speaker(id, None)
+            return self.edit(id, text)
+        facts, _ = live.claims(self.reader, self.world, None, text, Audience(frozenset(people)))
+        action = _action(Brief, to=people, text=text, facts=facts, secret=secret)
+        return self.record([action], id=id)
+
+    def join(self, channel: str, *people: str) -> str:
+        """Add people to a channel, creating it if need be. They get none of its past."""
+        return self.record([_action(Membership, channel=channel, people=people)])
+
+    def quit(self, channel: str, *people: str) -> str:
+        """Take people out of a channel."""
+        return self.record([_action(Membership, channel=channel, people=people, member=False)])
+
+    def edit(self, id: str, text: str) -> str:
+        """Replace the words of a message or story, for the audience that it had."""
+        events = self.world.standing(id)
+        first = events[0]
+        if first.speech is None or any(event.unless is None for event in events[1:]):
+            self.read(text, id=id)
+        elif text != first.text:
+            _check_text(text, "characters in a message", limits.MESSAGE_CHARACTERS)
+            claims = live.claims(
+                self.reader, self.world, first.speaker, text, first.audience, first
+            )
+            self.world.reword(id, text, *claims)
+        return id
+
+    def retract(self, id: str) -> None:
+        """Withdraw a message, story or action from every view. `at=` still shows the past."""
+        self.world.retract(id)
+
+    def view(self, *chain: str, at: int | str | None = None) -> View:
+        """Return reality, what Ben believes, what Ben thinks Ana believes, and so on.
+
+        `at` goes back in time: to an earlier value of `now`, or to just after an id.
+        """
+        return self.world.view(*chain, at=at)
+
+    def ask(self, question: str, choices: Sequence[str] | None = None) -> "Answer":
+        """Answer a question about reality or anyone's beliefs, with the evidence."""
+        from tomplugin.answering import answer
+
+        return answer(question, self.view(), choices=choices, model=self._model)
+
+    def differences(self, first: str, second: str) -> list[comparing.Difference]:
+        """Return where two people's beliefs differ."""
+        return comparing.differences(self.view(first), self.view(second))
+
+    def false_beliefs(self) -> list[comparing.FalseBelief]:
+        """Return who believes something that is known not to be so."""
+        return comparing.false_beliefs(self.view())
+
+    def copy(self) -> Self:
+        """Return a tracker that goes its own way from here."""
+        tracker = type(self)(reader=self._reader, model=self._model)
+        tracker.world = self.world.copy()
+        return tracker
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the log as JSON Lines, atomically. It holds every whisper: guard it."""
+        storage.save(self.world, path)
+
+    @classmethod
+    def load(
+        cls,
+        path: str | os.PathLike[str],
+        *,
+        reader: Reader | None = None,
+        model: "BaseChatModel | str | None" = None,
+    ) -> Self:
+        """Open a saved log, with the rules that it was saved under."""
+        tracker = cls(reader=reader, model=model)
+        tracker.world = storage.load(path)
+        return tracker
+
+    @staticmethod
+    def from_state(state: Mapping[str, Any] | Any) -> "Tracker":
+        """Return a copy of the beliefs in a LangGraph state, or in a snapshot of one."""
+        from tomplugin.agents import tracker_from_state
+
+        return tracker_from_state(state)
+
+    def __repr__(self) -> str:
+        return f"<Tracker of {', '.join(self.view().people()) or 'nobody'}: {self.now} events>"
+
+    def _reread(self, id: str, text: str) -> Reading:
+        context = View(self.view().lens.before(min(self.world.standing(id))))
+        reading = self.reader.read(text, context)
+        self.world.retell(id, reading.actions)
+        return reading
+
+    def _check_same_speaker(self, id: str, speaker: str | None) -> None:
+        speech = self.world.standing(id)[0].speech
+        if speech is None or fold(speech.speaker or "") != fold(speaker or ""):
+            raise InputError(f"The id {id!r} is taken by something from another source.")
+
+
+def _people(people: People | None) -> tuple[str, ...]:
+    if people is None:
+        return ()
+    return (
+        tuple(people) if isinstance(people, Iterable) and not isinstance(people, str) else (people,)
+    )
+
+
+def _check_text(text: str, what: str, limit: int) -> None:
+    if not isinstance(text, str):
+        raise InputError(f"Expected text, and got {type(text).__name__}.")
+    limits.enforce(what, len(text), limit)
+
+
+def _action(kind: type[_A], **fields: object) -> _A:
+    try:
+        return kind(**fields)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise InputError(f"Bad {problem['loc'][0]}: {problem['msg'].lower()}.") from None
