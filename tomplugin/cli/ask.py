@@ -1,0 +1,39 @@
+"""`tomplugin ask`: one question about one file."""
+
+import json
+import sys
+from typing import Annotated
+
+import typer
+
+from tomplugin.cli.opening import File, ModelName, RulesName, open_tracker
+from tomplugin.cli.terminal import plain
+
+
+def command(
+    file: File,
+    question: Annotated[str, typer.Argument(help='Such as "Where will Ben look for the key?"')],
+    choice: Annotated[
+        list[str] | None, typer.Option(help="An answer to choose from. Repeat for each.")
+    ] = None,
+    rules: RulesName = None,
+    model: ModelName = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Answer a question about a story, a transcript or a saved log.
+
+    The answer goes to standard output, and its evidence to standard error.
+    """
+    answer = open_tracker(file, rules, model).ask(question, choice or None)
+    if as_json:
+        result = {
+            "answer": answer.text,
+            "chain": list(answer.chain),
+            "evidence": list(answer.evidence),
+            "reason": answer.reason,
+        }
+        print(json.dumps(result))
+        return
+    print(plain(answer.text), flush=True)
+    for line in filter(None, (answer.reason, *answer.evidence)):
+        print(f"  {plain(line)}", file=sys.stderr)
