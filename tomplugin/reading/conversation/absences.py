@@ -1,0 +1,274 @@
+"""When each speaker was away, judged from the whole conversation.
+
+No one remark settles it. What people say as they go is weighed with how the others answer, how
+long they then keep silent, and how they next speak or are greeted.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from tomplugin.reading.conversation.cues import SURE, Cues, Names, cues
+from tomplugin.reading.formats import Turn
+
+_REPLIES = 3
+"""How many turns an answer to a hello or a goodbye may lag behind it."""
+
+
+class Stated(NamedTuple):
+    """A coming or going that the narrator states, just before the turn at `index`."""
+
+    turn: int
+    arrives: bool
+
+
+class Absence(NamedTuple):
+    """The turns that someone missed: from `start` up to `end`, or to the last if that is `None`."""
+
+    person: str
+    start: int
+    end: int | None
+
+
+def absences(turns: Sequence[Turn], stated: Mapping[str, list[Stated]]) -> list[Absence]:
+    """Return the absences that the wording of open `turns` shows and the narrator does not state."""
+    talk = _Talk(turns, stated)
+    return [absence for person in talk.spoke for absence in talk.absences(person)]
+
+
+class _Talk:
+    def __init__(self, turns: Sequence[Turn], stated: Mapping[str, list[Stated]]) -> None:
+        self.speakers = [turn.speaker for turn in turns]
+        self.stated = stated
+        self.spoke: dict[str, list[int]] = {}
+        for index, speaker in enumerate(self.speakers):
+            self.spoke.setdefault(speaker, []).append(index)
+        names = Names({*self.spoke, *stated})
+        self.cues = [cues(turn.text, names) for turn in turns]
+        self.named: dict[str, list[int]] = {}
+        for index, said in enumerate(self.cues):
+            for person in {name for sentence in said.sentences for name in sentence.named}:
+                self.named.setdefault(person, []).append(index)
+        self.entrances = {move.turn for moves in stated.values() for move in moves if move.arrives}
+        self.exits = {move.turn for moves in stated.values() for move in moves if not move.arrives}
+        self.opening = next(
+            (index for index, said in enumerate(self.cues) if not _is_greeting(said)), len(turns)
+        )
+
+    def absences(self, person: str) -> Iterator[Absence]:
+        own = self.spoke[person]
+        if self._next_stated(person, -1, own[0]) is None and self._is_late(person, own[0]):
+            yield Absence(person, 0, self._entrance(person, -1, own[0]))
+        intent = 0
+        for last, following in zip_longest(own, own[1:]):
+            move = self._next_stated(person, last, following)
+            if move is not None and not move.arrives:
+                intent = 0
+                continue
+            absence, intent = self._gap(person, last, following, move, intent)
+            if absence is not None:
+                yield absence
+
+    def _gap(
+        self, person: str, last: int, following: int | None, back: Stated | None, intent: int
+    ) -> tuple[Absence | None, int]:
+        """Judge the silence after a turn. Also return any intent to go that outlasts it."""
+        stop = back.turn if back else len(self.cues) if following is None else following
+        returning = SURE if back else 0 if following is None else self._coming(person, following)
+        if following is not None and not back and self.cues[following]["listening"]:
+            return None, 0
+        end = None if following is None and not back else stop
+        if following is not None and not back:
+            end = self._entrance(person, last, following)
+        lingering = 0
+        for score, start in self._departures(person, last, stop, intent, returning):
+            if start >= stop:
+                lingering = max(lingering, 0 if returning >= 2 else score)
+                continue
+            silent = stop - start >= (3 if following is None else len(self.spoke) + 2)
+            if score + min(returning, SURE) + silent >= SURE:
+                return Absence(person, start, end if end is None else max(start, end)), 0
+        return None, lingering
+
+    def _departures(
+        self, person: str, last: int, stop: int, intent: int, returning: int
+    ) -> Iterator[tuple[int, int]]:
+        """Yield each moment at which `person` may have gone, after a score for it, best first."""
+        going = self._going(last, intent)
+        start = self._after_send_off(person, last + 1, stop, returning)
+        replies = range(last + 1, min(last + 1 + _REPLIES, stop))
+        farewell = max((self._farewell(person, reply) for reply in replies), default=0)
+        remarked = any(
+            self.cues[index]["gone"] and not self._names_others(index, "gone", person)
+            for index in range(start, min(start + 2, stop))
+        )
+        if going or farewell >= SURE:
+            yield going + farewell + 2 * remarked, start
+        for index in self._naming(person, last, stop):
+            said = self.cues[index]
+            if said.about("gone", person):
+                yield SURE, start if index - start < _REPLIES else index
+            elif sent := max(self._farewell(person, index), self._dismissal(person, index)):
+                if sent >= 2:
+                    yield sent, self._after_send_off(person, index + 1, stop, returning)
+        if not going:
+            yield 0, last + 1
+
+    def _going(self, index: int, intent: int) -> int:
+        """How surely the speaker of a turn is going, given an `intent` from their last turn."""
+        said = self.cues[index]
+        if said["staying"]:
+            return 0
+        if intent:
+            held = self.cues[index - 1]["holding"] or self.cues[index - 1].asks
+            brief = sum(sentence.substance for sentence in said.sentences) <= 6
+            kept = held or said["goodbye"] or said.going or (brief and not said.asks)
+            return max(said.going + said["goodbye"], intent - (0 if kept else 2))
+        if self._follows_leaver(index):
+            with_them = said["too"] if self.cues[index - 1].going >= SURE else 0
+            return said.going + with_them + (2 if said["goodbye"] >= SURE else 0)
+        bidden = {
+            name for each in said.sentences if "goodbye" in each.scores for name in each.called
+        }
+        if len(bidden) == 1 and not said.going and len(self.spoke) > 2:
+            return 0
+        return said.going + said["goodbye"]
+
+    def _follows_leaver(self, index: int) -> bool:
+        """Whether a goodbye in this turn would answer someone else's."""
+        return any(
+            before + 1 in self.exits
+            or (
+                self.speakers[before] != self.speakers[index]
+                and max(self.cues[before].going, self.cues[before]["goodbye"]) >= 2
+            )
+            for before in range(max(0, index - _REPLIES), index)
+        )
+
+    def _farewell(self, person: str, index: int) -> int:
+        """How surely a turn sees `person` off, and is not its own speaker's goodbye."""
+        said = self.cues[index]
+        recent = range(max(0, index - _REPLIES - 1), index + 1)
+        if any(
+            self.speakers[i] == self.speakers[index] and self.cues[i].going >= 2 for i in recent
+        ):
+            return 0
+        if person in said.called:
+            alone = len(said.called) == 1 or said.about("goodbye", person) == said["goodbye"]
+            return min(said["goodbye"] + said["sendoff"], 2) + (alone and said["goodbye"] >= 2)
+        return 0 if said.called else min(said["goodbye"] + said["sendoff"], 2)
+
+    def _dismissal(self, person: str, index: int) -> int:
+        said = self.cues[index]
+        sentences = [each for each in said.sentences if "dismissal" in each.scores]
+        called = {name for each in sentences for name in each.called} or said.called
+        return said["dismissal"] if person in called else 0
+
+    def _after_send_off(self, person: str, index: int, stop: int, returning: int) -> int:
+        """Skip the turns that are said to someone on their way out."""
+        limit = min(stop, index + len(self.spoke) + 1)
+        while index < limit:
+            said = self.cues[index]
+            answered = index + 1 == stop < len(self.cues) and not returning
+            asked = answered and (person in said.called or (said.asks and not said.called))
+            if not (asked and not said["moving-on"]) and not _sees_off(said, person):
+                break
+            index += 1
+        return index
+
+    def _is_late(self, person: str, first: int) -> bool:
+        if first == 0 or self.cues[first]["listening"]:
+            return False
+        said = self.cues[first]
+        earlier = self._naming(person, -1, self._entrance(person, -1, first))
+        awaited = any(self.cues[index].about("awaited", person) for index in earlier)
+        if said.coming >= SURE or awaited:
+            return True
+        if first <= max(self.opening, 1) or any(person in self.cues[i].called for i in earlier):
+            return False
+        score = self._coming(person, first)
+        return score + (first >= 4) >= SURE or score >= said["hello"] >= 2
+
+    def _coming(self, person: str, index: int) -> int:
+        """How surely a turn is the first of someone who has just come."""
+        said = self.cues[index]
+        if said["listening"]:
+            return 0
+        around = range(max(0, index - 2), min(index + _REPLIES, len(self.cues)))
+        welcome = max((self._welcome(person, i, index) for i in around if i != index), default=0)
+        return said.coming + welcome + (0 if self._greets_newcomer(index) else said["hello"])
+
+    def _welcome(self, person: str, index: int, spoken: int) -> int:
+        said = self.cues[index]
+        if self.speakers[index] == person or index <= self.opening:
+            return 0
+        if person in said.called:
+            arriving = said.coming >= 2 or len(said.called) > 1 or index in self.entrances
+            answered = index < spoken and not said["welcome"] >= SURE
+            return (
+                0 if arriving or (answered and self._is_fresh(index)) else min(said["welcome"], 3)
+            )
+        return min(said["welcome"], 2) if index == spoken + 1 and not said.called else 0
+
+    def _is_fresh(self, index: int) -> bool:
+        """Whether a turn is its speaker's first, or ends a silence."""
+        own = self.spoke[self.speakers[index]]
+        position = bisect_left(own, index)
+        return position == 0 or index - own[position - 1] > len(self.spoke) + 1
+
+    def _greets_newcomer(self, index: int) -> bool:
+        said = self.cues[index]
+        first = self.spoke[self.speakers[index]][0] == index
+        for before in range(max(0, index - _REPLIES), index + 1):
+            came = self.cues[before].coming + self.cues[before]["hello"] >= 2 and before < index
+            if before in self.entrances or (came and before > self.opening):
+                return not first or len(said.called) == 1
+        return len(said.called) == 1 and not self._is_fresh(index)
+
+    def _entrance(self, person: str, last: int, following: int) -> int:
+        """Someone hears the greeting that they answer. Nothing else that is said lets them in."""
+        for index in range(max(last + 1, following - 2), following):
+            said = self.cues[index]
+            opening = said.sentences[:2]
+            greets = any("welcome" in each.scores and person in each.called for each in opening)
+            if greets and (index + 1 == following or _is_greeting(self.cues[index + 1])):
+                return index
+        return following
+
+    def _naming(self, person: str, after: int, before: int) -> list[int]:
+        named = self.named.get(person, [])
+        return named[bisect_right(named, after) : bisect_left(named, before)]
+
+    def _names_others(self, index: int, kind: str, person: str) -> bool:
+        said = self.cues[index]
+        named = {name for each in said.sentences if kind in each.scores for name in each.named}
+        return bool(named - said.called - {person})
+
+    def _next_stated(self, person: str, last: int, following: int | None) -> Stated | None:
+        moves = self.stated.get(person, [])
+        position = bisect_right(moves, last, key=lambda move: move.turn)
+        if position < len(moves) and (following is None or moves[position].turn <= following):
+            return moves[position]
+        return None
+
+
+def _is_greeting(said: Cues) -> bool:
+    return bool(said["hello"] or said["welcome"]) or sum(s.substance for s in said.sentences) <= 3
+
+
+def _sees_off(said: Cues, person: str) -> bool:
+    """Whether a turn is wholly for someone who is going. Any more, and they may have missed it."""
+    if said["gone"] or said.called - {person}:
+        return False
+    if said["holding"]:
+        return person in said.called or not said["moving-on"]
+    substance = sum(each.substance for each in said.sentences)
+    if person in said.called:
+        substance -= sum(each.to_you for each in said.sentences)
+        return substance <= 2 or (substance <= 12 and not said["moving-on"] and _wishes(said))
+    return substance <= 1 and bool(said.sentences) and (_wishes(said) or bool(said["assent"]))
+
+
+def _wishes(said: Cues) -> bool:
+    return bool(said["goodbye"] or said["sendoff"])

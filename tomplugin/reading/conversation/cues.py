@@ -1,0 +1,215 @@
+"""What one message says about coming and going, scored from the cues in `cues.txt`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+SURE = 3
+"""The score at which wording is enough on its own."""
+
+_EDGE = 500
+"""Characters read at each end of a message, which is where people say hello and goodbye."""
+
+_QUOTED = re.compile(
+    r"\"[^\"]*\"|“[^“”]*”|`[^`]*`|(?<!\w)['‘](?:[^'‘’]|\b['’]\b)+['’](?!\w)|^>.*", re.M
+)
+_SENTENCE_BREAK = re.compile(r"(?<!\bMr)(?<!\bMs)(?<!\bDr)(?<!\bMrs)[.!?…]+(?:\s+|$)|\n+")
+_CLAUSE_BREAK = re.compile(r"[,;:()*\[\]—–]|\s-+\s|\.{2,}| (?=but |so (?:i|we) |because )")
+_WORD = re.compile(r"/?[^\W_]+(?:['-][^\W_]+)*")
+_VOCATIVE = re.compile(r"(?:(?:so|and|ok|okay|well|oh|hey|now) )*@(?: (?:and )?@)*")
+_CROWD = re.compile(r"all|every(?:one|body)|guys|folks|team|ladies|gentlemen|both|you two")
+_SPELLED_OUT = {
+    **{"won't": "will not", "can't": "can not", "gonna": "going to", "gotta": "got to"},
+    **{"im": "i am", "ill": "i will", "ive": "i have", "lemme": "let me", "imma": "i will"},
+    **{"dont": "do not", "hafta": "have to", "let's": "let us", "sry": "sorry", "soz": "sorry"},
+    **{"what'd": "what did", "whats": "what is", "u": "you", "shes": "she is", "hes": "he is"},
+}
+_ENDINGS = {"'m": " am", "'ll": " will", "'ve": " have", "'re": " are", "n't": " not", "'s": " is"}
+_ENDING = re.compile(r"(?:n't|'m|'ll|'ve|'re|'s|'d)$")
+_PLEASANTRIES = ("goodbye", "sendoff", "assent", "holding", "hello", "welcome")
+_NO_NAME = {"the", "mr", "mrs", "ms", "dr", "of", "de", "van", "i", "a"}
+_ALSO_WORDS = {"will", "may", "hope", "mark", "bill", "dawn", "user", "max", "pat", "art", "night"}
+
+
+class Names:
+    """Finds participants in text, by any word that only one participant's name has."""
+
+    def __init__(self, people: Iterable[str]) -> None:
+        owners: dict[str, set[str]] = {}
+        for person in people:
+            for word in _WORD.findall(person.lower()):
+                owners.setdefault(word, set()).add(person)
+        self._owner = {
+            word: min(sharing)
+            for word, sharing in owners.items()
+            if len(sharing) == 1 and word not in _NO_NAME
+        }
+
+    def owner(self, word: str) -> str | None:
+        """Return the participant whom a word names."""
+        return None if word in _ALSO_WORDS else self._owner.get(word.lower())
+
+
+class Sentence(NamedTuple):
+    """One sentence of a message."""
+
+    scores: dict[str, int]
+    named: tuple[str, ...]
+    called: tuple[str, ...]
+    """Those it addresses by name."""
+    substance: int
+    """How many of its words are more than pleasantries."""
+    to_you: int
+    """How many of those are in clauses about "you"."""
+
+
+@dataclass
+class Cues:
+    """A message's score for each kind of cue, and the sentences that the scores came from."""
+
+    scores: dict[str, int] = field(default_factory=dict)
+    sentences: list[Sentence] = field(default_factory=list)
+    asks: bool = False
+
+    def __getitem__(self, kind: str) -> int:
+        return self.scores.get(kind, 0)
+
+    @property
+    def going(self) -> int:
+        """How surely the speaker says that they are going, goodbyes apart."""
+        return 0 if self["staying"] else self["leaving"] + self["parting"]
+
+    @property
+    def coming(self) -> int:
+        """How surely the speaker says that they have just come."""
+        return 0 if self["listening"] else self["arriving"]
+
+    @property
+    def called(self) -> set[str]:
+        """Those whom the message addresses by name."""
+        return {name for sentence in self.sentences for name in sentence.called}
+
+    def about(self, kind: str, person: str) -> int:
+        """The best score for `kind` in a sentence that names `person`."""
+        scores = (each.scores.get(kind, 0) for each in self.sentences if person in each.named)
+        return max(scores, default=0)
+
+
+class _Cue(NamedTuple):
+    kind: str
+    weight: int
+    family: str
+    pattern: re.Pattern[str]
+
+
+def cues(text: str, names: Names) -> Cues:
+    """Score a message. Quoted words are someone else's, and count for nothing."""
+    if len(text) > 2 * _EDGE:
+        text = f"{text[:_EDGE]} etc\netc {text[-_EDGE:]}"
+    if not _QUOTED.fullmatch(text):
+        text = _QUOTED.sub(" something ", text)
+    found = Cues(asks="?" in text)
+    best: dict[tuple[str, str], int] = {}
+    for sentence in _SENTENCE_BREAK.split(text.replace("’", "'")):
+        clauses, named, called = _clauses(sentence, names)
+        if not clauses:
+            continue
+        scores: dict[str, int] = {}
+        substance = dict.fromkeys(clauses)
+        for clause, cue, weight in _matches(clauses):
+            if cue.kind in _PLEASANTRIES:
+                substance.pop(clause, None)
+            scores[cue.kind] = max(scores.get(cue.kind, 0), weight)
+            best[cue.kind, cue.family] = max(best.get((cue.kind, cue.family), 0), weight)
+        worded = [[word for word in clause.split() if word != "@"] for clause in substance]
+        to_you = sum(len(words) for words in worded if "you" in words or "your" in words)
+        found.sentences.append(Sentence(scores, named, called, sum(map(len, worded)), to_you))
+    for (kind, _), weight in best.items():
+        found.scores[kind] = found[kind] + weight
+    return found
+
+
+def _clauses(sentence: str, names: Names) -> tuple[list[str], tuple[str, ...], tuple[str, ...]]:
+    """Return a sentence's clauses in the form that cues match, those named, and those called."""
+    clauses: list[str] = []
+    named: list[str] = []
+    called: list[str] = []
+    for piece in _CLAUSE_BREAK.split(sentence):
+        words, people = _plain_words(piece, names)
+        clause = " ".join(words).removeprefix("but ")
+        named += people
+        vocative = _VOCATIVE.fullmatch(clause)
+        if vocative or (len(words) <= 4 and clause.endswith("@") and "is" not in words):
+            called += people
+        if clauses and (vocative or _CROWD.fullmatch(clause)) and clauses[-1].count(" ") < 3:
+            clauses[-1] += f" {clause}"
+        elif clause:
+            clauses.append(clause)
+    return clauses, tuple(named), tuple(called)
+
+
+def _plain_words(piece: str, names: Names) -> tuple[list[str], list[str]]:
+    words: list[str] = []
+    people: list[str] = []
+    for word in _WORD.findall(piece):
+        if (lower := word.lower()) in _SPELLED_OUT:
+            words += _SPELLED_OUT[lower].split()
+            continue
+        ending = _ENDING.search(lower) if "'" in lower else None
+        stem = word[: ending.start()] if ending else word
+        if (person := names.owner(stem)) is None:
+            words.append(stem.lower())
+        elif not (words and words[-1] == "@" and people[-1] == person):
+            if words and words[-1] in ("mr", "mrs", "ms", "dr"):
+                words.pop()
+            words.append("@")
+            people.append(person)
+        if ending:
+            words.append(_ENDINGS.get(ending.group(), " would").strip())
+    return words, people
+
+
+def _matches(clauses: list[str]) -> Iterator[tuple[str, _Cue, int]]:
+    table, elsewhen, unreal = _table()
+    before = ""
+    for clause in clauses:
+        for cue in table:
+            if (match := cue.pattern.search(clause)) is None:
+                continue
+            weight = cue.weight
+            if cue.kind in ("leaving", "parting", "arriving", "dismissal"):
+                conditional = cue.kind == "leaving" and (
+                    unreal.match(before) or elsewhen.fullmatch(before)
+                )
+                if conditional or unreal.search(clause, 0, match.start()):
+                    continue
+                if cue.kind in ("leaving", "dismissal") and " now" not in clause:
+                    weight = min(weight, 1) if elsewhen.search(clause) else weight
+            yield clause, cue, weight
+        before = clause
+
+
+@cache
+def _table() -> tuple[list[_Cue], re.Pattern[str], re.Pattern[str]]:
+    """Return the cues, and the patterns for another time and for something unreal."""
+    pieces: dict[str, str] = {}
+    lists: dict[str, list[str]] = {}
+    for raw in (files(__package__) / "cues.txt").read_text(encoding="utf-8").splitlines():
+        name, defines, body = raw.partition(" = ")
+        line = re.sub(r"<[a-z]+>", lambda piece: pieces[piece.group()], body if defines else raw)
+        if defines:
+            pieces[name] = line
+        elif line.startswith("["):
+            patterns = lists.setdefault(line.strip("[]"), [])
+        elif line and not line.startswith("#"):
+            patterns.append(line)
+    table = [
+        _Cue(kind, int(weight), family, re.compile("|".join(alternatives)))
+        for heading, alternatives in lists.items()
+        for kind, weight, family in [heading.split()]
+    ]
+    guards = {cue.kind: cue.pattern for cue in table if cue.kind in ("elsewhen", "unreal")}
+    return [cue for cue in table if cue.kind not in guards], guards["elsewhen"], guards["unreal"]

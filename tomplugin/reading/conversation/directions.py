@@ -1,0 +1,153 @@
+"""Stage directions that move people in or out: "(Ben leaves)", "*Ana is back*"."""
+
+import re
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+from tomplugin.beliefs.names import fold
+from tomplugin.reading.formats.audiences import names_in
+
+Way = Literal["in", "out", "hiding", "inattentive", "attentive"]
+
+_MOTION = (
+    r"(?:go(?:es|ing)?|gone|went|c[oa]m(?:es?|ing)|ran|(?:walk|step|head|run|rush|hurr[yi]|storm|dash"
+    r"|slip|pop|nip|duck|wander|stroll|march|sneak|burst|barg|stomp|driv|mov|jump|hop|shuffl|limp"
+    r"|trudg|stumbl|bolt|race|dart|saunter|creep|tiptoe|sweep|strid|pad|trot)(?:[pn]?(?:e?[sd]|ing)|e)?)"
+    r"(?: \w+ly)?"
+)
+_SCENE = (
+    r"(?:the |this )?(?:\w+ )?(?:call|chat|meeting|conversation|discussion|room|channel|group|line"
+    r"|voice|server|party|session|office|table|others|them)"
+)
+_FURNITURE = (
+    r"(?:the |a |his |her |their )?(?:\w+ )?(?:window|table|desk|\w*board|sofa|couch|chair|seat|shelf"
+    r"|fridge|sink|stove|cupboard|drawer|fire\w*|screen|front|back|next|podium|mirror|cabinet|box)\b"
+)
+_WAYS: dict[Way, str] = {
+    "hiding": r"eavesdrop\w*|(?:listen|watch)\w* (?:in\b|at|from|through|behind|outside|secretly)"
+    r"|overhear\w*|hid(?:es|ing)? (?:behind|under|in|outside)|(?:secretly|quietly) (?:listen|watch)\w*",
+    "inattentive": r"(?:f[ae]ll\w* |fast )?asleep|(?:doz|nod|drift)\w+ off|zon\w+ out|deafen\w*"
+    r"|put\w* (?:on )?(?:\w+ ){0,2}(?:headphones|earbuds|earphones)|(?:tak\w+|took) (?:\w+ ){0,2}headset",
+    "attentive": r"w[ao]k\w+|undeafen\w*|put\w* (?:\w+ ){0,2}headset"
+    r"|(?:tak\w+|took|remov\w+|pull\w+) (?:\w+ ){0,2}(?:headphones|earbuds|earphones)",
+    "in": r"(?:re-?)?(?:enter|join|arriv|appear|connect)(?:e?s|ed|ing|e)?\b|return(?:s|ed|ing)?\b"
+    r"(?! (?:the|a|his|her|it|to (?:his|her|their) (?!seat|chair))\b)|back\b(?! (?:away|out|off))"
+    rf"|(?:{_MOTION}|gets?|got) (?:back\b(?! (?:out|to (?!{_SCENE})))|in\b|inside|into {_SCENE}|on\b)"
+    r"|c[oa]m(?:es?|ing) (?:into|over|down|up|home|online|through)|(?:show|turn)\w* up|online|here$"
+    r"|(?:log|sign|dial|call|tun)\w* (?:back )?(?:in|on)\b|(?:added|admitted|let in|brought in)\b"
+    r"|(?:pok|stick|pop|put)\w* \w+ head (?:in|round|around)",
+    "out": r"(?:leav(?:es?|ing)|left)(?=$| (?:\w+ly|for|to|with|early|again|in|without|through|at|by)\b"
+    rf"| {_SCENE}| (?:the|his|her|their) \w+(?: \w+)?(?:$| (?:to|for|with)\b))"
+    r"|(?:exit|depart|disconnect|disappear|vanish|withdraw|retir)(?:e?s|ed|ing)?\b|quit(?:s|ting)?\b"
+    rf"|{_MOTION} (?:back )?(?:out|off|away|outside|upstairs|downstairs|home|offline|afk|next door)\b"
+    rf"|{_MOTION} (?:back |down |up |over )?(?:to|into|for|and) (?!{_FURNITURE}|sleep)"
+    r"|(?:log|sign|dropp?)\w* (?:off|out|from)\b|drop(?:s|ped)?$|h[au]ng\w* up|excus\w+ \w+sel\w+"
+    r"|(?:called|pulled|sent|shown|led) (?:away|out)|(?:kicked|removed|booted)(?:$| from| out| by)"
+    r"|(?:gone|goes|away|afk|offline|out|absent)$|out of|los\w+ (?:\w+ )?connection|tim\w+ out"
+    r"|tak\w+ (?:a|the) (?:phone )?call (?:outside|in)|(?:connection|call|line) (?:drop|cut)\w*",
+}
+_AUXILIARIES = r"(?:(?:has|have|had|is|are|was|were|been|gets|just|now|then|all|both|also|\w+ly) )*"
+_VERB = re.compile(
+    _AUXILIARIES + "(?:" + "|".join(f"(?P<{way}>{verbs})" for way, verbs in _WAYS.items()) + ")",
+    re.I,
+)
+_CLAUSE_BREAK = re.compile(r"(?<!\bMr)(?<!\bMs)(?<!\bDr)(?<!\bMrs)[.;!] |,? (?:as|while|then|but) ")
+_FURTHER_VERB = re.compile(r"(?:,| and) (?:then )?")
+_PREAMBLE = re.compile(
+    r"(?:(?:[^,]{0,40}\b(?:later|after|point|meanwhile|then|soon|now|suddenly|eventually)"
+    r"|after [^,]{1,40}),? )?",
+    re.I,
+)
+_INVERTED = re.compile(r"(?:(?:re-?)?(enter)|exit|exeunt) (.+)", re.I)
+_ADMINISTERED = re.compile(r".{1,60} (?:(added)|removed) (.+)")
+_UNNOTICED = re.compile(r"\b(?:unnoticed|unseen|secretly|without (?:being|anyone)|nobody notic)")
+_OWN_NOTE = re.compile(r"\(([^()]{1,80})\)|\[([^\[\]]{1,80})\]|\*([^*]{1,80})\*|^/me (.{1,80})")
+_LONGEST_SUBJECT = 12
+
+
+class Movement(NamedTuple):
+    """People come, go, hide within earshot, or stop or start paying attention."""
+
+    people: tuple[str, ...]
+    way: Way
+    unnoticed: bool = False
+
+
+class OwnMovements(NamedTuple):
+    """What a speaker acts out inside their own turn, as in "brb *leaves*"."""
+
+    arrives: bool
+    leaves: bool
+
+
+def movements(direction: str, cast: Mapping[str, str]) -> list[Movement]:
+    """Return the movements in a direction. `cast` gives each known person by their folded name."""
+    found: list[Movement] = []
+    people: tuple[str, ...] = ()
+    unnoticed = _UNNOTICED.search(direction.lower()) is not None
+    for clause in _CLAUSE_BREAK.split(" ".join(direction[:600].split()).rstrip(".!")):
+        if preamble := _PREAMBLE.match(clause):
+            clause = clause[preamble.end() :]
+        listed = _INVERTED.fullmatch(clause) or _ADMINISTERED.fullmatch(clause)
+        if listed and (moved := _people(listed[2].partition(" to ")[0], cast)):
+            found.append(Movement(moved, "in" if listed[1] else "out"))
+            continue
+        for phrase in _phrases(clause, cast):
+            subject, predicate = _subject(phrase, cast)
+            people = subject or people
+            if people and (way := _way(predicate)):
+                found.append(Movement(people, way, unnoticed))
+    return found
+
+
+def own_movements(speaker: str, text: str, manner: str = "") -> OwnMovements:
+    """Read the notes in and beside a turn, as far as they are about its own speaker."""
+    notes = [manner] if manner else []
+    for edge in {text[:200], text[-200:]}:
+        notes += [next(filter(None, match.groups())) for match in _OWN_NOTE.finditer(edge)]
+    ways = {
+        _way(phrase)
+        for note in notes
+        for phrase in _FURTHER_VERB.split(note.strip(" .").removeprefix(f"{speaker} "))
+    }
+    return OwnMovements("in" in ways, "out" in ways)
+
+
+def _way(predicate: str) -> Way | None:
+    match = _VERB.match(predicate)
+    return next((way for way in _WAYS if match[way]), None) if match else None
+
+
+def _phrases(clause: str, cast: Mapping[str, str]) -> list[str]:
+    """Cut at "and" and commas, but not inside a list of names."""
+    phrases: list[str] = []
+    for piece in _FURTHER_VERB.split(clause):
+        if phrases and _people(phrases[-1], cast):
+            phrases[-1] += f" and {piece}" if _subject(piece, cast)[0] else f" {piece}"
+        else:
+            phrases.append(piece)
+    return phrases
+
+
+def _subject(phrase: str, cast: Mapping[str, str]) -> tuple[tuple[str, ...], str]:
+    """Split a phrase into the people it opens with and the rest."""
+    words = re.sub(r"['’]s\b", " is", phrase, count=1).split()
+    if words and words[0].lower() in ("he", "she", "they"):
+        return (), " ".join(words[1:])
+    splits = range(1, min(len(words), _LONGEST_SUBJECT) + 1)
+    candidates = [(_people(" ".join(words[:n]), cast), " ".join(words[n:])) for n in splits]
+    named = [(people, rest) for people, rest in candidates if people]
+    moving = (candidate for candidate in named if _way(candidate[1]))
+    return next(moving, named[-1] if named else ((), phrase))
+
+
+def _people(listing: str, cast: Mapping[str, str]) -> tuple[str, ...]:
+    names = names_in(listing)
+    known = all(fold(name) in cast or _is_proper(name) for name in names)
+    return tuple(cast.get(fold(name), name) for name in names) if known else ()
+
+
+def _is_proper(name: str) -> bool:
+    words = name.split()
+    common = re.fullmatch(r"(?i)the|a|an|it|no|some\w*|every\w*|nobody|all|both|\w+ing", words[0])
+    return len(words) <= 3 and not common and all(word[0].isupper() for word in words)

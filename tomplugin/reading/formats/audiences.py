@@ -1,0 +1,158 @@
+"""Stated audiences: "Ana (to Ben):", "[DM to Ben]", "(whispering)" and the like."""
+
+import re
+from collections.abc import Iterable
+
+from tomplugin import limits
+from tomplugin.beliefs.names import fold
+from tomplugin.reading.formats.parts import Attendance, Part, Turn
+
+_HUSHED = (
+    r"whisper\w*|privat\w*|aside|quiet(?:ly)?|secret(?:ly)?|softly|mutter\w*|murmur\w*|mouth[si]\w*"
+    r"|dm(?:s|ing)?|pm|direct(?:ly| message)?|sotto voce|under (?:\w+ )?breath|hushed|off the record"
+    r"|low(?:er\w*)? (?:\w+ )?voice|confiden(?:ce|tial\w*)|text(?:s|ing|ed)?|side ?(?:chat|bar)"
+    r"|pass\w+ a note|discreetly"
+)
+_PRIVATE = re.compile(rf"\b(?:{_HUSHED})\b", re.I)
+_SURELY_PRIVATE = re.compile(r"\b(?:whisper|privat|secret|dm\b|direct m|aside|confiden)", re.I)
+_INWARD = re.compile(r"\b(?:\w*self|thinking|thinks|thoughts?|internally|inwardly)\b", re.I)
+_ALOUD = re.compile(r"\b(?:aloud|out loud|loudly|shout\w*|publicly|openly|yell\w*)\b", re.I)
+_GESTURE = re.compile(r"\b(?:turn|nod|point|wav|gestur|repl|respond|listen|look)\w* to\b", re.I)
+_TARGET = re.compile(r"(?:\bto\b:?|->|→|@)\s*(.+)", re.I)
+_TARGET_IF_HUSHED = re.compile(
+    r"\b(?:with|for|in(?:to)?(?= \S+['’]s ear)|dm(?:s|ing)?|pm|text(?:s|ing)|whispers?):? (.+)",
+    re.I,
+)
+_PADDING = re.compile(
+    rf"\b(?:so|while|as|via|over|by|in|on|behind|without|before|after)\b.*|['’]s ear.*"
+    rf"|\b(?:{_HUSHED}|only|just|alone|both|message)\b|[()\[\]*@]",
+    re.I,
+)
+_EVERYONE = re.compile(
+    r"(?:the |whole |entire ){0,2}(?:all|every(?:one|body)\b.*|group|room|table|team|others|class"
+    r"|channel|chat|both|them|rest|party)",
+    re.I,
+)
+_EXCEPT = re.compile(r"\b(?:every(?:one|body)|all) (?:except|but|apart from)(?: for)? (.+)", re.I)
+_SEPARATOR = re.compile(r"[,;&+/、]|\band\b")
+_OPENING_NOTE = re.compile(r"\(([^()\n]{1,120})\)|\[([^\[\]\n]{1,120})\]|\*([^*\n]{1,120})\*")
+_INNER_NOTE = re.compile(rf"(?<=[.!?…] )(?:{_OPENING_NOTE.pattern})")
+_COMMAND = re.compile(r"/(?:w|whisper|msg|dm|pm|tell) @?([^\s:,]{1,40})[:,]? ", re.I)
+
+
+def names_in(listing: str) -> tuple[str, ...]:
+    """Split "Ana, Ben and Cleo" into names."""
+    names = (" ".join(piece.split()).strip(".:-–—'\"") for piece in _SEPARATOR.split(listing))
+    return tuple(name for name in names if fold(name))
+
+
+def stated_audience(listing: Iterable[str]) -> tuple[str, ...] | None:
+    """Return the names in a `to` field, or `None` where it means everyone."""
+    names = tuple(listing)
+    return None if any(_EVERYONE.fullmatch(name) for name in names) else names
+
+
+def settled(parts: list[Part]) -> list[Part]:
+    """Give each person one spelling, and each turn the audience that its notes state."""
+    cast = _Cast(parts)
+    done: list[Part] = []
+    last: Turn | None = None
+    for part in parts:
+        if isinstance(part, Turn):
+            for turn in _pieces(part._replace(speaker=cast.spelling(part.speaker)), cast, last):
+                done.append(turn)
+            last = turn
+        elif isinstance(part, Attendance):
+            done.append(Attendance(tuple(map(cast.resolve, part.people))))
+        else:
+            done.append(part)
+    return done
+
+
+class _Cast:
+    """The speakers of a document, found by whole name or by a word that only one name has."""
+
+    def __init__(self, parts: list[Part]) -> None:
+        self.names: dict[str, str] = {}
+        for part in parts:
+            if isinstance(part, Turn):
+                self.names.setdefault(fold(part.speaker), part.speaker)
+        limits.enforce("participants", len(self.names), limits.PARTICIPANTS)
+        self._by_word: dict[str, list[str]] = {}
+        for key, name in self.names.items():
+            for word in key.split():
+                self._by_word.setdefault(word, []).append(name)
+
+    def spelling(self, name: str) -> str:
+        return self.names.get(fold(name), name)
+
+    def resolve(self, name: str) -> str:
+        sharing = self._by_word.get(fold(name), [])
+        return self.names.get(fold(name), sharing[0] if len(sharing) == 1 else name)
+
+    def among(self, listing: str) -> tuple[str, ...]:
+        """The speakers and other proper names in a list of addressees."""
+        names = map(self.resolve, names_in(_PADDING.sub("", listing)))
+        return tuple(name for name in names if fold(name) in self.names or not name[0].islower())
+
+
+def _pieces(turn: Turn, cast: _Cast, last: Turn | None) -> list[Turn]:
+    """Split a turn where its speaker drops to a whisper. A note can only narrow its audience."""
+    stated = turn.to
+    if stated is not None:
+        turn = turn._replace(to=tuple(map(cast.resolve, stated)))
+    elif turn.manner:
+        turn = turn._replace(to=_audience(turn.manner, turn, cast, last, beside_name=True))
+    turn = turn._replace(bcc=tuple(map(cast.resolve, turn.bcc)))
+    if turn.to is not None:
+        return [turn]
+    if command := _COMMAND.match(turn.text):
+        return [turn._replace(text=turn.text[command.end() :], to=(cast.resolve(command[1]),))]
+    opening = _OPENING_NOTE.match(turn.text)
+    for note in (opening, _INNER_NOTE.search(turn.text)):
+        if note is None or not (rest := turn.text[note.end() :].lstrip(" :")):
+            continue
+        aside = turn._replace(text=rest)
+        to = _audience(note.group()[1:-1], aside, cast, last, beside_name=False)
+        if to is not None:
+            before = turn.text[: note.start()].rstrip()
+            return [turn._replace(text=before)] * bool(before) + [aside._replace(to=to)]
+    return [turn]
+
+
+def _audience(
+    note: str, turn: Turn, cast: _Cast, last: Turn | None, *, beside_name: bool
+) -> tuple[str, ...] | None:
+    hushed = _PRIVATE.search(note) is not None
+    if excepted := _EXCEPT.search(note):
+        unwanted = {turn.speaker, *cast.among(excepted[1])}
+        return tuple(name for name in cast.names.values() if name not in unwanted)
+    if _ALOUD.search(note) or (_GESTURE.search(note) and not hushed):
+        return None
+    target = _TARGET.search(note) or (_TARGET_IF_HUSHED.search(note) if hushed else None)
+    if target:
+        if _EVERYONE.fullmatch(_PADDING.sub("", target[1]).strip(" ,.")):
+            return None
+        if (names := cast.among(target[1])) and (hushed or beside_name or target.start() == 0):
+            return names
+    if _INWARD.search(note) and (
+        "self" in note.lower() or (beside_name and "thinking" not in note)
+    ):
+        return () if target or "self" not in note.lower() else None
+    if note.lower().endswith(" only") and (names := cast.among(note)):
+        return names
+    if _SURELY_PRIVATE.search(note) and not re.search(r"\w+s \w+.* aside", note):
+        return _confidants(turn, cast, last)
+    return None
+
+
+def _confidants(turn: Turn, cast: _Cast, last: Turn | None) -> tuple[str, ...]:
+    """Whom a whisper that names no hearer is for: whoever it calls by name, or answers."""
+    called = cast.resolve(turn.text[:60].partition(",")[0])
+    if fold(called) in cast.names:
+        return (called,)
+    if last is not None and last.to is not None:
+        party = (last.speaker, *last.to)
+        if turn.speaker in party:
+            return tuple(name for name in party if name != turn.speaker)
+    return ()

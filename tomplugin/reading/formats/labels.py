@@ -1,0 +1,104 @@
+"""The start of a transcript's line: a time stamp, a speaker's name and a note beside it."""
+
+import re
+from typing import Literal, NamedTuple
+
+_TIME = r"\d{1,2}[:.]\d\d(?:[:.]\d\d)?(?:[.,]\d{1,6})?(?: ?[AaPp]\.? ?[Mm]\b\.?)?(?:Z|[+-]\d\d:?\d\d| UTC)?"
+_DATE = (
+    r"(?:\d{1,4}[-/.] ?\d{1,2}[-/.] ?\d{1,4}\.?|\d{1,2} [A-Z][a-z]{2,8},? \d{4}"
+    r"|[A-Z][a-z]{2,8} \d{1,2},? \d{4}|Today|Yesterday)"
+)
+_WHEN = rf"(?:(?P<date>{_DATE})(?:,? (?:at )?|T))?{_TIME}(?:, (?P<late_date>{_DATE}))?"
+_STAMP = re.compile(rf"[\[(]?{_WHEN}(?:[\])]:?\s{{0,8}}|\s{{1,8}})(?:[-–—|]\s{{1,8}})?")
+_INNER_STAMP = re.compile(rf"\s?[\[(]{_WHEN}[\])]")
+_NOTES = r"(?:\s?(?:\([^()]{1,120}\)|\[[^\[\]]{1,120}\]|（[^（）]{1,120}）)){0,3}"
+_NOTE = re.compile(r"[(\[（]([^()\[\]（）]+)[)\]）]")
+_NAME = r"[^\s:：()\[\]<>*\"“”（#][^:：()\[\]<>*\"“”（!?;=]{0,79}?"
+_SHAPES = {
+    "angle": re.compile(rf"<[@+ ]?(?P<name>{_NAME})(?P<notes>{_NOTES})>(?P<more>{_NOTES}):?\s*"),
+    "bold": re.compile(
+        rf"(?:\*\*?|__)(?P<name>{_NAME})(?P<notes>{_NOTES})"
+        rf"(?:[:：](?:\*\*?|__)|(?:\*\*?|__)(?P<more>{_NOTES})\s?[:：])\s*"
+    ),
+    "square": re.compile(rf"\[(?P<name>{_NAME})(?P<notes>{_NOTES})\](?P<more>{_NOTES}):\s*"),
+    "plain": re.compile(
+        rf"(?P<more>{_NOTES})\s?(?P<name>{_NAME})(?P<notes>{_NOTES})\s?"
+        r"(?:：|:(?=\s|$|[^\W\d]|[\"“(]))\s*"
+    ),
+}
+_ARROW = re.compile(r"\s?(?:->|=>|→)\s?")
+_TAIL = re.compile(
+    r",? (?=(?:to|whisper(?:s|ing)|privately|quietly|aside|in private|in a whisper|DMs?)\b(?: |,|$))"
+    r"|, (?=[a-z])"
+)
+_PARTICLES = {"the", "de", "da", "del", "van", "von", "der", "bin", "al", "la", "le", "of", "di"}
+_REPORTING = re.compile(
+    r"\b(?:\w\w+ed|said|says|asks|reads?|wrote|writes|thought|thinks|told|tells|is|was|are|were"
+    r"|saw|follows|this|thing|things)$|[说道问]$"
+)
+_NOT_SPEAKERS = re.compile(
+    r"(?:note|n\.?b\.?|p\.?p?\.?s\.?|fyi|btw|edit|update|warning|reminder|important|re|subject|date"
+    r"|time|location|place|venue|topic|agenda|setting|scene|context|summary|title|question|answer"
+    r"|example|also|first|second|third|finally|later|meanwhile|action items?|todo|https?|address"
+    r"|password|code|total|price|step \d+|option \w|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+    r"|participants|attendees|present|characters|cast|absent|apologies|label|sign|from|to|cc)",
+    re.I,
+)
+
+
+class Label(NamedTuple):
+    """A line that may open a turn."""
+
+    name: str
+    note: str
+    text: str
+    shape: str
+    likeness: Literal["name", "phrase", "heading"]
+    """How much it looks like a person: "Dr. Lee", "estate agent" or "Agenda"."""
+
+
+def split_stamp(line: str) -> tuple[Literal["", "time", "date"], str]:
+    """Return the kind of time stamp that opens a line, if any, and the rest of the line."""
+    match = _STAMP.match(line)
+    if match is None:
+        return "", line
+    return "date" if match["date"] or match["late_date"] else "time", line[match.end() :]
+
+
+def label(line: str) -> Label | None:
+    """Return the speaker's label that opens a line, in any of the usual shapes."""
+    head = line[:400]
+    if ":" not in head and "：" not in head and not head.startswith("<"):
+        return None
+    if (stamp := _INNER_STAMP.search(head, 0, 120)) and ":" not in head[: stamp.start()]:
+        line = line[: stamp.start()] + line[stamp.end() :]
+    if (arrow := _ARROW.search(line, 0, 90)) and ":" not in line[: arrow.start()]:
+        line = f"{line[: arrow.start()]} to {line[arrow.end() :]}"
+    for shape, pattern in _SHAPES.items():
+        if match := pattern.match(line):
+            name, *tail = _TAIL.split(match["name"].strip(), maxsplit=1)
+            notes = [*tail, *_NOTE.findall(match["notes"] + (match["more"] or ""))]
+            name = " ".join(name.removeprefix("From ").strip("@~ ").split())
+            if not any(map(str.isalnum, name)):
+                return None
+            return Label(name, ", ".join(notes), line[match.end() :], shape, _likeness(name))
+    return None
+
+
+def reports_speech(name: str) -> bool:
+    """Whether the words before a colon are a clause, as in "Ana said", and so nobody's name."""
+    words = name.split()
+    if len(words) > 4 or re.search(r"[,，。]|\w{5}\. ", name):
+        return True
+    return (len(words) > 1 or not name.isascii()) and (
+        not words[-1][0].isupper() and _REPORTING.search(name) is not None
+    )
+
+
+def _likeness(name: str) -> Literal["name", "phrase", "heading"]:
+    if _NOT_SPEAKERS.fullmatch(name):
+        return "heading"
+    words = name.split()
+    proper = all(not word[0].islower() or word in _PARTICLES for word in words)
+    titled = len(words) == 2 and words[0] == "The"
+    return "name" if (proper or titled) and not name[0].isdigit() else "phrase"

@@ -1,0 +1,24 @@
+"""The default reader, which needs no key and no download."""
+
+from tomplugin.beliefs.facts import Fact
+from tomplugin.beliefs.views import View
+from tomplugin.reading import story
+from tomplugin.reading.conversation import read_conversation
+from tomplugin.reading.formats import Narration, parse
+from tomplugin.reading.reader import Reading
+
+
+class KeyFreeReader:
+    """Reads English stories, transcripts and mixes of the two, in any supported format."""
+
+    def read(self, text: str, context: View) -> Reading:
+        """Read a story or transcript whole. `context` is reality so far."""
+        parts = parse(text)
+        passages = [part.text for part in parts if isinstance(part, Narration)]
+        if len(passages) == len(parts):
+            return story.read_story("\n\n".join(passages), context)
+        return read_conversation(parts, context)
+
+    def claims(self, speaker: str, text: str, context: View) -> tuple[Fact, ...]:
+        """Return what a live message claims. `context` is what its whole audience shares."""
+        return story.claims(speaker, text, context)
