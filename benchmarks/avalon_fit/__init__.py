@@ -1,0 +1,1 @@
+"""Fits the Avalon behaviour model to logs of human games."""

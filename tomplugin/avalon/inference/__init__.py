@@ -1,0 +1,1 @@
+"""From the public record of a game to a distribution over its hidden roles."""

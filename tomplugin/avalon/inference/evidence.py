@@ -1,0 +1,92 @@
+"""How likely a public record is under each outlook of each seat, and under each evil set.
+
+Everything here is a function of the public record alone, so all seats can share one cache.
+"""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from tomplugin.avalon.inference import networks
+from tomplugin.avalon.inference.deals import Array, Kind, evil_sets, outlooks, position
+from tomplugin.avalon.inference.scene import MOST_EVIL, Scene
+from tomplugin.avalon.record import Record, Round
+
+_SLIP = 0.01
+"""The chance of a move made at random, so that no single move rules anything out."""
+
+
+class Evidence(NamedTuple):
+    """Log likelihoods of a record."""
+
+    conduct: Array
+    """Of each seat's proposals and votes, by seat and outlook."""
+    cards: Array
+    """Of the fails, by evil set: minus infinity where logic rules the set out."""
+
+
+@lru_cache(maxsize=256)
+def evidence(record: Record) -> Evidence:
+    """The evidence of a record: that of the record one step earlier, and of the last step."""
+    size = len(record.players)
+    if not record.rounds:
+        blank = np.zeros((size, len(outlooks(size).kinds)), np.float32)
+        return Evidence(blank, np.zeros(len(evil_sets(size)), np.float32))
+    *earlier, last = record.rounds
+    before = record.first(len(earlier))
+    stage = scene(before, last.leader)
+    if last.fails is not None:
+        conduct, cards = evidence(replace(record, rounds=(*earlier, last._replace(fails=None))))
+        with np.errstate(divide="ignore"):
+            return Evidence(conduct, cards + np.log(fail_chances(stage, last)[:, last.fails]))
+    if last.approvals is not None:
+        conduct, cards = evidence(replace(record, rounds=(*earlier, Round(last.leader, last.team))))
+        yes = approval_chances(stage, last.team)
+        approved = stage.seats(last.approvals)[:, None] > 0
+        return Evidence(conduct + np.log(np.where(approved, yes, 1 - yes)), cards)
+    conduct, cards = evidence(before)
+    conduct = conduct.copy()
+    conduct[stage.leader] += np.log(team_chances(stage)[:, position(stage.seats(last.team))])
+    return Evidence(conduct, cards)
+
+
+@lru_cache(maxsize=64)
+def scene(record: Record, leader: str) -> Scene:
+    return Scene(record, leader)
+
+
+@lru_cache(maxsize=16)
+def approval_chances(stage: Scene, team: tuple[str, ...]) -> Array:
+    """The chance that a team is approved, by seat and outlook."""
+    kinds, seen, _ = outlooks(stage.size)
+    logits = networks.vote_logits(networks.fitted(), *stage.voting(stage.seats(team), kinds, seen))
+    return np.asarray(0.5 + (0.5 - _SLIP / 2) * np.tanh(logits / 2))
+
+
+@lru_cache(maxsize=16)
+def team_chances(stage: Scene) -> Array:
+    """The chance that the leader proposes each team, by outlook and team."""
+    kinds, seen, _ = outlooks(stage.size)
+    one_hot = np.eye(len(Kind), dtype=np.float32)[kinds]
+    logits = networks.team_logits(
+        networks.fitted(), *stage.proposing(), stage.teams, one_hot, seen[stage.leader]
+    )
+    return (1 - _SLIP) * normalised(logits) + _SLIP / len(stage.teams)
+
+
+def fail_chances(stage: Scene, past: Round) -> Array:
+    """The chance of each number of fails on a team's quest, by evil set."""
+    team, evil = stage.seats(past.team), evil_sets(stage.size)
+    approvals = stage.seats(stage.record.players if past.approvals is None else past.approvals)
+    logits = networks.fail_logits(networks.fitted(), stage.questing(team, approvals, evil))
+    possible = np.arange(MOST_EVIL + 1) <= (evil @ team)[:, None]
+    chances = (normalised(np.where(possible, logits, -np.inf)) + _SLIP) * possible
+    return np.asarray(chances / chances.sum(-1, keepdims=True))
+
+
+def normalised(logs: Array) -> Array:
+    """Probabilities in proportion to these log weights, along the last axis."""
+    weights = np.exp(logs - logs.max(-1, keepdims=True))
+    return np.asarray(weights / weights.sum(-1, keepdims=True))

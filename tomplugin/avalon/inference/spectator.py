@@ -1,0 +1,71 @@
+"""Who is evil, from the public record alone, with the role cards in play known or not."""
+
+import numpy as np
+
+from tomplugin.avalon.inference import networks
+from tomplugin.avalon.inference.deals import Array, deals, evil_sets
+from tomplugin.avalon.inference.distribution import Suspicion, log_weights
+from tomplugin.avalon.inference.evidence import evidence, normalised, scene
+from tomplugin.avalon.record import Record
+from tomplugin.avalon.rules import Role, RuleError, Setup, check_size
+
+
+def infer(record: Record, setup: Setup | None = None) -> Suspicion:
+    """A spectator's suspicions. Without `setup`, the usual ones are weighed by how common they are.
+
+    >>> record = Record(("Ana", "Ben", "Cleo", "Dev", "Eli")).propose("Ana", ["Ana", "Ben"])
+    >>> infer(record.vote(["Ana", "Ben", "Cleo"]).finish(fails=2)).likeliest
+    ('Ana', 'Ben')
+    """
+    possible, both = opinions(record, setup)
+    by_set = np.zeros(len(possible))
+    by_set[possible] = normalised(networks.fitted()["blend"] @ both)
+    return Suspicion(record.players, by_set)
+
+
+def opinions(record: Record, setup: Setup | None = None) -> tuple[Array, Array]:
+    """The evil sets that logic allows, and two log scores for each: by deals, and in hindsight."""
+    check_size(len(record.players))
+    if setup and setup.players != len(record.players):
+        raise RuleError(f"The set-up has {setup.players} roles for {len(record.players)} players.")
+    possible = np.isfinite(evidence(record).cards)
+    if not possible.any():
+        raise RuleError("No choice of evil players could have played all these fails.")
+    sets = evil_sets(len(record.players))[possible]
+    return possible, np.stack([_by_deals(record, setup)[possible], _in_hindsight(record, sets)])
+
+
+def _by_deals(record: Record, setup: Setup | None) -> Array:
+    given = evidence(record)
+    total = np.full(len(given.cards), -np.inf)
+    for cards, share in [(setup.roles, 1.0)] if setup else _usual(len(record.players)):
+        every = deals(cards)
+        logs = log_weights(every, given).astype(np.float64)
+        summed = np.bincount(every.evil_set, np.exp(logs - logs.max())) * share / len(logs)
+        total = np.logaddexp(total, np.log(summed + np.finfo(float).tiny) + logs.max())
+    return total
+
+
+def _usual(players: int) -> list[tuple[tuple[Role, ...], float]]:
+    """The role cards that people play with, and how often. A row counts the cards of each role."""
+    return [
+        (
+            tuple(role for role, count in zip(Role, row, strict=True) for _ in range(int(count))),
+            share,
+        )
+        for *row, share in networks.fitted()["setups"].tolist()
+        if sum(row) == players
+    ]
+
+
+def _in_hindsight(record: Record, sets: Array) -> Array:
+    if not record.rounds:
+        return np.zeros(len(sets))
+    weights = networks.fitted()
+    summed = sum(
+        networks.impressions(
+            weights, *scene(record.first(at), past.leader).in_hindsight(past, sets)
+        )
+        for at, past in enumerate(record.rounds)
+    )
+    return np.asarray(networks.hindsight_scores(weights, summed))

@@ -1,0 +1,93 @@
+"""Asks players for their moves, for one game or a whole tournament."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from math import sqrt
+
+from tomplugin.avalon.game import Game, Move
+from tomplugin.avalon.players.belief import BeliefBot
+from tomplugin.avalon.players.protocol import NoLegalMoveError, Player
+from tomplugin.avalon.rules import RuleError, Setup
+from tomplugin.errors import InputError
+
+BASELINE = Setup.of(5, ["merlin", "assassin"], fifth_unvoted=True)
+_Z_95 = 1.96
+
+
+def take_turn(game: Game, name: str, player: Player) -> None:
+    """Ask one player for the move that is due, and make it."""
+    seat = game.seat(name)
+    if game.phase == "quest" and not seat.role.evil:
+        game.play(name, True)
+        return
+    replaced = False
+    try:
+        move: Move = getattr(player, game.phase)(seat)
+    except NoLegalMoveError:
+        move, replaced = getattr(BeliefBot(), game.phase)(seat), True
+    try:
+        game.play(name, move, replaced=replaced)
+    except RuleError as error:
+        raise RuleError(
+            f"{type(player).__name__} made an illegal move for {name}: {error}"
+        ) from None
+
+
+def play(game: Game, players: Mapping[str, Player] | None = None) -> Game:
+    """Play a game to its end. Belief bots take the seats that `players` does not name."""
+    players = players or {}
+    game.record.seated(players)
+    while game.waiting:
+        take_turn(game, game.waiting[0], players.get(game.waiting[0]) or BeliefBot())
+    return game
+
+
+@dataclass
+class Standings:
+    """How a tournament's games ended."""
+
+    games: int = 0
+    good_wins: int = 0
+    assassinations: int = 0
+    """Games in which good won the quests and lost Merlin."""
+
+    @property
+    def good_win_rate(self) -> float:
+        return self.good_wins / self.games
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """The 95% interval of `good_win_rate`."""
+        return wilson_interval(self.good_wins, self.games)
+
+
+def tournament(
+    good: Player,
+    evil: Player,
+    games: int,
+    *,
+    seed: int = 0,
+    setup: Setup = BASELINE,
+    talk: bool = False,
+    after_each: Callable[[Game], object] | None = None,
+) -> Standings:
+    """Play `good` in every good seat against `evil` in every evil one. Neither is told the other."""
+    if games < 1:
+        raise InputError(f"A tournament needs at least one game, not {games}.")
+    standings = Standings(games)
+    for number in range(games):
+        game = Game(setup, seed=(seed << 32) + number, talk=talk)
+        play(game, {name: evil if role.evil else good for name, role in game.roles.items()})
+        standings.good_wins += game.winner == "good"
+        standings.assassinations += game.winner != game.record.ahead
+        if after_each:
+            after_each(game)
+    return standings
+
+
+def wilson_interval(hits: int, trials: int) -> tuple[float, float]:
+    """The 95% Wilson interval of a proportion."""
+    centre = hits + _Z_95**2 / 2
+    spread = _Z_95 * sqrt(hits * (trials - hits) / trials + _Z_95**2 / 4)
+    total = trials + _Z_95**2
+    return max(0.0, (centre - spread) / total), min(1.0, (centre + spread) / total)
