@@ -1,7 +1,8 @@
 """Dynamic epistemic logic: an SMCDEL-compatible checker, a typed builder, puzzles in English."""
 
 from tomplugin.logic.checker import check
-from tomplugin.logic.errors import FormulaError, ProgramError
+from tomplugin.logic.claims import check_claim
+from tomplugin.logic.errors import FormulaError, ProgramError, PuzzleError
 from tomplugin.logic.formulas import (
     BOTTOM,
     TOP,
@@ -22,6 +23,7 @@ from tomplugin.logic.formulas import (
 from tomplugin.logic.limits import Limits
 from tomplugin.logic.queries import Report, Result
 from tomplugin.logic.structure import Structure
+from tomplugin.logic.verdicts import Verdict
 
 __all__ = [
     "BOTTOM",
@@ -30,15 +32,18 @@ __all__ = [
     "FormulaError",
     "Limits",
     "ProgramError",
+    "PuzzleError",
     "Report",
     "Result",
     "Structure",
+    "Verdict",
     "all_of",
     "announce",
     "any_of",
     "at_least",
     "atom",
     "check",
+    "check_claim",
     "common_knowledge",
     "distributed_knowledge",
     "exactly",

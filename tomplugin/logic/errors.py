@@ -14,3 +14,7 @@ class FormulaError(InputError):
 
 class ProgramError(TomError):
     """The external `smcdel` program could not be run, or failed."""
+
+
+class PuzzleError(InputError):
+    """A puzzle in English is outside the grammar, or could be read in two ways."""

@@ -51,11 +51,11 @@ class Result:
             count = len(self.value)
             text = f"{self.query} {count:,} state{'' if count == 1 else 's'}"
         if self.counterexample is not None:
-            text += f" (counterexample: {_braced(self.counterexample)})"
+            text += f" (counterexample: {braced(self.counterexample)})"
         if self.vacuous:
             text += " (vacuous: the premises are impossible)"
         states = [] if isinstance(self.value, bool) else self.value
-        return "\n".join([text, *(f"  {_braced(state)}" for state in states)])
+        return "\n".join([text, *(f"  {braced(state)}" for state in states)])
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,5 +68,6 @@ class Report:
         return "\n".join(map(str, self.results)) or "The structure is well formed; no queries."
 
 
-def _braced(state: State) -> str:
+def braced(state: State) -> str:
+    """A state as SMCDEL text writes it: `{1,3}`."""
     return "{" + ",".join(map(str, state)) + "}"

@@ -1,0 +1,117 @@
+"""Reduces the many wordings of a property to one: "wears a red hat" is "'s hat is red"."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+from tomplugin.logic.english import words
+from tomplugin.logic.errors import PuzzleError
+
+Seen = Literal["outward", "inward", "drawn", "unknown"]
+
+_AUXILIARY = re.compile(
+    r"(?:(?P<be>is|are|am|was|were|feels?)|does|do|did|(?:has|have|had)(?= not | \w+ed | got ))"
+    r"(?: (?:now|still|also|both|all))?(?P<no> not)? (?P<rest>.+)"
+)
+_POSSESSIVE = r"(?:his|her|their|my|the)(?: own)?"
+_ON_THE_BODY = re.compile(rf"(?:an? |some )?(?P<value>.+) on {_POSSESSIVE} (?P<thing>\S+)")
+_QUALIFIED = re.compile(r"(?:an? |the )?(?!an? |the )(?P<value>\S+) (?P<thing>\S+)")
+_WORD = re.compile(r"[\w'-]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Trait:
+    """A yes-or-no property: the `value` of a person, or of a `thing` of theirs."""
+
+    thing: str
+    value: str
+    seen: Seen = field(default="unknown", compare=False)
+    wording: str = field(default="", compare=False)
+    """What follows the owner's name: "'s hat is red", " is thirsty"."""
+
+
+def stem(word: str) -> str:
+    """A key shared by the forms of a word. It need not be a word itself."""
+    word = words.IRREGULAR.get(word, word)
+    word = re.sub(r"(?<=..)(?:ies|ied)$", "y", word)
+    word = re.sub(r"(?<=...)(?:ing|ed|(?<!s)s)$", "", word)
+    return re.sub(r"(.)\1$", r"\1", word.removesuffix("e"))
+
+
+def thing_key(noun: str) -> str:
+    """The key of a noun phrase, singular or plural."""
+    *first, last = noun.lower().split()
+    return " ".join([*first, re.sub(r"(?:(?<=ss|sh|ch)e|(?<=x)e|(?<!s))s$", "", last)])
+
+
+_HAVING = frozenset(map(stem, words.HAVING))
+_DRAWING = frozenset(map(stem, words.DRAWING))
+
+
+def read_trait(phrase: str, thing: str = "") -> tuple[Trait, bool]:
+    """The trait that a verb phrase ascribes to a person or their `thing`, and whether it holds."""
+    text, holds, copula = phrase.lower(), True, False
+    if found := _AUXILIARY.fullmatch(text):
+        text, holds, copula = found["rest"], not found["no"], bool(found["be"])
+    verb, _, rest = text.partition(" ")
+    if rest.startswith("no "):
+        rest, holds = rest.removeprefix("no "), not holds
+        text = f"{verb} {rest}"
+    for word in f"{thing} {text}".lower().split():
+        if word in words.STRUCTURAL or not _WORD.fullmatch(word):
+            raise PuzzleError(f"{word[:40]!r} is not understood here")
+    if not thing and rest and (owned := _possession(verb, rest)):
+        return owned, holds
+    if copula and not verb.endswith("ing"):
+        return described(thing, text), holds
+    value = re.sub(rf"\b{_POSSESSIVE} |\ban? ", "", f"{stem(verb)} {rest}").strip()
+    said = f"is {text}" if copula else text if found else phrase if holds else text
+    said = f"does {said}" if found and not copula and not holds else said
+    seen: Seen = "outward" if stem(verb) == "wear" or verb in words.OUTWARD_STATES else "unknown"
+    if thing:
+        return Trait(thing_key(thing), value, "unknown", f"'s {thing} {said}"), holds
+    return Trait("", value, seen, f" {said}"), holds
+
+
+def described(thing: str, value: str) -> Trait:
+    """The trait of being `value`, or of having a `thing` that is."""
+    key = re.sub(r"^(?:an?|the) ", "", value.lower())
+    if thing:
+        return Trait(thing_key(thing), key, seen_by_default(thing), f"'s {thing} is {value}")
+    parts = set(key.split())
+    seen: Seen = "inward" if parts & words.INWARD_STATES else "unknown"
+    if parts & (words.OUTWARD_STATES | words.OUTWARD_THINGS) or key.startswith("covered "):
+        seen = "outward"
+    return Trait("", key, seen, f" is {value}")
+
+
+def seen_by_default(thing: str) -> Seen:
+    """Who can tell how someone's `thing` is, when the puzzle does not say."""
+    noun = thing_key(thing).split()[-1]
+    if noun in words.OUTWARD_THINGS:
+        return "outward"
+    return "inward" if noun in words.INWARD_THINGS else "unknown"
+
+
+def _possession(verb: str, rest: str) -> Trait | None:
+    drawn = stem(verb) in _DRAWING
+    if not drawn and stem(verb) not in _HAVING:
+        return None
+    if found := _ON_THE_BODY.fullmatch(rest):
+        thing, mark = found["thing"], found["value"]
+        states = (f"{mark}y", f"{mark}{mark[-1]}y", f"{mark}ed")
+        state = next((state for state in states if state in words.OUTWARD_STATES), None)
+        if state:
+            return described(thing, state)
+        if worn := _QUALIFIED.fullmatch(mark):
+            thing, mark = worn["thing"], worn["value"]
+        return Trait(thing_key(thing), mark, seen_by_default(found["thing"]), f" has {rest}")
+    if drawn and " " not in rest:
+        return Trait("", rest, "drawn", f" got {rest}")
+    if not (found := _QUALIFIED.fullmatch(rest)):
+        return None
+    if found["thing"] == "one":
+        raise PuzzleError("it is not clear what 'one' stands for")
+    trait = described(found["thing"], found["value"])
+    seen: Seen = "drawn" if drawn else "outward" if stem(verb) == "wear" else trait.seen
+    return Trait(trait.thing, trait.value, seen, trait.wording)
