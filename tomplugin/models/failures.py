@@ -6,7 +6,7 @@ prompt, so every message here is fixed wording.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from langchain_core.messages import BaseMessage
 
@@ -67,6 +67,11 @@ def checked(reply: _Reply) -> _Reply:
 
 def fault_in(reply: BaseMessage) -> str | None:
     """Return why `reply` is not a whole answer, if it is not."""
+    return {"refusal": _REFUSED, "length": _TRUNCATED}.get(ending(reply))
+
+
+def ending(reply: BaseMessage) -> Literal["stop", "length", "refusal"]:
+    """Return how `reply` ended, whichever provider it came from."""
     metadata = reply.response_metadata
     details = metadata.get("incomplete_details")
     reasons = {
@@ -78,8 +83,8 @@ def fault_in(reply: BaseMessage) -> str | None:
     blocks = reply.content if isinstance(reply.content, list) else []
     refusal = any(isinstance(block, dict) and block.get("type") == "refusal" for block in blocks)
     if refusal or reasons & _FILTERED or reply.additional_kwargs.get("refusal"):
-        return _REFUSED
-    return _TRUNCATED if reasons & _CUT_OFF else None
+        return "refusal"
+    return "length" if reasons & _CUT_OFF else "stop"
 
 
 def _message_for(error: Exception, everything: bool) -> str | None:

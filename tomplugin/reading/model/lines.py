@@ -1,0 +1,76 @@
+"""A document as numbered lines, in pieces that fit one call.
+
+The model points at lines and never rewrites them, so a view holds the author's words alone.
+"""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tomplugin.reading.formats import Attendance, Narration, Part, Turn
+from tomplugin.reading.story.splitting import sentences
+
+LONGEST_SHOWN = 20_000
+"""Characters of one turn that the model is shown. Its audience still gets all of it."""
+
+_LINES_A_PIECE = 80
+
+
+class Line(NamedTuple):
+    """A sentence of narration, or a whole turn of speech."""
+
+    number: int
+    text: str
+    turn: Turn | None = None
+    attending: tuple[str, ...] = ()
+    """People whom a heading just before this line lists as there."""
+
+    def shown(self) -> str:
+        """Return the line for a prompt. Its text is quoted, so it cannot pose as another line."""
+        mark = ""
+        if turn := self.turn:
+            notes = [turn.manner] if turn.manner else []
+            if turn.to is not None:
+                notes.append(f"only to {', '.join(turn.to) or 'themselves'}")
+            label = f"{turn.speaker} ({'; '.join(notes)})" if notes else turn.speaker
+            mark = " ".join(label.split()) + ": "
+        return f"[{self.number}] {mark}{quoted(self.text[:LONGEST_SHOWN])}"
+
+
+def numbered(parts: Sequence[Part]) -> list[Line]:
+    """Return the lines of a parsed document, counted from 1."""
+    lines: list[Line] = []
+    attending: tuple[str, ...] = ()
+    for part in parts:
+        if isinstance(part, Attendance):
+            attending += part.people
+            continue
+        turn = None if isinstance(part, Narration) else part
+        for text in [turn.text] if turn else sentences(part.text):
+            lines.append(Line(len(lines) + 1, text, turn, attending))
+            attending = ()
+    return lines
+
+
+def pieces(lines: Sequence[Line], characters: int) -> Iterator[list[Line]]:
+    """Yield runs of whole lines, each of about `characters` at most."""
+    piece: list[Line] = []
+    size = 0
+    for line in lines:
+        if piece and (size + len(line.text) > characters or len(piece) == _LINES_A_PIECE):
+            yield piece
+            piece, size = [], 0
+        piece.append(line)
+        size += len(line.text)
+    if piece:
+        yield piece
+
+
+def listed(lines: Sequence[Line]) -> str:
+    """Return lines as a prompt shows them."""
+    return "\n".join(line.shown() for line in lines)
+
+
+def quoted(value: object) -> str:
+    """Return a value as JSON, on one line."""
+    return json.dumps(value, ensure_ascii=False)

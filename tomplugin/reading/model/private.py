@@ -1,0 +1,52 @@
+"""Keeps a model from copying the words of a private turn into a fact with a wider audience."""
+
+import re
+from collections.abc import Sequence
+
+from tomplugin.beliefs.names import fold
+from tomplugin.reading.model.lines import Line
+from tomplugin.reading.model.steps import Triple
+
+_WORD = re.compile(r"[\u3040-\u9fff]|\w+")
+"""Chinese and Japanese have no spaces, so there each character counts."""
+_STOCK_ATTRIBUTES = frozenset({"location", "time", "price", "state"})
+"""The prompt suggests these, so they give nothing away."""
+
+
+class PrivateWords:
+    """The words of a document that occur only in turns with a stated audience."""
+
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self._heard_by: dict[str, list[frozenset[str]]] = {}
+        public: set[str] = set()
+        for line in lines:
+            audience = _audience(line)
+            public |= _words(line.turn.speaker if line.turn else "")
+            if audience is None:
+                public |= _words(line.text)
+                continue
+            for word in _words(line.text):
+                self._heard_by.setdefault(word, []).append(audience)
+        for word in public:
+            self._heard_by.pop(word, None)
+
+    def leaked_by(self, triple: Triple, line: Line) -> bool:
+        """Whether a fact of this line holds a word that some of the line's audience never got."""
+        audience = _audience(line)
+        attribute = _words(triple.attribute) - _STOCK_ATTRIBUTES
+        return any(
+            audience is None or not any(audience <= hearers for hearers in self._heard_by[word])
+            for word in attribute | _words(f"{triple.subject} {triple.value or ''}")
+            if word in self._heard_by
+        )
+
+
+def _audience(line: Line) -> frozenset[str] | None:
+    turn = line.turn
+    if turn is None or turn.to is None:
+        return None
+    return frozenset(map(fold, (turn.speaker, *turn.to, *turn.bcc)))
+
+
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(text.casefold()))
