@@ -106,10 +106,7 @@ class Space:
         self.props = {n for n, name in enumerate(task.objects) if name in cast}
         self.spares = {n for n, at in enumerate(self.start.things) if not at} - self.props
         self._bans = [(track.position, track.banned) for track in self.tracks if track.banned]
-        self._held_by = [
-            [track for track in self.tracks if track.group >> person & 1]
-            for person in range(len(task.people))
-        ]
+        self._notices_absence = cautious or scene.tracker.world.rules.absences_noticed
 
     def moves(self, state: State, things: Collection[int]) -> Iterator[Move]:
         """Yield the legal moves that handle only `things`, less those that mirror another."""
@@ -153,7 +150,7 @@ class Space:
                 things = _with(things, thing, target)
                 self._carry(beliefs, move, here, there)
             self._show(beliefs, ("person", person), 1 << target, there)
-            self._look_around(State(people, things, state.beliefs), beliefs, person, there)
+            self._look_around(State(people, things, state.beliefs), beliefs, target, there)
         elif verb is Verb.UPDATE:
             things = _with(things, thing, things[thing] or room)
             self._show(beliefs, ("state", thing), 1 << target, here)
@@ -288,18 +285,18 @@ class Space:
 
     def _carry(self, beliefs: list[int], move: Move, here: int, there: int) -> None:
         value, thing, carrier = 1 << move.target, ("thing", move.thing), ("person", move.person)
-        self._show(beliefs, thing, value, here | there, surely=False)
-        self._show(beliefs, carrier, value, here | there, surely=False)
         if self.cautious:
-            self._show(beliefs, carrier, value | UNKNOWN, here)
-            self._show(beliefs, thing, value, here)
-            self._show(beliefs, thing, value, there)
+            # The two rooms may be one audience, and those left behind may not learn who went where.
+            self._show(beliefs, thing, value, here | there, surely=False)
+            self._show(beliefs, carrier, value | UNKNOWN, here | there, surely=False)
+        self._show(beliefs, carrier, value | UNKNOWN if self.cautious else value, here)
+        self._show(beliefs, thing, value, here)
+        self._show(beliefs, thing, value, there)
 
-    def _look_around(self, state: State, beliefs: list[int], person: int, there: int) -> None:
-        room = state.people[person]
+    def _look_around(self, state: State, beliefs: list[int], room: int, there: int) -> None:
         in_sight = self._in_sight[room]
-        for track in self._held_by[person]:
-            if track.group & ~there:
+        for track in self.tracks:
+            if track.group & ~there or not track.group:
                 continue
             kind, subject = track.slot
             place = 1 << (state.people if kind == "person" else state.things)[subject]
@@ -309,7 +306,7 @@ class Space:
                     beliefs[track.position] |= beliefs[self.slots[track.slot][0].position]
             elif place & in_sight:
                 beliefs[track.position] = place | (belief if self.cautious else 0)
-            elif belief & in_sight:
+            elif belief & in_sight and self._notices_absence:
                 beliefs[track.position] = UNKNOWN | (belief if self.cautious else 0)
 
 

@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from tomplugin.planning.task import Name
+
 
 class _Step(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -58,7 +60,7 @@ class UpdateObjectState(_Step):
     action: Literal["update_object_state"] = "update_object_state"
     person: str
     object: str
-    state: str
+    state: Name
 
 
 Step = Annotated[
