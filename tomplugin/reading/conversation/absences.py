@@ -75,7 +75,9 @@ class _Talk:
     ) -> tuple[Absence | None, int]:
         """Judge the silence after a turn. Also return any intent to go that outlasts it."""
         stop = back.turn if back else len(self.cues) if following is None else following
-        returning = SURE if back else 0 if following is None else self._coming(person, following)
+        returning = (
+            SURE if back else 0 if following is None else self._coming(person, last, following)
+        )
         if following is not None and not back and self.cues[following]["listening"]:
             return None, 0
         end = None if following is None and not back else stop
@@ -86,7 +88,10 @@ class _Talk:
             if start >= stop:
                 lingering = max(lingering, 0 if returning >= 2 else score)
                 continue
-            silent = stop - start >= (3 if following is None else len(self.spoke) + 2)
+            long = 2 if returning else 3 if following is None else len(self.spoke) + 2
+            silent = stop - start >= long
+            if not score and (following is None or not self._opens_afresh(following)):
+                silent = False
             if score + min(returning, SURE) + silent >= SURE:
                 return Absence(person, start, end if end is None else max(start, end)), 0
         return None, lingering
@@ -122,16 +127,13 @@ class _Talk:
             return 0
         if intent:
             held = self.cues[index - 1]["holding"] or self.cues[index - 1].asks
-            brief = sum(sentence.substance for sentence in said.sentences) <= 6
+            brief = said.substance <= 6
             kept = held or said["goodbye"] or said.going or (brief and not said.asks)
             return max(said.going + said["goodbye"], intent - (0 if kept else 2))
         if self._follows_leaver(index):
             with_them = said["too"] if self.cues[index - 1].going >= SURE else 0
             return said.going + with_them + (2 if said["goodbye"] >= SURE else 0)
-        bidden = {
-            name for each in said.sentences if "goodbye" in each.scores for name in each.called
-        }
-        if len(bidden) == 1 and not said.going and len(self.spoke) > 2:
+        if len(said.addressees("goodbye")) == 1 and not said.going and len(self.spoke) > 2:
             return 0
         return said.going + said["goodbye"]
 
@@ -155,19 +157,24 @@ class _Talk:
         ):
             return 0
         if person in said.called:
-            alone = len(said.called) == 1 or said.about("goodbye", person) == said["goodbye"]
+            alone = said.called == {person} or said.addressees("goodbye") == {person}
             return min(said["goodbye"] + said["sendoff"], 2) + (alone and said["goodbye"] >= 2)
         return 0 if said.called else min(said["goodbye"] + said["sendoff"], 2)
 
     def _dismissal(self, person: str, index: int) -> int:
         said = self.cues[index]
-        sentences = [each for each in said.sentences if "dismissal" in each.scores]
-        called = {name for each in sentences for name in each.called} or said.called
+        called = said.addressees("dismissal") or said.called
         return said["dismissal"] if person in called else 0
 
     def _after_send_off(self, person: str, index: int, stop: int, returning: int) -> int:
         """Skip the turns that are said to someone on their way out."""
         limit = min(stop, index + len(self.spoke) + 1)
+        if index < stop == limit < len(self.cues) and self.speakers[stop] == person:
+            answer = self.cues[stop]
+            parting = answer["goodbye"] or (answer["assent"] and answer.substance <= 8)
+            if parting and not returning and person in self.cues[index].called:
+                if not any(self.cues[between]["moving-on"] for between in range(index, stop)):
+                    return stop
         while index < limit:
             said = self.cues[index]
             answered = index + 1 == stop < len(self.cues) and not returning
@@ -187,17 +194,31 @@ class _Talk:
             return True
         if first <= max(self.opening, 1) or any(person in self.cues[i].called for i in earlier):
             return False
-        score = self._coming(person, first)
+        score = self._coming(person, -_REPLIES, first)
         return score + (first >= 4) >= SURE or score >= said["hello"] >= 2
 
-    def _coming(self, person: str, index: int) -> int:
+    def _coming(self, person: str, last: int, index: int) -> int:
         """How surely a turn is the first of someone who has just come."""
         said = self.cues[index]
         if said["listening"]:
             return 0
-        around = range(max(0, index - 2), min(index + _REPLIES, len(self.cues)))
+        if last >= 0 and index - last <= _REPLIES and self._seems_to_arrive(person, last):
+            return said.coming if said.coming >= SURE else 0
+        around = range(max(0, last + 1, index - 2), min(index + _REPLIES, len(self.cues)))
         welcome = max((self._welcome(person, i, index) for i in around if i != index), default=0)
         return said.coming + welcome + (0 if self._greets_newcomer(index) else said["hello"])
+
+    def _opens_afresh(self, index: int) -> bool:
+        """Whether a turn opens with hello or a word of return, as no mere question does."""
+        opening = self.cues[index].sentences[0].scores if self.cues[index].sentences else {}
+        brief = self.cues[index].substance <= 12
+        return opening.get("hello", 0) >= 2 or (brief and "arriving" in opening)
+
+    def _seems_to_arrive(self, person: str, index: int) -> bool:
+        """Whether the greetings just after a turn are for that turn, and not for the next."""
+        said = self.cues[index]
+        greeted = self.cues[index + 1]["welcome"] and person in self.cues[index + 1].called
+        return not said.going and (said.coming + said["hello"] >= 2 or bool(greeted))
 
     def _welcome(self, person: str, index: int, spoken: int) -> int:
         said = self.cues[index]
@@ -209,7 +230,9 @@ class _Talk:
             return (
                 0 if arriving or (answered and self._is_fresh(index)) else min(said["welcome"], 3)
             )
-        return min(said["welcome"], 2) if index == spoken + 1 and not said.called else 0
+        unannounced = self.cues[spoken]["hello"] or not self.cues[spoken].coming
+        answers = index == spoken + 1 and not said.called
+        return min(said["welcome"], 2) if answers and unannounced else 0
 
     def _is_fresh(self, index: int) -> bool:
         """Whether a turn is its speaker's first, or ends a silence."""
@@ -254,7 +277,7 @@ class _Talk:
 
 
 def _is_greeting(said: Cues) -> bool:
-    return bool(said["hello"] or said["welcome"]) or sum(s.substance for s in said.sentences) <= 3
+    return bool(said["hello"] or said["welcome"]) or said.substance <= 3
 
 
 def _sees_off(said: Cues, person: str) -> bool:
@@ -263,7 +286,7 @@ def _sees_off(said: Cues, person: str) -> bool:
         return False
     if said["holding"]:
         return person in said.called or not said["moving-on"]
-    substance = sum(each.substance for each in said.sentences)
+    substance = said.substance
     if person in said.called:
         substance -= sum(each.to_you for each in said.sentences)
         return substance <= 2 or (substance <= 12 and not said["moving-on"] and _wishes(said))

@@ -20,6 +20,12 @@ _SENTENCE_BREAK = re.compile(r"(?<!\bMr)(?<!\bMs)(?<!\bDr)(?<!\bMrs)[.!?…]+(?:
 _CLAUSE_BREAK = re.compile(r"[,;:()*\[\]—–]|\s-+\s|\.{2,}| (?=but |so (?:i|we) |because )")
 _WORD = re.compile(r"/?[^\W_]+(?:['-][^\W_]+)*")
 _VOCATIVE = re.compile(r"(?:(?:so|and|ok|okay|well|oh|hey|now) )*@(?: (?:and )?@)*")
+_HAILING = re.compile(
+    r"(?:\w+ )?(?:hi|hello|hey|hiya|morning|afternoon|evening|night|\w*bye|cya|welcome|back|again|there|wb"
+    r"|thanks|cheers|care|later|soon|you|ya|ok|okay|sure|alright|worries|course|thing|yes|no|wait)"
+    r"(?: (?:and )?@)+|@ (?:can|could|would|will|please|do|did) ?(?:you .*|(?<=please ).*)|@ go .*"
+    r"|(?:can|could|would) you .* please @"
+)
 _CROWD = re.compile(r"all|every(?:one|body)|guys|folks|team|ladies|gentlemen|both|you two")
 _SPELLED_OUT = {
     **{"won't": "will not", "can't": "can not", "gonna": "going to", "gotta": "got to"},
@@ -93,9 +99,18 @@ class Cues:
         return {name for sentence in self.sentences for name in sentence.called}
 
     def about(self, kind: str, person: str) -> int:
-        """The best score for `kind` in a sentence that names `person`."""
-        scores = (each.scores.get(kind, 0) for each in self.sentences if person in each.named)
-        return max(scores, default=0)
+        """The best score for `kind` in a sentence that speaks of `person`, not to them."""
+        naming = (each for each in self.sentences if person in {*each.named} - {*each.called})
+        return max((each.scores.get(kind, 0) for each in naming), default=0)
+
+    def addressees(self, kind: str) -> set[str]:
+        """Those who are addressed by name in a sentence with a cue of this `kind`."""
+        return {name for each in self.sentences if kind in each.scores for name in each.called}
+
+    @property
+    def substance(self) -> int:
+        """How many words are more than pleasantries."""
+        return sum(sentence.substance for sentence in self.sentences)
 
 
 class _Cue(NamedTuple):
@@ -142,7 +157,7 @@ def _clauses(sentence: str, names: Names) -> tuple[list[str], tuple[str, ...], t
         clause = " ".join(words).removeprefix("but ")
         named += people
         vocative = _VOCATIVE.fullmatch(clause)
-        if vocative or (len(words) <= 4 and clause.endswith("@") and "is" not in words):
+        if vocative or _HAILING.fullmatch(clause):
             called += people
         if clauses and (vocative or _CROWD.fullmatch(clause)) and clauses[-1].count(" ") < 3:
             clauses[-1] += f" {clause}"
@@ -176,6 +191,7 @@ def _matches(clauses: list[str]) -> Iterator[tuple[str, _Cue, int]]:
     table, elsewhen, unreal = _table()
     before = ""
     for clause in clauses:
+        guard = unreal.search(clause)
         for cue in table:
             if (match := cue.pattern.search(clause)) is None:
                 continue
@@ -184,7 +200,7 @@ def _matches(clauses: list[str]) -> Iterator[tuple[str, _Cue, int]]:
                 conditional = cue.kind == "leaving" and (
                     unreal.match(before) or elsewhen.fullmatch(before)
                 )
-                if conditional or unreal.search(clause, 0, match.start()):
+                if conditional or (guard is not None and guard.start() < match.start()):
                     continue
                 if cue.kind in ("leaving", "dismissal") and " now" not in clause:
                     weight = min(weight, 1) if elsewhen.search(clause) else weight
