@@ -41,6 +41,7 @@ NAMES = _classes("names")
 
 _IRREGULAR = [line.split() for line in _lines("irregular")]
 _SINGULARS = {row[1]: row[0] for row in _IRREGULAR if len(row) == 2}
+_PARTICIPLES = {row[0]: row[2] for row in _IRREGULAR if len(row) == 3}
 _NOT_A_TAG = ("abbreviation", "number", "particle")
 _ADVERB = re.compile(r".{2,}(?:ous|ful|[^s]al|ed|ing|ent|ant|t|ive|less|ate|[a-z]{2}i|ab|ib|e|c)ly")
 
@@ -98,6 +99,13 @@ def inflection(word: str) -> Inflection | None:
         if word.endswith("ing") and word not in TAGS:
             return Inflection(word[:-3], "gerund")
     return None
+
+
+def participle(verb: str) -> str:
+    """Return the past participle of a listed verb, as the name of the state that it leaves."""
+    doubled = {"cancel": "cancelled", "open": "open"}
+    regular = verb[:-1] + "ied" if verb.endswith("ty") else verb.removesuffix("e") + "ed"
+    return _PARTICIPLES.get(verb) or doubled.get(verb, regular)
 
 
 def is_adverb(word: str) -> bool:

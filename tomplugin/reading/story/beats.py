@@ -1,0 +1,117 @@
+"""Beats: actions whose audience a later sentence may still correct."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any
+
+from tomplugin.beliefs.actions import Action, Change, Container, Enter, Happen, Say, Witnesses
+from tomplugin.beliefs.facts import Fact
+from tomplugin.reading.story.clauses import Clause
+
+_ROLES = ("also", "without", "missed", "secret")
+
+
+@dataclass(slots=True, eq=False)
+class Beat:
+    """An action in the making."""
+
+    kind: type[Action]
+    fields: dict[str, Any]
+    sentence: int
+    actors: list[str]
+    place: str | None
+    present: frozenset[str]
+    """Those at its place, attentive or not."""
+    clause: Clause | None = None
+    """The clause whose words it carries."""
+    echoes: "Beat | None" = None
+    """The beat of the same clause whose words it shares."""
+    described: bool = False
+    """It has no words of its own, and gets a plain description."""
+    aside: bool = False
+    """It is a thought or the narrator's remark, which nobody else can come to perceive."""
+    only: list[str] | None = None
+    roles: dict[str, str] = field(default_factory=dict)
+    """People, each with the field of `Witnesses` that they belong in."""
+    aware: list[tuple[str, str]] = field(default_factory=list)
+
+    @property
+    def facts(self) -> tuple[Fact, ...]:
+        """What it makes true, or claims."""
+        own = self.fields
+        if self.kind is Change:
+            return (Fact(own["subject"], own["attribute"], own["value"], own.get("kind")),)
+        return tuple(own.get("facts", ()))
+
+    @property
+    def is_deed(self) -> bool:
+        """Whether it changes or tells something."""
+        return self.kind in (Change, Say, Container) and not self.aside
+
+    def reaches(self, person: str) -> bool:
+        """Whether a person perceives it, as far as the reader can tell."""
+        if person in self.roles:
+            return self.roles[person] in ("also", "secret")
+        named = self.fields.get("to") if self.only is None else self.only
+        return person in self.actors or person in (self.present if named is None else named)
+
+    def _audience(self) -> tuple[object, ...]:
+        only = self.only if self.only is None else sorted({*self.only, *self.actors})
+        return self.place, only, self.roles, self.aware, self.fields.get("to")
+
+    def _is_minor(self) -> bool:
+        if self.kind is Change:
+            return self.fields.get("kind") == "place" and not self.actors
+        return self.kind is Happen and not self.facts
+
+    def _action(self, text: str | None) -> Action:
+        witnesses = None
+        if self.only is not None or self.roles:
+            lists = {
+                role: tuple(name for name, held in self.roles.items() if held == role)
+                for role in _ROLES
+            }
+            only = self.only if self.only is None else tuple(self.only)
+            witnesses = Witnesses(only=only, aware=tuple(self.aware), **lists)
+        return self.kind(text=text, witnesses=witnesses, **self.fields)
+
+
+def actions(beats: list[Beat], sentences: list[str]) -> Iterator[Action]:
+    """Give each beat its words. A sentence is cut only where its parts differ in what they do."""
+    for index, group in groupby(beats, key=lambda beat: beat.sentence):
+        members = list(group)
+        texts = _texts([beat for beat in members if beat.clause], sentences[index])
+        for beat in members:
+            if beat in texts:
+                yield beat._action(texts[beat])
+            elif beat.echoes in texts and beat.echoes._audience() == beat._audience():
+                yield beat._action(texts[beat.echoes])
+            elif beat.kind is not Happen or beat.facts:
+                yield beat._action(None if beat.described else "")
+
+
+def _texts(beats: list[Beat], sentence: str) -> dict[Beat, str]:
+    beats.sort(key=lambda beat: beat.clause.start if beat.clause else 0)
+    runs: list[tuple[Beat, list[Clause]]] = []
+    for beat in beats:
+        assert beat.clause is not None
+        carrier, run = runs[-1] if runs else (None, [])
+        if carrier and carrier._audience() == beat._audience():
+            if beat._is_minor() or (carrier._is_minor() and beat.kind is not Enter):
+                runs[-1] = (carrier if beat._is_minor() else beat), [*run, beat.clause]
+                continue
+        runs.append((beat, [beat.clause]))
+    return {
+        beat: sentence if len(runs) == 1 else _words(run, sentence)
+        for carrier, run in runs
+        for beat in beats
+        if beat is carrier or (beat.kind is not Happen and any(beat.clause is c for c in run))
+    }
+
+
+def _words(run: list[Clause], sentence: str) -> str:
+    words = sentence[run[0].start : max(clause.end for clause in run)].strip(" ,;:—–-")
+    words = f"{run[0].lead} {words}".strip()
+    ended = words.rstrip("\"”’')").endswith((".", "!", "?"))
+    return words[:1].upper() + words[1:] + ("" if ended else ".")

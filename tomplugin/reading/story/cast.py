@@ -1,0 +1,252 @@
+"""Who and what a noun phrase refers to: names, roles, pronouns and shortened mentions."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from tomplugin.beliefs.names import fold
+from tomplugin.limits import NAME_CHARACTERS
+from tomplugin.reading.story.chunks import Noun
+from tomplugin.reading.story.lexicon import MODIFIERS, NAMES, NOUNS, PERSON_NOUNS, singular
+
+_RECENT = 12
+_GENDERS = {
+    **dict.fromkeys((*NAMES["male"], *NOUNS["man"], "he", "him", "his", "himself"), "male"),
+    **dict.fromkeys((*NAMES["female"], *NOUNS["woman"], "she", "her", "herself"), "female"),
+}
+_THEY = ("they", "them", "their", "themselves", "both", "each other", "neither", "all")
+_EVERYONE = ("everyone", "everybody", "everyone else", "everybody else", "we", "us")
+_IT = ("it", "them", "they", "this", "that", "one", "both", "these", "those")
+_FULL_TITLES = {"dr": "doctor", "prof": "professor", "capt": "captain", "sgt": "sergeant"}
+_NOT_THINGS = NOUNS["abstract"] | NOUNS["body"] | NOUNS["time"]
+_STAND_INS = ("item", "object", "thing", "content")
+
+
+def core(noun: Noun) -> Noun:
+    """Look through "the top of", "both of" and the like, to the noun that matters."""
+    while noun.of and (noun.head in NOUNS["part"] or noun.pronoun or noun.of.pronoun):
+        noun = noun.of
+    return noun
+
+
+def words_of(name: str) -> frozenset[str]:
+    """The words of a name, in a form in which two mentions can be compared."""
+    words = name.lower().replace(",", "").replace(".", "").split()
+    return frozenset(_FULL_TITLES.get(word) or singular(word) for word in words)
+
+
+class People:
+    """The people met so far, and which of them a mention means."""
+
+    def __init__(self, known: Iterable[str], speaker: str | None = None) -> None:
+        self.speaker = speaker
+        self.names: dict[str, str] = {}
+        self.recent: list[str] = []
+        self.together: list[str] = []
+        self.crowd: list[str] = []
+        """Those whom a group such as "the family" is taken to mean."""
+        self.crowd_mentioned = False
+        self._genders: dict[str, str] = {}
+        self._by_word: dict[str, list[str]] = {}
+        self._resolved: dict[int, tuple[Noun, list[str]]] = {}
+        for name in known:
+            self._add(name)
+
+    def __contains__(self, name: str) -> bool:
+        return fold(name) in self.names
+
+    def of(self, noun: Noun | None, besides: Iterable[str] = ()) -> list[str]:
+        """The people that a phrase means, if any. A pronoun does not mean those `besides`."""
+        if noun is None:
+            return []
+        if id(noun) not in self._resolved:
+            taken = list(besides)
+            found = [name for part in noun.each() for name in self._one(part, taken)]
+            found = list(dict.fromkeys(found))
+            self._resolved[id(noun)] = noun, found  # holding the phrase keeps its id its own
+            if len(found) > 1:
+                self.together = found
+            self.mention(found, leading=not taken)
+        return self._resolved[id(noun)][1]
+
+    def mention(self, people: list[str], leading: bool = True) -> None:
+        """Bring people to mind. A subject comes before an object."""
+        rest = [name for name in self.recent if name not in people]
+        keep = 0 if leading else 1
+        self.recent = [*rest[:keep], *people, *rest[keep:]][:_RECENT]
+
+    def owner(self, noun: Noun) -> str | None:
+        """Whose a thing is said to be."""
+        if noun.owner:
+            return self.names.get(fold(noun.owner.name), noun.owner.name)
+        if noun.determiner in ("his", "her"):
+            return next(iter(self._by_gender(_GENDERS[noun.determiner], [])), None)
+        return self.speaker if noun.determiner == "my" else None
+
+    def _one(self, noun: Noun, besides: list[str]) -> list[str]:
+        if noun.of and (noun.pronoun or noun.head in NOUNS["portion"] | {"group"}):
+            noun = noun.of
+        word = noun.word
+        if noun.pronoun:
+            if word in ("i", "me"):
+                return [self.speaker or self._add("I")]
+            if word in _GENDERS:
+                return self._by_gender(_GENDERS[word], [] if word.endswith("self") else besides)
+            if word in _THEY:
+                group = [name for name in self.together or self.recent[:2] if name not in besides]
+                return group if len(group) > 1 or besides else self.recent[:2]
+            return self._group(besides) if word in _EVERYONE else []
+        if name := self.names.get(fold(noun.name)):
+            return [name]
+        if noun.proper and noun.head not in NOUNS["time"] and len(noun.name) <= NAME_CHARACTERS:
+            return self._named(noun)
+        if noun.head in NOUNS["group"] and (noun.head != word or noun.head not in PERSON_NOUNS):
+            definite = noun.determiner not in ("", "a", "an", "some", "many", "several", "few")
+            return self._group(besides) if definite else []
+        if noun.head == word and word in PERSON_NOUNS and len(noun.name) < NAME_CHARACTERS // 2:
+            return [self._role(noun)]
+        return []
+
+    def _group(self, besides: list[str]) -> list[str]:
+        self.crowd_mentioned = True
+        return [self._add(name) for name in self.crowd if name not in besides]
+
+    def _named(self, noun: Noun) -> list[str]:
+        words = noun.proper.split()
+        if len(words) > 1 and words[0].lower() in ("old", "little", "young", "poor", "only"):
+            del words[0]
+        name = " ".join(words)
+        if name not in self and noun.determiner and noun.name == noun.proper:
+            if noun.head not in PERSON_NOUNS and words[0].lower() not in PERSON_NOUNS:
+                return []
+        name = self.names.get(fold(name)) or self._fuller(name) or self._add(name)
+        for role in noun.name.removesuffix(noun.proper).split()[-1:]:
+            self._by_word.setdefault(role, []).append(name)
+            if role in _GENDERS:
+                self._genders[name] = _GENDERS[role]
+        return [name]
+
+    def _fuller(self, name: str) -> str | None:
+        """The one person whose name holds this one, or is this one without a title."""
+        words = words_of(name)
+        found = {
+            other
+            for word in words
+            for other in self._by_word.get(word, ())[-_RECENT:]
+            if words < words_of(other) or words - NOUNS["title"] == words_of(other)
+        }
+        return found.pop() if len(found) == 1 else None
+
+    def _role(self, noun: Noun) -> str:
+        holders = self._by_word.get(noun.word, [])
+        if holders and noun.determiner not in ("a", "an", "another"):
+            holder = holders[-1]
+            if " " not in noun.name or words_of(noun.name) <= words_of(holder):
+                return holder
+        if noun.determiner == "the" and noun.word in ("man", "boy", "woman", "girl"):
+            for name in self.recent:
+                if self._genders.get(name) == _GENDERS[noun.word]:
+                    return name
+        return self._add(noun.name if not noun.determiner else f"the {noun.name}")
+
+    def _by_gender(self, gender: str, besides: list[str]) -> list[str]:
+        for name in self.recent:
+            if name not in besides and self._genders.setdefault(name, gender) == gender:
+                return [name]
+        return [name for name in self.recent if name not in besides][:1] if not besides else []
+
+    def _add(self, name: str) -> str:
+        key = fold(name)
+        if key not in self.names:
+            self.names[key] = name
+            for word in words_of(key):
+                self._by_word.setdefault(word, []).append(name)
+            first = key.split()[0].rstrip(".") if key else ""
+            if gender := _GENDERS.get(first) or _GENDERS.get(key.rpartition(" ")[2]):
+                self._genders[name] = gender
+        return self.names[key]
+
+
+class Things:
+    """The things and places met so far, and which of them a mention means."""
+
+    def __init__(self, people: People) -> None:
+        self.people = people
+        self.focus: str | None = None
+        """What "it" is taken to mean."""
+        self.container: str | None = None
+        self.led: str | None = None
+        """What "took command" is taken to be about."""
+        self.places: set[str] = set()
+        self.locations: dict[str, str | None] = {}
+        self._names: dict[str, str] = {}
+        self._owners: dict[str, str] = {}
+        self._by_word: dict[str, dict[str, None]] = {}
+
+    def of(self, noun: Noun | None, besides: str | None = None) -> str | None:
+        """The name of the thing that a phrase means, or `None` if it is no thing."""
+        if noun is None:
+            return None
+        noun = core(noun)
+        if noun.pronoun or (noun.head in _STAND_INS and noun.determiner not in ("a", "an", "")):
+            return self.focus if noun.word in _IT or not noun.pronoun else None
+        name = self.name(noun)
+        if name is None or name in self.people:
+            return None
+        owner = self.people.owner(noun)
+        known = self._names.get(fold(name))
+        if known is None and noun.determiner not in ("a", "an", "another"):
+            known = self._fuller(name, noun, besides)
+        if known and owner and self._owners.get(known, owner) != owner:
+            name = f"{owner}'s {noun.name}"
+            known = self._names.get(fold(name))
+        known = self.add(known or name)
+        if owner:
+            self._owners.setdefault(known, owner)
+        return known
+
+    def name(self, noun: Noun) -> str | None:
+        """A phrase's own words as a name."""
+        abstract = noun.head in _NOT_THINGS and noun.head not in NOUNS["message"]
+        if noun.pronoun or (abstract and "_" not in noun.word and noun.head not in NOUNS["place"]):
+            return None
+        words = noun.name.split()
+        while len(words) > 1 and words[0] in ("same", "own", "very", "nearby", "beloved"):
+            del words[0]
+        name = " ".join(words)
+        if noun.of and not noun.of.pronoun:
+            article = "the " if noun.of.determiner == "the" else ""
+            name = f"{name} of {article}{self.name(noun.of) or noun.of.name}"
+        if noun.owner or (noun.determiner == "my" and self.people.speaker):
+            name = f"{self.people.owner(noun)}'s {name}"
+        return name if len(name) <= NAME_CHARACTERS else None
+
+    def add(self, name: str) -> str:
+        """Note a thing, and return its name as first written."""
+        name = self._names.setdefault(fold(name), name)
+        for word in words_of(name):
+            mentions = self._by_word.setdefault(word, {})
+            mentions.pop(name, None)
+            mentions[name] = None
+        return name
+
+    def is_place(self, noun: Noun) -> bool:
+        """Whether a phrase names somewhere that people can be."""
+        noun = core(noun)
+        if noun.pronoun:
+            return False
+        if fold(self.name(noun) or "") in self.places:
+            return True
+        head = noun.word if noun.word[0].isalpha() else noun.name.split()[0].lower()
+        head = singular(head.rpartition("_")[2])
+        return head in NOUNS["place"] and head not in NOUNS["surface"]
+
+    def _fuller(self, name: str, noun: Noun, besides: str | None) -> str | None:
+        words = words_of(name)
+        plain = words_of(noun.name) - MODIFIERS["describing"]
+        for other in islice(reversed(self._by_word.get(singular(noun.word), {})), _RECENT):
+            heads = {singular(part.split()[-1].lower()) for part in other.split(" of ") if part}
+            theirs = words_of(other)
+            if other != besides and singular(noun.word) in heads:
+                if words <= theirs or (plain == theirs and (noun.owner or not noun.of)):
+                    return other
+        return None

@@ -1,0 +1,349 @@
+"""Grouping tokens into noun phrases, verb groups and the small words between them."""
+
+from collections.abc import Container
+from dataclasses import dataclass, field
+
+from tomplugin.reading.story.lexicon import (
+    ADJECTIVES,
+    GIVEN_NAMES,
+    KNOWN_NOUNS,
+    NOUNS,
+    PERSON_NOUNS,
+    TAGS,
+    inflection,
+    is_adverb,
+    singular,
+)
+from tomplugin.reading.story.splitting import Token
+
+_AUXILIARIES = ("be", "have", "do", "modal")
+_NOUN_OPENERS = ("determiner", "possessive", "name", "pronoun")
+_SUBJECT_PRONOUNS = ("i", "he", "she", "we", "they", "it", "there", "that", "who", "what", "where")
+
+
+@dataclass(slots=True)
+class Noun:
+    """A noun phrase. `word` is its head in lower case, and `name` its words after the article."""
+
+    word: str
+    name: str
+    start: int
+    end: int
+    determiner: str = ""
+    proper: str = ""
+    pronoun: bool = False
+    owner: "Noun | None" = None
+    of: "Noun | None" = None
+    others: "list[Noun]" = field(default_factory=list)
+
+    @property
+    def head(self) -> str:
+        """The head in the singular. Of `blue_box`, it is "box"."""
+        return singular(self.word.rpartition("_")[2])
+
+    def each(self) -> "list[Noun]":
+        """The members of a list such as "Ana, Ben and Cleo"."""
+        return [self, *self.others]
+
+
+@dataclass(slots=True)
+class Verb:
+    """A verb with its auxiliaries. `word` is the lemma, and `text` the main verb as written."""
+
+    word: str
+    text: str
+    form: str
+    start: int
+    end: int
+    finite: bool = True
+    negated: bool = False
+    modal: str = ""
+    perfect: bool = False
+    passive: bool = False
+    adverbs: tuple[str, ...] = ()
+
+
+@dataclass(slots=True)
+class Word:
+    """Any other token. `kind` is a class of grammar.txt, or comma, stop, adjective or quote."""
+
+    word: str
+    kind: str
+    start: int
+    end: int
+
+
+Chunk = Noun | Verb | Word
+
+
+def chunks(tokens: list[Token], names: Container[str]) -> list[Chunk]:
+    """Group a sentence's tokens. `names` holds, in lower case, the words known to be names."""
+    return _Chunker(tokens, names).run()
+
+
+def _tag(tokens: list[Token], index: int, names: Container[str]) -> str:
+    token = tokens[index]
+    word, first = token.word, token.text[:1]
+    if token.quoted:
+        return "quote"
+    if not first.isalnum() and first in ",()[]—–-;:?":
+        return "stop" if first in ";:?" else "comma"
+    tag = TAGS.get(word) or ("adverb" if is_adverb(word) else "")
+    if tag and word in names and tag in ("modal", "adverb") and first.isupper():
+        return "name"
+    if not tag and word in names and (first.isupper() or not inflection(word)):
+        return "name" if first.isupper() or word not in KNOWN_NOUNS else ""
+    if not first.isalpha() or first.islower() or word in ("i", "that"):
+        return tag or ("that" if word == "that" else "")
+    if index and tokens[index - 1].word not in (":", "(", "["):
+        return tag if tag and (token.text.isupper() or tag not in ("modal", "adverb")) else "name"
+    following = tokens[index + 1].word if index + 1 < len(tokens) else ""
+    verb = inflection(following)
+    acts = TAGS.get(following) in ("be", "have") or bool(verb and verb.form in ("past", "present"))
+    if tag:
+        return "name" if tag == "modal" and (acts or following == "and") else tag
+    if word in GIVEN_NAMES or word in PERSON_NOUNS:
+        return "name"
+    if singular(word) in KNOWN_NOUNS or word in ADJECTIVES or word in NOUNS["weather"]:
+        return ""
+    own = inflection(word)
+    return "name" if not own or (own.form == "base" and (acts or following == "and")) else ""
+
+
+class _Chunker:
+    def __init__(self, tokens: list[Token], names: Container[str]) -> None:
+        self.tokens = tokens
+        self.words = [token.word for token in tokens] + ["", "", ""]
+        self.tags = [_tag(tokens, index, names) for index in range(len(tokens))] + ["end"] * 3
+        self.found: list[Chunk] = []
+        self.has_verb = False
+
+    def run(self) -> list[Chunk]:
+        at = 0
+        while at < len(self.tokens):
+            tag = self.tags[at] = self._settle(at)
+            if tag in _AUXILIARIES or (tag == "" and self._opens_verb(at)):
+                at = self._verb(at)
+            elif tag in _NOUN_OPENERS or (tag == "" and not self._is_predicate(at)):
+                at = self._noun(at)
+            else:
+                token = self.tokens[at]
+                word = token.text if tag == "quote" else token.word
+                self.found.append(Word(word, tag or "adjective", token.start, token.end))
+                if tag in ("comma", "stop", "conjunction", "subordinator", "that", "question"):
+                    self.has_verb = False
+                at += 1
+        return self.found
+
+    def _settle(self, at: int) -> str:
+        """Choose the class of a function word that has several."""
+        word, tag, following = self.words[at], self.tags[at], self.tags[at + 1]
+        previous = self.found[-1] if self.found else None
+        if word == "'s":
+            return "have" if self.words[at + 1] in ("been", "got") else "be"
+        if word == "'d" and (verb := inflection(self.words[at + 1])) and verb.form != "base":
+            return "have"
+        if tag == "that":
+            linked = isinstance(previous, Verb | Noun) and following in _NOUN_OPENERS
+            if linked or (isinstance(previous, Noun) and following != "end"):
+                return tag
+            if isinstance(previous, Word) and following in _NOUN_OPENERS:
+                return tag
+            return "determiner" if following == "" and not self._verb_ahead(at + 2) else (
+                "that" if following == "" and previous else "pronoun"
+            )
+        if word == "her" and (following not in ("", "name") or self._inflected(at + 1, "past")):
+            return "pronoun"
+        if word == "like" and isinstance(previous, Noun) and not self.has_verb:
+            return ""
+        if word in ("back", "inside", "outside", "past") and self._after_determiner(at):
+            return ""
+        if word == "home" and not self._after_determiner(at):
+            return "adverb"
+        return tag
+
+    def _after_determiner(self, at: int) -> bool:
+        return at > 0 and self.tags[at - 1] in ("determiner", "possessive")
+
+    def _inflected(self, at: int, *forms: str) -> bool:
+        verb = inflection(self.words[at]) if self.tags[at] == "" else None
+        return verb is not None and verb.form in forms
+
+    def _verb_ahead(self, at: int) -> bool:
+        return self.tags[at] in _AUXILIARIES or (
+            self._inflected(at, "past") and self.words[at] not in KNOWN_NOUNS
+        )
+
+    def _is_predicate(self, at: int) -> bool:
+        alone = self.tags[at + 1] not in ("", "name") or self.words[at + 1] in ADJECTIVES
+        return self.words[at] in ADJECTIVES and alone
+
+    def _opens_verb(self, at: int) -> bool:
+        word = self.words[at]
+        verb = inflection(word)
+        previous = next(
+            (c for c in self.found[:-5:-1] if not isinstance(c, Word) or c.kind != "adverb"), None
+        )
+        nominal = singular(word) in KNOWN_NOUNS
+        takes_object = self.tags[at + 1] in _NOUN_OPENERS
+        if verb is None:
+            subject = isinstance(previous, Noun) and bool(previous.proper or previous.pronoun)
+            return subject and not self.has_verb and word.endswith("s") and not nominal
+        if isinstance(previous, Noun):
+            if word in ADJECTIVES and self.has_verb:
+                return False
+            return not self.has_verb or takes_object or not nominal or verb.form == "past"
+        if isinstance(previous, Verb):
+            return verb.form in ("gerund", "past", "participle") and not (
+                nominal or self.tags[at + 1] == ""
+            )
+        if previous and previous.kind == "preposition":
+            if previous.word == "to" and verb.form == "base":
+                return takes_object or not nominal
+            return verb.form == "gerund" and not nominal and self.tags[at + 1] != ""
+        if verb.form in ("base", "present"):
+            return takes_object or not (nominal or self._verb_ahead(at + 1) or word in ADJECTIVES)
+        return takes_object or not (nominal and verb.form == "gerund")
+
+    def _verb(self, at: int) -> int:
+        start, helpers, adverbs, negated = at, [], [], False
+        last = at
+        while True:
+            tag, word = self.tags[at], self.words[at]
+            if tag in _AUXILIARIES:
+                helpers.append(word if tag == "modal" else tag)
+                last = at
+            elif tag == "negation":
+                negated = negated or self.words[at + 1] not in ("only", "just")
+            elif tag == "adverb":
+                adverbs.append(word)
+            else:
+                break
+            at += 1
+        main = inflection(word) if tag == "" or word == "like" else None
+        if main and helpers and not self._follows(helpers[-1], at, main.form):
+            main = None
+        if main or not helpers:
+            lemma, form = main or (word.removesuffix("s"), "present")
+            last = at
+            at += 1
+        else:
+            lemma = helpers.pop()
+            form = "gerund" if self.words[last] in ("being", "having") else "present"
+        done = form in ("past", "participle")
+        previous = self.found[-1] if self.found else None
+        modal = next((helper for helper in helpers if helper not in _AUXILIARIES), "")
+        verb = Verb(lemma, self.words[last], form, self.tokens[start].start, self.tokens[at - 1].end)
+        verb.negated, verb.modal, verb.adverbs = negated, modal, tuple(adverbs)
+        verb.perfect = "have" in helpers and self.words[start] in ("had", "'d", "having")
+        verb.passive = done and helpers[-1:] == ["be"]
+        verb.finite = self.words[start] not in ("being", "having") and (
+            bool(helpers) or form not in ("gerund", "participle")
+        )
+        if isinstance(previous, Word) and previous.word == "to" and form != "gerund":
+            verb.form, verb.finite, verb.start = "infinitive", False, self.found.pop().start
+        self.found.append(verb)
+        self.has_verb = True
+        return at
+
+    def _follows(self, helper: str, at: int, form: str) -> bool:
+        """Whether the word at `at` is the main verb after this auxiliary."""
+        word = self.words[at]
+        if helper == "be":
+            unmarked = word in ADJECTIVES or (word in KNOWN_NOUNS and form == "gerund")
+            return form in ("past", "participle", "gerund") and not unmarked
+        if helper == "have":
+            return form in ("past", "participle") or word in ("come", "run", "become")
+        return form != "gerund"
+
+    def _noun(self, at: int) -> int:
+        noun, at = self._simple_noun(at)
+        while self.words[at] in ("'s", "'") and self._is_possessive(noun, at):
+            owned, at = self._simple_noun(at + 1)
+            owned.owner, owned.start, owned.determiner = noun, noun.start, "the"
+            noun = owned
+        last = noun
+        while self.words[at] == "of" and self.tags[at + 1] in ("", *_NOUN_OPENERS):
+            last.of, at = self._simple_noun(at + 1)
+            while self.words[at] in ("'s", "'") and self._is_possessive(last.of, at):
+                owned, at = self._simple_noun(at + 1)
+                owned.owner, last.of = last.of, owned
+            last = last.of
+            noun.end = last.end
+        self.found.append(noun)
+        return at
+
+    def _is_possessive(self, noun: Noun, at: int) -> bool:
+        if noun.word in _SUBJECT_PRONOUNS or at + 1 >= len(self.tokens):
+            return False
+        if self.words[at + 1] in ("back", "inside"):
+            return self.tags[at + 2] in ("", *_AUXILIARIES)
+        verbal = self._inflected(at + 1, "past", "participle", "gerund") and self.tags[at + 2] != ""
+        return self.tags[at + 1] in ("", "name") and (not verbal or self.words[at + 1] in KNOWN_NOUNS)
+
+    def _simple_noun(self, at: int) -> tuple[Noun, int]:
+        tokens, tags, words = self.tokens, self.tags, self.words
+        opening = tokens[at]
+        if tags[at] == "pronoun" or (words[at] == "her" and tags[at + 1] not in ("", "name")):
+            return Noun(words[at], opening.text, opening.start, opening.end, pronoun=True), at + 1
+        determiner = ""
+        while tags[at] in ("determiner", "possessive"):
+            determiner = words[at]
+            at += 1
+        first = at
+        while at < len(tokens) and self._continues(first, at, bool(determiner)):
+            at += 1
+        if at == first:
+            at += not determiner
+            end = tokens[at - 1].end
+            return Noun(words[at - 1], opening.text, opening.start, end, pronoun=True), at
+        run = tokens[first:at]
+        name = " ".join(token.text for token in run).replace(" ,", ",")
+        noun = Noun(words[at - 1], name, opening.start, run[-1].end, determiner)
+        named = at
+        while named > first and tags[named - 1] == "name":
+            named -= 1
+        noun.proper = " ".join(token.text for token in tokens[named:at])
+        return noun, at
+
+    def _continues(self, first: int, at: int, determined: bool) -> bool:
+        """Whether the token at `at` belongs to the noun phrase whose words begin at `first`."""
+        tag, word, before = self.tags[at], self.words[at], self.words[at - 1]
+        following = self.tags[at + 1]
+        if at == first:
+            if tag in ("adverb", "preposition") and determined:
+                return following == "" or word in KNOWN_NOUNS
+            return tag in ("", "name") or word in ("back", "can", "will")
+        described = before in ADJECTIVES or before == "," or self.tags[at - 1] == "adverb"
+        if tag == "comma":
+            adjective = described or "-" in before or self._inflected(at - 1, "past")
+            return word == "," and adjective and determined and following == self.tags[at + 2] == ""
+        if tag == "name":
+            if self.tags[at - 1] == "name":
+                return singular(before) not in NOUNS["time"]
+            return described or before in PERSON_NOUNS or before in NOUNS["animal"]
+        if word == "can":
+            return not self._inflected(at + 1, "base") and following not in ("be", "negation")
+        if tag != "":
+            return word in ("back", "upstairs") and described and following == ""
+        if self.tags[at - 1] == "name" and not determined:
+            return word[0].isdigit() or (word in NOUNS["time"] and not inflection(word))
+        verb = inflection(word)
+        if verb is None or (described and before not in KNOWN_NOUNS):
+            return True
+        if verb.form in ("past", "participle"):
+            return word in KNOWN_NOUNS and (self.has_verb or self._verb_ahead(at + 1))
+        if verb.form == "gerund":
+            return word in KNOWN_NOUNS or (following == "" and before not in PERSON_NOUNS)
+        if self._verb_ahead(at + 1) and not (self.has_verb and following == ""):
+            return True
+        if self.has_verb or self._governed():
+            bare = verb.form == "base" and word not in KNOWN_NOUNS and before in KNOWN_NOUNS
+            acts = following in _NOUN_OPENERS or (bare and following == "preposition")
+            return not acts or word in KNOWN_NOUNS if self.has_verb else verb.form == "base"
+        plural = singular(before) != before
+        return verb.form == "base" and not plural
+
+    def _governed(self) -> bool:
+        previous = self.found[-1] if self.found else None
+        return isinstance(previous, Word) and previous.kind == "preposition"

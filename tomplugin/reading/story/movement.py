@@ -1,0 +1,223 @@
+"""Clauses that say where people go or are."""
+
+from tomplugin.beliefs.facts import HERE
+from tomplugin.reading.story.cast import core
+from tomplugin.reading.story.chunks import Noun
+from tomplugin.reading.story.clauses import Clause
+from tomplugin.reading.story.lexicon import MODIFIERS, NOUNS, PERSON_NOUNS
+from tomplugin.reading.story.stage import Stage
+
+_TOWARD = ("into", "to", "inside", "in", "at", "onto", "toward", "towards", "for")
+_FROM = ("out of", "from", "away from", "outside", "outside of", "off")
+_AT = ("in", "at", "inside", "within", "around", "on", "inside of", "through", "about")
+_OUTWARD = {"out", "off", "away", "outside", "outdoors", "upstairs", "downstairs", "next door",
+            "abroad", "elsewhere"}  # fmt: skip
+_INWARD = {"in", "back", "inside", "indoors", "here"}
+_FURNITURE = NOUNS["container"] | NOUNS["surface"] | NOUNS["opening"] | NOUNS["body"]
+
+
+def read_movement(stage: Stage, clause: Clause, actors: list[str]) -> bool:
+    """Read an arrival, a departure, a summons or someone's whereabouts."""
+    if clause.does("summon") and clause.objects and _summons(stage, clause, actors):
+        return True
+    if not actors or (clause.verb.passive and not clause.does("stay", "locate", "summon", "go")):
+        return False
+    company = [*clause.qualifiers, *clause.phrases]
+    along = next((n for word, n in company if word in ("with", "along with", "together with")), None)
+    movers = list(dict.fromkeys([*actors, *stage.people.of(along, actors)]))
+    if clause.verb.word == "go" and clause.verb.passive and not clause.phrases:
+        return _depart(stage, clause, actors, None)
+    if clause.does("depart") and _departure(stage, clause, movers):
+        return True
+    if clause.does("go", "arrive") and _journey(stage, clause, movers):
+        return True
+    return _whereabouts(stage, clause, actors)
+
+
+def _is_somewhere(stage: Stage, noun: Noun) -> bool:
+    """Whether people could go there, though it may be no listed place."""
+    noun = core(noun)
+    if stage.things.is_place(noun) or noun.head in ("scene", "space", "premise", "pantry", "closet"):
+        return True
+    if noun.head in _FURNITURE or noun.head in PERSON_NOUNS or noun.head in NOUNS["errand"]:
+        return False
+    name = stage.things.name(noun)
+    known = name in stage.things.locations or noun.name in stage.people
+    return name is not None and not known and bool(noun.determiner or noun.proper)
+
+
+def _phrase(stage: Stage, clause: Clause, words: tuple[str, ...]) -> Noun | None:
+    for word, noun in clause.phrases:
+        weak = word in ("for", "toward", "towards", "in", "at", "off")
+        if word in words and (stage.things.is_place(noun) if weak else _is_somewhere(stage, noun)):
+            return noun
+        if word in words and word in ("in", "at") and clause.does("arrive"):
+            return noun if _is_somewhere(stage, noun) else None
+    return None
+
+
+def _departure(stage: Stage, clause: Clause, movers: list[str]) -> bool:
+    origin = _phrase(stage, clause, _FROM)
+    if clause.objects and " " not in clause.act:
+        left = core(clause.objects[0])
+        if clause.inner and clause.inner[0].verb.form != "infinitive":
+            return False
+        listed = stage.things.is_place(left) or left.head in NOUNS["scene"] | NOUNS["event"]
+        person = left.word in ("him", "her", "them") or left.name in stage.people
+        if not clause.verb.finite and not listed:
+            return False
+        if listed or (_is_somewhere(stage, left) and clause.verb.word != "leave"):
+            origin = left
+        elif left.head in ("pantry", "closet") or "_" in left.word:
+            origin = left
+        elif not (person or left.head in NOUNS["time"]) or clause.phrases:
+            return False
+    elif clause.objects:
+        origin = origin or clause.objects[0].of or _phrase(stage, clause, ("to",))
+        return _depart(stage, clause, movers, origin)
+    goal = _phrase(stage, clause, ("for", "to", "into"))
+    if goal and stage.things.is_place(goal):
+        return _go(stage, clause, movers, goal)
+    return _depart(stage, clause, movers, origin)
+
+
+def _journey(stage: Stage, clause: Clause, movers: list[str]) -> bool:
+    marks, verb = clause.marks, clause.verb.word
+    goal, origin = _phrase(stage, clause, _TOWARD), _phrase(stage, clause, _FROM)
+    objects = [n for n in clause.objects if n.head not in NOUNS["time"] | NOUNS["errand"]]
+    if objects and " " not in clause.act:
+        if not clause.does("arrive") and not stage.things.is_place(objects[0]):
+            return False
+        if stage.people.of(objects[0], movers) and verb in ("join", "rejoin", "visit"):
+            host = stage.where.get(stage.people.of(objects[0])[0])
+            return _arrive(stage, clause, movers, stage.place_named(goal) if goal else host)
+        entered = verb in ("enter", "reenter", "re-enter", "join", "rejoin")
+        if not entered and not _is_somewhere(stage, objects[0]):
+            return False
+        goal = objects[0]
+    if verb in ("appear", "reach") and not goal and (marks or clause.inner or clause.phrases):
+        return False
+    if goal and clause.phrase("in") is goal and clause.does("stay"):
+        return False
+    if goal:
+        return _go(stage, clause, movers, goal)
+    comes = verb in ("come", "return", "get") or clause.does("arrive")
+    words = {word for word, _ in clause.phrases}
+    if marks & _INWARD or ("home" in marks and comes) or (comes and verb != "get" and not origin):
+        if verb in ("come", "return", "get") or clause.does("arrive") or "back" not in marks:
+            if "across" in words or (verb == "come" and clause.inner and not marks):
+                return False
+            return _arrive(stage, clause, movers, None)
+    if origin and comes and stage.where.get(movers[0]) != stage.place_named(origin):
+        return _arrive(stage, clause, movers, None)
+    if verb == "return" and not origin:
+        return _arrive(stage, clause, movers, None)
+    errand = any(noun.head in NOUNS["errand"] for noun in clause.nouns()) or any(
+        inner.verb.text in NOUNS["errand"]
+        or (inner.verb.form == "infinitive" and verb in ("go", "head") and not inner.does("sleep"))
+        for inner in clause.inner
+    )
+    outward = marks & _OUTWARD or "home" in marks or words & {"out", "off", "out of", "outside"}
+    if origin or outward or (errand and verb != "get"):
+        return _depart(stage, clause, movers, origin)
+    return False
+
+
+def _go(stage: Stage, clause: Clause, movers: list[str], goal: Noun) -> bool:
+    place = stage.place_named(goal)
+    comes = clause.does("arrive") or clause.verb.word in ("come", "return") or "back" in clause.marks
+    inward = comes or goal is clause.phrase("into", "in", "inside")
+    outsiders = not any(stage.where.get(person) == HERE for person in movers)
+    if inward and outsiders and stage.at(HERE):
+        fresh = HERE in stage.opened_at
+        back = clause.verb.word in ("come", "return") or "back" in clause.marks
+        if fresh or back or stage.was_called(place):
+            place = stage.name_scene(place)
+    if inward:
+        return _arrive(stage, clause, movers, place)
+    if stage.scene == HERE and HERE in stage.opened_at and place != HERE:
+        stage.settle(movers, early=True)
+    left = stage.where.get(movers[0])
+    stage.voice(stage.enter(movers, place, destination_seen=left not in (None, place)))
+    if not stage.at(stage.scene) and not stage.things.locations or left is None:
+        stage.scene = place
+    return True
+
+
+def _arrive(stage: Stage, clause: Clause, movers: list[str], place: str | None) -> bool:
+    if place is None:
+        away = stage.where.get(movers[0]) != stage.scene
+        place = stage.scene if away else stage.last_place.get(movers[0], stage.scene)
+        if not away and len(stage.at(stage.scene)) > len(movers):
+            place = stage.scene
+    hidden = bool(clause.marks & MODIFIERS["secretly"])
+    stage.voice(stage.enter(movers, place, secretly=hidden))
+    stage.scene = place
+    return True
+
+
+def _depart(stage: Stage, clause: Clause, movers: list[str], origin: Noun | None) -> bool:
+    place = stage.place_named(origin) if origin else stage.scene
+    if all(stage.where.get(person, HERE) == HERE for person in movers):
+        place = stage.name_scene(place) if HERE in stage.opened_at or stage.at(HERE) else place
+    stage.settle(movers, place, early=True)
+    if here := [person for person in movers if stage.where[person] is not None]:
+        hidden = bool(clause.marks & MODIFIERS["secretly"])
+        stage.voice(stage.leave(here, secretly=hidden))
+    else:
+        stage.aside(movers)
+    return True
+
+
+def _summons(stage: Stage, clause: Clause, actors: list[str]) -> bool:
+    """Read "sent them out", "called Ben back in" and "drew Ana into the pantry"."""
+    first = clause.objects[0]
+    if first.word == "them" and clause.does("put") and clause.verb.word != "send":
+        return False
+    goal = _phrase(stage, clause, ("into", "to"))
+    outward = clause.marks & _OUTWARD or clause.phrase("out of")
+    if not (goal or outward or clause.marks & _INWARD):
+        return False
+    if not (others := stage.people.of(first, actors)):
+        return False
+    stage.settle(actors, early=True)
+    if clause.verb.word in ("send", "order", "shoo", "kick", "throw") or not (goal or outward):
+        movers = others
+    else:
+        movers = [*actors, *others] if clause.verb.word not in ("call", "invite") else others
+    if goal:
+        stage.settle(others, early=True)
+        stage.voice(stage.enter(movers, stage.place_named(goal), destination_seen=True))
+        return True
+    if outward:
+        return _depart(stage, clause, movers, None)
+    return _arrive(stage, clause, movers, stage.where.get(actors[0]) if actors else None)
+
+
+def _whereabouts(stage: Stage, clause: Clause, actors: list[str]) -> bool:
+    """Read "is in the hall", "was away" and "is back"."""
+    stative = clause.does("stay", "locate") or clause.verb.form == "gerund"
+    if not stative or (clause.objects and clause.verb.form != "gerund"):
+        return False
+    named = (n for w, n in clause.phrases if w.lstrip("^") in _AT and stage.things.is_place(n))
+    noun = next(named, None)
+    if noun is None and clause.does("stay", "locate"):
+        if clause.marks & MODIFIERS["absent"] or clause.phrase("out of", "away from", "outside"):
+            return _depart(stage, clause, actors, None)
+        if clause.marks & {"back", "here", "home"} and clause.act == "be":
+            return _arrive(stage, clause, actors, None)
+        noun = _phrase(stage, clause, ("inside", "within")) or clause.phrase("in")
+        if noun and not ("_" in noun.word or core(noun).head in ("pantry", "closet")):
+            noun = None
+    if noun is None or not clause.verb.finite:
+        return False
+    place = stage.place_named(noun)
+    if len(actors) > 1 and all(stage.where.get(person) == HERE for person in actors):
+        place = stage.name_scene(place)
+    if all(stage.where.get(person) == place for person in actors):
+        return False
+    stage.learned.residents += [person for person in actors if person not in stage.where]
+    if stage.scene not in stage.opened_at and not stage.at(stage.scene):
+        stage.scene = place
+    stage.voice(stage.enter(actors, place))
+    return True

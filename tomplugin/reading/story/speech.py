@@ -1,0 +1,180 @@
+"""Clauses in which someone says, writes or reads something."""
+
+from tomplugin.beliefs.actions import Change, Say
+from tomplugin.beliefs.facts import Fact
+from tomplugin.reading.story.beats import Beat
+from tomplugin.reading.story.cast import words_of
+from tomplugin.reading.story.chunks import Noun
+from tomplugin.reading.story.clauses import Clause
+from tomplugin.reading.story.lexicon import MODIFIERS, NOUNS
+from tomplugin.reading.story.live import asserted, spoken
+from tomplugin.reading.story.stage import Stage
+
+LOOKBACK = 60
+"""Beats that are searched for what a remark refers back to."""
+
+
+def read_speech(stage: Stage, clause: Clause, actors: list[str]) -> bool:
+    """Read reported or quoted speech, a call, or the writing or reading of a note."""
+    message = next((noun for noun in clause.objects if noun.head in NOUNS["message"]), None)
+    if message and clause.does("receive") and actors:
+        return _deliver(stage, clause, actors)
+    written = message is not None and clause.does("write", "give", "put")
+    if written and message and message.determiner == "the" and not clause.inner:
+        return False
+    if not clause.verb.word and clause.quote:
+        actors = stage.people.recent[:1]
+    elif not (written or clause.does("say") or (clause.quote and not clause.objects and actors)):
+        return False
+    if clause.act == "lie" and not (clause.quote or clause.inner or clause.phrase("to", "about")):
+        return False
+    if clause.verb.passive:
+        return _told(stage, clause, actors)
+    if not actors and clause.objects:
+        actors = stage.people.of(clause.objects[0]) if clause.quote else []
+        clause = clause if not actors else _without_objects(clause)
+    if not actors:
+        return _wording(stage, clause)
+    hearers = _hearers(stage, clause, actors)
+    facts = _content(stage, clause, actors)
+    if not (facts or hearers or clause.quote or clause.inner or clause.phrases or clause.objects):
+        return False
+    aloud = clause.does("loud") or bool(clause.marks & MODIFIERS["publicly"])
+    hushed = clause.does("whisper") or bool(clause.marks & MODIFIERS["privately"])
+    to: list[str] | None = hearers if hearers and not aloud else None
+    if to is None and (written or hushed or clause.does("remote")) and not aloud:
+        to = _last_hearers(stage, actors) if not written else []
+    if written and clause.verb.word != "send" and not clause.does("give"):
+        to = []
+    if to is None:
+        stage.settle([*actors, *hearers])
+        stage.wake(actors)
+        if stage.where[actors[0]] is None and stage.at(stage.scene):
+            to = _last_hearers(stage, actors)
+    beat = _say(stage, actors, to, facts)
+    beat.fields["lie"] = clause.does("deceive") or "falsely" in clause.marks
+    beat.roles.update(dict.fromkeys((*actors[1:], *(hearers if aloud else ())), "also"))
+    return True
+
+
+def disbelieve(stage: Stage, people: list[str]) -> None:
+    """These people heard the last claim made to them, and are not moved by it."""
+    for at in range(len(stage.beats) - 1, max(-1, len(stage.beats) - LOOKBACK), -1):
+        beat = stage.beats[at]
+        if beat.kind is Say and beat.facts and beat.reaches(people[0]):
+            if people[0] not in beat.actors:
+                claim = Beat(Say, dict(beat.fields), beat.sentence, beat.actors, beat.place, beat.present)
+                claim.roles = {**beat.roles, **dict.fromkeys(people, "missed")}
+                beat.fields["facts"] = ()
+                stage.beats.insert(at + 1, claim)
+                return
+
+
+def _without_objects(clause: Clause) -> Clause:
+    return Clause(clause.verb, 0, 0, clause.act, phrases=clause.phrases, marks=clause.marks, quote=clause.quote)
+
+
+def _say(stage: Stage, actors: list[str], to: list[str] | None, facts: list[Fact]) -> Beat:
+    named = to if to is None else tuple(to)
+    place = stage.where.get(actors[0])
+    beat = stage.emit(Say, actors, place, speaker=actors[0], to=named, facts=tuple(facts), reported=True)
+    return stage.voice(beat)
+
+
+def _hearers(stage: Stage, clause: Clause, actors: list[str]) -> list[str]:
+    candidates: list[Noun | None] = [*clause.objects[:1], clause.phrase("to", "with", "for", "at")]
+    candidates += [noun.owner for _, noun in clause.phrases if noun.head == "ear"]
+    for noun in candidates:
+        if noun and noun.word in ("everyone", "everybody", "all", "others", "room"):
+            return []
+        if found := [name for name in stage.people.of(noun, actors) if name not in actors]:
+            return found
+    return []
+
+
+def _last_hearers(stage: Stage, actors: list[str]) -> list[str]:
+    """Those whom the speaker was just talking with, apart from the rest."""
+    for beat in stage.beats[:-4:-1]:
+        party = [*beat.actors, *(beat.fields.get("to") or ())]
+        if beat.kind is Say and actors[0] in party:
+            return [name for name in party if name not in actors]
+    here = stage.at(stage.where.get(actors[0])) - set(actors)
+    return list(here) if len(here) == 1 else []
+
+
+def _content(stage: Stage, clause: Clause, actors: list[str]) -> list[Fact]:
+    people = stage.people
+    if clause.act in ("ask", "inquire", "enquire"):
+        return []
+    if clause.quote:
+        people.speaker = actors[0]
+        facts = spoken(clause.quote, stage.things)
+        people.speaker = None
+        return facts
+    inner = list(clause.inner)
+    while inner and inner[0].does("say") and inner[0].verb.form in ("infinitive", "gerund"):
+        if inner[0].quote:
+            return _content(stage, inner[0], actors)
+        clause, inner = inner[0], inner[0].inner
+    if facts := list(asserted(inner, stage.things)):
+        return facts
+    topics = [noun for noun in clause.nouns() if not people.of(noun, actors)]
+    indirect = [c for c in inner if c.link in ("where", "what", "how")]
+    if indirect:
+        topics = [noun for c in indirect for noun in (c.subject, *c.objects) if noun]
+    bare = not topics and not inner and clause.does("address")
+    vague = bare or bool(indirect) or any(noun.head in NOUNS["news"] for noun in topics)
+    named = words_of(" ".join(noun.name for noun in topics))
+    return _passed_on(stage, actors[0], named, vague) if vague else []
+
+
+def _passed_on(stage: Stage, speaker: str, named: frozenset[str], vague: bool) -> list[Fact]:
+    """What "told her about it" passes on: the speaker's latest news, of the thing if named."""
+    news = [
+        beat.facts
+        for beat in stage.beats[: -LOOKBACK : -1]
+        if beat.kind in (Change, Say) and beat.facts and beat.reaches(speaker)
+        if beat.actors or beat.facts[0].kind != "place"
+    ]
+    on_topic = (facts for facts in news if words_of(facts[0].subject) & named)
+    return list(next(on_topic, news[0] if news and vague else ()))
+
+
+def _told(stage: Stage, clause: Clause, hearers: list[str]) -> bool:
+    """Read "Ana was told that…", where the teller may have no name."""
+    if not hearers or not clause.does("address"):
+        return False
+    tellers = stage.people.of(clause.phrase("by"), hearers) or ["someone"]
+    _say(stage, tellers, hearers, _content(stage, clause, tellers))
+    return True
+
+
+def _last_message(stage: Stage) -> Beat | None:
+    notes = (b for b in stage.beats[:-LOOKBACK:-1] if b.kind is Say and b.fields["to"] is not None)
+    return next(notes, None)
+
+
+def _wording(stage: Stage, clause: Clause) -> bool:
+    """Read "The note said that…", which tells what the last message held."""
+    subject, message = clause.subject, _last_message(stage)
+    if subject is None or message is None or subject.head not in NOUNS["message"] | {"it"}:
+        return False
+    _say(stage, message.actors, list(message.fields["to"]), _content(stage, clause, message.actors))
+    return True
+
+
+def _deliver(stage: Stage, clause: Clause, readers: list[str]) -> bool:
+    """Read "Ben found the note"."""
+    message = _last_message(stage)
+    own = _content(stage, clause, readers) if clause.inner or clause.quote else []
+    if message is None and not own:
+        return False
+    if message is not None and not own:
+        _say(stage, message.actors, readers, list(message.facts)).roles.update(
+            dict.fromkeys(readers, "secret") if not message.fields["to"] else {}
+        )
+        if not message.facts:
+            message.roles.update(dict.fromkeys(readers, "secret"))
+    else:
+        _say(stage, message.actors if message else ["someone"], readers, own)
+    return True

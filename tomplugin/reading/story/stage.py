@@ -1,0 +1,213 @@
+"""The state of a story being read: who is where, and the beats so far."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from tomplugin.beliefs.actions import Action, Attend, Enter, Happen, Leave
+from tomplugin.beliefs.facts import HERE, LOCATION
+from tomplugin.beliefs.names import fold
+from tomplugin.beliefs.views import View
+from tomplugin.reading.story.beats import Beat
+from tomplugin.reading.story.cast import People, Things, core, words_of
+from tomplugin.reading.story.chunks import Noun
+from tomplugin.reading.story.clauses import Clause
+from tomplugin.reading.story.lexicon import NOUNS
+
+_REMEMBERED = 40
+"""Earlier events that are searched for what pronouns and short names mean."""
+
+
+@dataclass
+class Hindsight:
+    """What a first reading found out too late. A second reading knows it from the start."""
+
+    places: set[str] = field(default_factory=set)
+    opening: str | None = None
+    """The name of the place where the story opens, if that is given only later."""
+    early: dict[int, list[tuple[str, str]]] = field(default_factory=dict)
+    """By sentence, the people who turn out to have been at a place since then."""
+    settings: dict[int, str] = field(default_factory=dict)
+    """By sentence, the place that it turns out to describe."""
+    residents: list[str] = field(default_factory=list)
+    """Those who never arrive, whom "the family" or "everyone" may mean."""
+    needed: bool = False
+
+
+class Stage:
+    """Follows people from place to place, and collects beats."""
+
+    def __init__(self, context: View, known: Hindsight) -> None:
+        self.context, self.known, self.learned = context, known, Hindsight()
+        self.people = People(context.people())
+        self.people.crowd = known.residents or list(context.people())
+        self.things = Things(self.people)
+        self.things.places |= known.places
+        self.beats: list[Beat] = []
+        self.explained: set[int] = set()
+        """Sentences that have no effect but to correct an audience."""
+        self.sentence = 0
+        self.clause: Clause | None = None
+        """The clause being read, until a beat takes its words."""
+        self.where: dict[str, str | None] = {}
+        """A person who has left is at `None`, and one never placed is not here at all."""
+        self.last_place: dict[str, str] = {}
+        self.inattentive: set[str] = set()
+        self.watchers: set[str] = set()
+        self.sealed: set[str] = set()
+        """Containers whose contents a narrator can name without anyone seeing them."""
+        self.opened_at: dict[str, int] = {}
+        self.aliases: dict[str, str] = {}
+        self.scene = known.opening or HERE
+        self._occupants: dict[str | None, frozenset[str]] = {}
+        self._voiced: Beat | None = None
+        self._lines: list[str] = []
+        self._resume()
+
+    def begin(self, sentence: int) -> None:
+        """Start on a sentence."""
+        self.sentence = sentence
+        for person, place in self.known.early.get(sentence, ()):
+            if person not in self.where:
+                self.enter([person], self.known.opening or place if place == HERE else place)
+
+    def emit(self, kind: type[Action], actors: list[str], at: str | None, /, **fields: Any) -> Beat:
+        """Add a beat with no words."""
+        beat = Beat(kind, fields, self.sentence, actors, at, self.at(at))
+        if at is not None:
+            self.opened_at.setdefault(at, self.sentence)
+        self.beats.append(beat)
+        return beat
+
+    def voice(self, beat: Beat) -> Beat:
+        """Give a beat the words of the clause being read, unless another has them."""
+        if self.clause is None:
+            beat.echoes = self._voiced
+        else:
+            beat.clause, self.clause, self._voiced = self.clause, None, beat
+        return beat
+
+    def aside(self, people: list[str]) -> Beat:
+        """Add the clause as a line that only these people get."""
+        beat = self.voice(self.emit(Happen, [], None))
+        beat.only, beat.aside = list(people), True
+        return beat
+
+    def at(self, place: str | None) -> frozenset[str]:
+        """Who is at a place."""
+        return self._occupants.get(place, frozenset())
+
+    def enter(self, people: list[str], place: str, **fields: Any) -> Beat:
+        """Move people to a place."""
+        self.wake(people)
+        for person in people:
+            self._put(person, place)
+        return self.emit(Enter, people, place, people=tuple(people), place=place, **fields)
+
+    def leave(self, people: list[str], **fields: Any) -> Beat:
+        """Take people away, to no known place."""
+        self.wake(people)
+        beat = self.emit(Leave, people, self.where.get(people[0]), people=tuple(people), **fields)
+        for person in people:
+            self._put(person, None)
+        return beat
+
+    def wake(self, people: list[str]) -> None:
+        """Have people pay attention again."""
+        if drowsy := [person for person in people if person in self.inattentive]:
+            self.inattentive.difference_update(drowsy)
+            place = self.where.get(drowsy[0])
+            self.emit(Attend, drowsy, place, people=tuple(drowsy), attentive=True)
+
+    def settle(self, people: list[str], place: str | None = None, early: bool = False) -> None:
+        """Place those not yet placed. With `early`, they were there when the scene opened."""
+        place = place or self.scene
+        for person in people:
+            if person not in self.where:
+                self.learned.residents.append(person)
+                if early and self.opened_at.get(place, self.sentence) < self.sentence + 1:
+                    since = self.opened_at.get(place, self.sentence)
+                    self.learned.early.setdefault(since, []).append((person, place))
+                    self.learned.needed = True
+                self.enter([person], place)
+
+    def place_named(self, noun: Noun) -> str:
+        """The place that a phrase names. "The room" is where the scene is."""
+        noun = core(noun)
+        name = self.things.name(noun)
+        if name is None or (name.lower() in NOUNS["vicinity"] and self._is_vague(name)):
+            return self.scene
+        if fold(name) not in self.things.places and words_of(name) < words_of(self.scene):
+            if " " in name or noun.head not in NOUNS["place"]:
+                return self.scene
+        if fold(name) not in self.things.places:
+            self.things.places.add(fold(name))
+            self.learned.places.add(fold(name))
+            self.learned.needed |= noun.head not in NOUNS["place"] or noun.head in NOUNS["surface"]
+        return self.aliases.get(fold(name)) or self.things.add(name)
+
+    def name_scene(self, place: str) -> str:
+        """Take a name as that of the place which has none yet, unless it is another place."""
+        if place in self.opened_at or self.at(place) or self.aliases or self.scene != HERE:
+            return place
+        self.aliases[fold(place)] = HERE
+        if not self._lines and not self.context.people():
+            self.learned.opening, self.learned.needed = place, True
+        return HERE
+
+    def was_called(self, place: str) -> bool:
+        """Whether an earlier text used this name for the place that has none."""
+        phrases = [f"{word} the {place.lower()}" for word in ("left", "leaves", "exited", "in")]
+        return any(phrase in line.lower() for line in self._lines for phrase in phrases)
+
+    def place_of(self, thing: str | None) -> str | None:
+        """The place where a thing is, if that is known."""
+        for _ in range(_REMEMBERED):
+            if thing is None or thing == HERE or fold(thing) in self.things.places:
+                return thing and self.aliases.get(fold(thing), thing)
+            if thing in self.where:
+                return self.where[thing]
+            if thing not in self.things.locations:
+                return self.context.place(thing) if self._lines else None
+            thing = self.things.locations[thing]
+        return None
+
+    def _is_vague(self, name: str) -> bool:
+        return name.lower() != "room" or self.scene != HERE or bool(self.opened_at or self._lines)
+
+    def _put(self, person: str, place: str | None) -> None:
+        if (old := self.where.get(person)) is not None:
+            self._occupants[old] -= {person}
+            if old != place:
+                self.last_place[person] = old
+        if place is not None:
+            self._occupants[place] = self.at(place) | {person}
+        self.where[person] = place
+        self.watchers.discard(person)
+
+    def _resume(self) -> None:
+        """Take up the story where the context leaves it."""
+        for person in self.context.people():
+            belief = self.context.belief(person, LOCATION)
+            if belief is not None:
+                self._put(person, belief.value)
+                if belief.value not in (None, HERE):
+                    self.things.places.add(fold(self.things.add(str(belief.value))))
+        for percept in self.context.recent(_REMEMBERED):
+            self._lines.append(percept.text or "")
+            opening = (percept.text or "").partition(" ")[0]
+            for name in (percept.speaker, opening):
+                if name and name in self.people:
+                    self.people.mention([self.people.names[fold(name)]])
+            for fact in percept.facts:
+                if fact.subject in self.people:
+                    if fact.attribute == LOCATION and fact.value and self.at(fact.value):
+                        self.scene = fact.value
+                    continue
+                if fact.attribute != LOCATION or fact.kind != "place" or not self.things.focus:
+                    self.things.focus = fact.subject
+                self.things.add(fact.subject)
+                if fact.attribute == LOCATION:
+                    where = self.context.get(fact.subject, LOCATION)
+                    self.things.locations[fact.subject] = where and self.things.add(where)
+        if self.at(HERE) and len(self.at(HERE)) > len(self.at(self.scene)) == 1:
+            self.scene = HERE

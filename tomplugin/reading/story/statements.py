@@ -1,0 +1,286 @@
+"""The facts that a clause states, whether a narrator or a speaker states them."""
+
+import re
+from collections.abc import Iterator
+
+from tomplugin.beliefs.facts import LOCATION, Fact, Kind
+from tomplugin.reading.story.cast import Things, core
+from tomplugin.reading.story.chunks import Noun
+from tomplugin.reading.story.clauses import Clause
+from tomplugin.reading.story.lexicon import GRAMMAR, MODIFIERS, NOUNS, PERSON_NOUNS, participle, singular
+
+_GOALS = ("into", "to", "onto")
+_INSIDE = ("in", "inside", "inside of", "within", "under", "underneath", "beneath", "behind")
+_UPON = ("on", "onto", "on top of", "atop", "upon", "at", "by", "beside", "next to", "near")
+_SOURCES = ("from", "out of", "off")
+_HOLDERS = NOUNS["container"] | NOUNS["surface"]
+_CLOCK = re.compile(r"\d{1,2}([:.]\d\d)?([ap]m)?|\d{1,2}(st|nd|rd|th)|\d+[-/]\d+([-/]\d+)?")
+_CONDITIONS = ("if", "unless", "whether", "in case", "suppose", "supposing", "what if", "as if",
+               "as though", "even if", "provided that", "so that")  # fmt: skip
+
+
+def is_asserted(clause: Clause, planned: bool = False) -> bool:
+    """Whether a clause says that something is so. With `planned`, "will be" counts as well."""
+    modal = clause.verb.modal
+    findable = modal in ("can", "could", "may", "will", "'ll") and clause.does("locate")
+    future = planned and modal in ("will", "'ll", "would") and clause.does("occur", "exist")
+    return not (
+        clause.negated
+        or (modal and not findable and not future)
+        or clause.link in _CONDITIONS
+        or clause.marks & MODIFIERS["unsure"]
+    )
+
+
+def stated(clause: Clause, things: Things) -> list[Fact]:
+    """Return the facts of one clause, taken as true. It also moves the focus of "it"."""
+    for reading in (_leader, _attribute, _contents, _location, _possession, _state):
+        if facts := list(reading(clause, things)):
+            things.focus = facts[0].subject
+            return facts
+    return []
+
+
+def holder(clause: Clause, things: Things) -> tuple[str, Noun] | None:
+    """The phrase that says where something is or goes."""
+    found = [
+        (word, noun)
+        for marked, noun in clause.phrases
+        if (word := marked.lstrip("^")) in (*_GOALS, *_INSIDE, *_UPON)
+        and _can_hold(word, core(noun), things)
+        and not (word == "by" and clause.verb.passive and not things.is_place(noun))
+        and not (marked[0] == "^" and word not in _GOALS and things.people.of(clause.subject)
+                 and clause.link != "where")
+    ]  # fmt: skip
+    found.sort(key=lambda pair: (pair[0] not in _GOALS, pair[1].start < clause.verb.start))
+    return found[0] if found else None
+
+
+def source(clause: Clause, things: Things) -> Noun | None:
+    """The phrase that says where something is taken from."""
+    noun = clause.phrase(*_SOURCES)
+    return noun if noun and _can_hold("in", core(noun), things) else None
+
+
+def kind_of(word: str, noun: Noun, things: Things) -> Kind:
+    """What sort of location a phrase names."""
+    if things.is_place(noun):
+        return "place"
+    exposed = word in _UPON or (word == "to" and core(noun).head in NOUNS["surface"])
+    return "surface" if exposed else "container"
+
+
+def _can_hold(word: str, noun: Noun, things: Things) -> bool:
+    if noun.pronoun:
+        return noun.word == "it" and word != "to" and things.container is not None
+    if noun.head in _HOLDERS or things.is_place(noun):
+        return True
+    vague = noun.head in NOUNS["whereabouts"] or noun.head in PERSON_NOUNS or _is_time(noun)
+    bare = not (noun.determiner or "_" in noun.word or noun.proper or " " in noun.name)
+    person = bool(noun.proper) and (noun.name in things.people or word == "to")
+    return not (vague or bare or person) and things.name(noun) is not None
+
+
+def _is_time(noun: Noun, numbers: bool = True) -> bool:
+    words = noun.name.lower().split()
+    if any(singular(word.rstrip(".")) in NOUNS["time"] for word in words[-2:]):
+        return True
+    if numbers:
+        return all(word in GRAMMAR["number"] or _CLOCK.fullmatch(word) for word in words)
+    return bool(_CLOCK.fullmatch(noun.word)) and not noun.word.isdigit()
+
+
+def _is_money(noun: Noun) -> bool:
+    return noun.name[0] in "$€£¥" or (noun.head in NOUNS["money"] and " " in noun.name)
+
+
+def _theme(clause: Clause, things: Things) -> Noun | None:
+    """The thing that a clause moves or places."""
+    subject, objects = clause.subject, clause.objects
+    if subject is None or subject.word == "there":
+        return objects[0] if objects else None
+    if clause.verb.passive or not objects:
+        return None if things.people.of(subject) else subject
+    return objects[0]
+
+
+def _located(theme: Noun, word: str, noun: Noun, things: Things) -> Iterator[Fact]:
+    for part in theme.each():
+        if part.proper and part.name in things.people:
+            continue
+        if not part.pronoun and core(part).head in PERSON_NOUNS:
+            continue
+        if thing := things.of(part):
+            old = things.locations.get(thing) if word in _GOALS else None
+            where = things.container if core(noun).pronoun else things.of(noun, old)
+            if where and where != thing:
+                kind = kind_of(word, noun, things)
+                things.container = where if kind != "place" else things.container
+                yield Fact(thing, LOCATION, where, kind)
+
+
+def _location(clause: Clause, things: Things) -> Iterator[Fact]:
+    if not clause.phrases or not (found := holder(clause, things)):
+        return
+    if (theme := _theme(clause, things)) is None:
+        return
+    word, noun = found
+    evident = core(noun).head in _HOLDERS or "_" in noun.word
+    if theme is clause.subject or clause.subject is None:
+        listed = clause.does("lie", "put", "go", "arrive", "locate")
+        event = theme.head in NOUNS["event"] and clause.does("occur", "change")
+        fits = listed or event or (evident and word in (*_GOALS, *_INSIDE))
+        fits &= theme.head not in NOUNS["weather"]
+    else:
+        fits = clause.does("put", "locate") or (clause.act == "have" and evident)
+        if clause.does("take") and word not in _GOALS and clause.verb.word != "take":
+            fits = False
+        if not fits and not clause.does("say", "feel", "believe", "take", "open", "consume"):
+            fits = evident and word in (*_GOALS, "in", "inside") and not clause.does("inspect")
+        fits &= not things.is_place(theme)
+    if fits:
+        yield from _located(theme, word, noun, things)
+        for outer_word, outer in clause.phrases:
+            inner = not things.is_place(noun) and outer.start > noun.start
+            if inner and outer_word == "in" and things.is_place(outer):
+                yield from _located(noun, "in", outer, things)
+
+
+def _contents(clause: Clause, things: Things) -> Iterator[Fact]:
+    """Read "the box holds a pen", "is full of pens", "fills it with milk"."""
+    subject, container, inside = clause.subject, None, None
+    if clause.act in ("fill", "refill", "stuff", "load", "pack") and clause.phrase("with"):
+        container, inside = _theme(clause, things), clause.phrase("with")
+    elif "full" in clause.marks and clause.phrase("of"):
+        container, inside = subject, clause.phrase("of")
+    elif clause.does("contain") and subject and clause.objects and not clause.verb.passive:
+        holds = subject.head in _HOLDERS or subject.word == "it" or things.is_place(subject)
+        if (holds or clause.act == "contain") and not things.people.of(subject):
+            container, inside = subject, clause.objects[0]
+    elif clause.act == "be" and subject and clause.objects:
+        if subject.head in NOUNS["whereabouts"] and (subject.of or subject.owner):
+            container, inside = clause.objects[0], subject.of or subject.owner
+        elif (named := clause.objects[0]).head in NOUNS["whereabouts"]:
+            container, inside = subject, named.of or named.owner or clause.phrase("for", "to")
+    if container and inside:
+        if container.pronoun and things.container is None:
+            things.container = things.focus
+        yield from _located(inside, "in", container, things)
+
+
+def _possession(clause: Clause, things: Things) -> Iterator[Fact]:
+    """Read taking, giving, eating and swapping."""
+    if not clause.objects or not clause.does("take", "give", "consume", "swap", "own"):
+        return
+    actors = things.people.of(clause.subject)
+    theme = clause.objects[-1]
+    if theme.word in ("him", "her", "me", "us") or theme.proper or theme.head in PERSON_NOUNS:
+        return
+    thing = things.of(theme)
+    if thing is None or things.is_place(theme):
+        return
+    tracked = thing in things.locations
+    if clause.does("swap"):
+        other, where = things.of(clause.phrase("with", "for")), things.locations.get(thing)
+        where = things.of(clause.phrase("in", "inside")) or where
+        if other and where and other != thing:
+            yield from (Fact(other, LOCATION, where), Fact(thing, LOCATION, None))
+    elif clause.does("consume"):
+        if tracked:
+            yield Fact(thing, LOCATION, None)
+    elif clause.does("give"):
+        to = clause.objects[0] if len(clause.objects) > 1 else clause.phrase("to")
+        for name in things.people.of(to, actors)[:1]:
+            yield Fact(thing, LOCATION, name, "person")
+    elif len(actors) == 1 and (tracked or theme.determiner not in ("", "a", "an", "some", "no")):
+        if theme.head not in NOUNS["event"]:
+            yield Fact(thing, LOCATION, actors[0], "person")
+
+
+def _leader(clause: Clause, things: Things) -> Iterator[Fact]:
+    """Read "is in charge of the camp", "took command" and "was made captain"."""
+    led = clause.phrase("in charge of", "in command of")
+    office = next((noun for noun in clause.nouns() if noun.head in NOUNS["leadership"]), None)
+    if led or (office and clause.verb.word in ("take", "assume", "be", "have")):
+        named = clause.objects[0] if led and clause.objects else clause.subject
+        led = led or (office.of if office else None)
+        what = things.of(led) if led else things.led
+        people = things.people.of(named)
+        if what and people:
+            things.led = what
+            yield Fact(what, "leader", people[0])
+
+
+def _attribute(clause: Clause, things: Things) -> Iterator[Fact]:
+    """Read times, prices and other values: "is 4412", "moved to Thursday", "costs $5"."""
+    changes = clause.does("change")
+    if not (changes or clause.does("occur", "exist", "cost")):
+        return
+    theme = _theme(clause, things) if changes else clause.subject
+    if changes and clause.subject and clause.objects and _is_time(clause.objects[0], False):
+        theme = clause.subject
+    if theme is None or theme.word in ("that", "this", "there") or things.people.of(theme):
+        return
+    if theme.pronoun and not changes and things.focus is None:
+        return
+    words = ("to", "for", "until", "till") if changes else ("at", "on", "in", "for", "by")
+    after = [(w, n) for w, n in clause.phrases if w in words or (changes and w in ("at", "on"))]
+    if changes and not any(word in words for word, _ in after):
+        after = []
+    values = [noun for noun in clause.objects if noun is not theme and not changes]
+    candidates = [*(("", noun) for noun in values), *after]
+    event = theme.head in NOUNS["event"] or (theme.pronoun and things.focus not in things.locations)
+    times = [
+        (word, noun)
+        for word, noun in candidates
+        if _is_time(noun, numbers=bool(word) and (event or word == "at"))
+    ]
+    if times and not event and holder(clause, things):
+        times = []
+    attribute, value = "", ""
+    if money := next((noun for _, noun in candidates if _is_money(noun)), None):
+        attribute, value = "value" if theme.head in NOUNS["price"] else "price", money.name
+    elif times:
+        attribute = "time"
+        value = " ".join([times[0][1].name, *(f"{w} {n.name}".strip() for w, n in times[1:])])
+    elif clause.does("cost") and values:
+        attribute, value = "price", values[0].name
+    elif clause.does("reset") and not event and (clause.quote or after):
+        attribute, value = "value", clause.quote or after[0][1].name
+    elif clause.act == "be" and (clause.quote or (values and _is_value(theme, values[0]))):
+        attribute, value = "value", clause.quote or things.name(values[0]) or values[0].name
+    elif changes and after and after[0][1].name[0].isdigit():
+        attribute, value = "value", after[0][1].name
+    if not attribute or theme.head in NOUNS["label"]:
+        return
+    if theme.of and theme.head in ("price", "cost", "time", "date"):
+        theme, attribute = theme.of, "price" if theme.head in ("price", "cost") else "time"
+    if thing := things.of(theme) or (theme.name if theme.head in ("answer", "word") else None):
+        yield Fact(thing, attribute, value.strip(" .,!"))
+        if attribute == "time":
+            yield from _location(clause, things)
+
+
+def _is_value(theme: Noun, noun: Noun) -> bool:
+    if noun.pronoun or noun.head in NOUNS["whereabouts"] or theme.head in NOUNS["whereabouts"]:
+        return False
+    definite = theme.determiner not in ("", "a", "an") or "_" in theme.word
+    literal = bool(noun.proper) or any(character.isdigit() for character in noun.name)
+    return theme.head in NOUNS["setting"] or (literal and (definite or theme.pronoun))
+
+
+def _state(clause: Clause, things: Things) -> Iterator[Fact]:
+    """Read "the shop is closed", "the car is red" and "Ana broke the vase"."""
+    if not clause.does("exist", "alter") or (theme := _theme(clause, things)) is None:
+        return
+    if theme.word in ("that", "this") or theme.proper in things.people:
+        return
+    if clause.does("alter"):
+        values = {participle(clause.verb.word)} if clause.verb.form != "infinitive" else set()
+    else:
+        values = clause.marks & (MODIFIERS["state"] | MODIFIERS["color"])
+        values = set() if clause.objects else values
+    if len(values) == 1 and (thing := things.of(theme)):
+        value = values.pop()
+        color = value in MODIFIERS["color"]
+        yield Fact(thing, "color" if color else "state", value, visible=color)
