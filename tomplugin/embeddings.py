@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,21 +27,50 @@ def embed(texts: Sequence[str]) -> NDArray[np.float32]:
     Each text runs alone, unpadded: its row never depends on the rest of the batch. Only its
     first 256 tokens count. Raises `ModelError` if the model is not cached and cannot be fetched.
     """
-    rows = [_vector(text[:_CHARACTERS]) for text in texts]
+    rows = [_encoded(text[:_CHARACTERS]).whole for text in texts]
     return np.array(rows, dtype=np.float32).reshape(len(rows), DIMENSIONS)
 
 
-@lru_cache(maxsize=8192)
-def _vector(text: str) -> NDArray[np.float32]:
+def embed_words(text: str) -> tuple[tuple[str, ...], NDArray[np.float32]]:
+    """Return a text's words, in lower case, and a unit-length row for each as it is used there."""
+    encoded = _encoded(text[:_CHARACTERS])
+    return encoded.words, encoded.rows.astype(np.float32)
+
+
+class _Encoded(NamedTuple):
+    whole: NDArray[np.float32]
+    words: tuple[str, ...]
+    rows: NDArray[np.float16]
+
+
+@lru_cache(maxsize=4096)
+def _encoded(text: str) -> _Encoded:
     tokenizer, session = _model()
-    batch = np.array([tokenizer.encode(text.encode(errors="replace").decode()).ids], dtype=np.int64)
+    ids = list(tokenizer.encode(text.encode(errors="replace").decode()).ids)
+    batch = np.array([ids], dtype=np.int64)
     inputs = {
         "input_ids": batch,
         "attention_mask": np.ones_like(batch),
         "token_type_ids": np.zeros_like(batch),
     }
-    mean: NDArray[np.float32] = session.run(None, inputs)[0][0].mean(axis=0)
-    return mean / np.linalg.norm(mean)
+    states: NDArray[np.float32] = session.run(None, inputs)[0][0]
+    words: list[str] = []
+    sums: list[NDArray[np.float32]] = []
+    for token, state in zip(map(tokenizer.id_to_token, ids[1:-1]), states[1:-1], strict=True):
+        if token.startswith("##") and words:
+            words[-1] += token[2:]
+            sums[-1] = sums[-1] + state
+        else:
+            words.append(token)
+            sums.append(state)
+    kept = [n for n, word in enumerate(words) if word[0].isalnum()]
+    rows = np.array([sums[n] for n in kept], dtype=np.float32).reshape(len(kept), DIMENSIONS)
+    whole = _unit(states.mean(axis=0))
+    return _Encoded(whole, tuple(words[n] for n in kept), _unit(rows).astype(np.float16))
+
+
+def _unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True), dtype=np.float32)
 
 
 @cache

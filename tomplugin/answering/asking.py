@@ -1,0 +1,139 @@
+"""The way in: read a question, put it to the right view, and word the answer."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from tomplugin.answering import options
+from tomplugin.answering.choosing import by_polarity, chosen
+from tomplugin.answering.engine import evaluate
+from tomplugin.answering.findings import NO, UNKNOWN, Answer, Finding
+from tomplugin.answering.moments import rewound
+from tomplugin.answering.standpoint import NeedsMeaning, Standpoint
+from tomplugin.beliefs.views import View
+from tomplugin.errors import QuestionError
+from tomplugin.reading.questions import Query, read_question, read_statement
+from tomplugin.reading.questions.queries import Knows, Statement, peel
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+
+def answer(
+    question: str,
+    view: View,
+    choices: Sequence[str] | None = None,
+    model: "str | BaseChatModel | None" = None,
+    *,
+    filter_by_question: bool = False,
+) -> Answer:
+    """Answer a question from inside `view`, which is reality or an agent's own view.
+
+    `model` is called only where the view's facts and literal words do not decide. With
+    `filter_by_question` it then gets only the lines that name something in the question.
+    Raises `QuestionError` for a question that cannot be read, and `UnknownNameError`.
+    """
+    given = options.checked(choices)
+    standpoint = Standpoint(view, may_embed=model is None)
+    if model is None:
+        return _by_engine(_read(question, standpoint), given, standpoint)
+    try:
+        found = _by_engine(_read(question, standpoint), given, standpoint)
+    except (QuestionError, NeedsMeaning):
+        pass
+    else:
+        if _is_settled(found):
+            return found
+    return answer_by_model(question, view, given, model, filter_by_question=filter_by_question)
+
+
+def answer_by_model(
+    question: str,
+    view: View,
+    choices: Sequence[str] | None,
+    model: "str | BaseChatModel",
+    *,
+    filter_by_question: bool = False,
+) -> Answer:
+    """Have a model answer from the sentences of the chain's view, even if facts would decide."""
+    from tomplugin.answering.consulting import consulted
+
+    standpoint = Standpoint(view)
+    _require_text(question, "question")
+    try:
+        query = _read(question, standpoint)
+    except QuestionError:
+        query = None
+    given = options.checked(choices) or (query.options if query else ())
+    return consulted(question, query, given, standpoint, model, filter_by_question)
+
+
+def holds(statement: str, view: View) -> Answer:
+    """Say whether a view holds a statement: "yes", "no" if it holds otherwise, or "unknown".
+
+    The statement may be about minds: "Ben thinks that the key is in the box".
+    """
+    _require_text(statement, "statement")
+    standpoint = Standpoint(view)
+    chain, ask = peel(read_statement(statement, standpoint.is_person))
+    for person in chain:
+        standpoint = standpoint.of(person)
+    return _worded(evaluate(ask, standpoint), standpoint)
+
+
+def _require_text(text: str, what: str) -> None:
+    if not isinstance(text, str) or not text.strip():
+        raise QuestionError(f"The {what} must be a text that is not empty.")
+
+
+def _read(question: str, standpoint: Standpoint) -> Query:
+    _require_text(question, "question")
+    return read_question(question, standpoint.is_person)
+
+
+def _by_engine(query: Query, choices: Sequence[str], standpoint: Standpoint) -> Answer:
+    chain, ask = peel(query.ask)
+    moment, choices = query.moment, choices or query.options
+    if moment and moment.event:
+        if past := rewound(standpoint, moment):
+            standpoint, moment = past, None
+        elif moment.relation == "before" or not chain:
+            reason = f"No event was found that matches {moment.event!r}."
+            return Answer(UNKNOWN, standpoint.view.chain, [], reason, "sentences")
+        else:
+            moment = None  # "after Ben returns" looks ahead from the end of the story
+    for person in chain:
+        standpoint = standpoint.of(person)
+    polar = query.polar and sum(options.polarity(one) is not None for one in choices) > 1
+    if choices and not polar:
+        found = chosen(ask, choices, standpoint, moment)
+    else:
+        found = evaluate(ask, standpoint, moment)
+        if found.text is None and chain and isinstance(ask, Statement):
+            if found.evidence or not standpoint.asker.chain:
+                found = replace(found, text=NO)  # they never came to believe it
+        found = by_polarity(found, choices) if choices else found
+    return _worded(found, standpoint.of(ask.person) if isinstance(ask, Knows) else standpoint)
+
+
+def _worded(found: Finding, standpoint: Standpoint) -> Answer:
+    lines = []
+    for event in found.evidence:
+        # An event with no words of its own is part of the sentence before it.
+        worded = [event] if event.text else standpoint.asker.until(event).recent(1)
+        lines += [one.line for one in worded]
+    reason = found.reason or ("" if found.text else "None of the choices fits.")
+    return Answer(
+        found.text or UNKNOWN,
+        standpoint.view.chain,
+        list(dict.fromkeys(lines)),
+        reason,
+        found.source,
+    )
+
+
+def _is_settled(found: Answer) -> bool:
+    """A model is no help where a fact decides, or where it is plain why someone cannot know."""
+    if found.text == UNKNOWN:
+        return found.source == "beliefs" and bool(found.evidence)
+    return found.source == "beliefs" or options.polarity(found.text) is not None

@@ -1,0 +1,176 @@
+"""Putting a question to a chat model, which is shown nothing from outside the asking view."""
+
+import json
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from langchain_core.language_models import BaseChatModel
+from pydantic import BaseModel
+
+from tomplugin.answering.findings import UNKNOWN, Answer
+from tomplugin.answering.matching import Passage
+from tomplugin.answering.moments import rewound
+from tomplugin.answering.options import claim, denies_knowledge, naming, polarity
+from tomplugin.answering.standpoint import Standpoint
+from tomplugin.answering.terms import terms, words
+from tomplugin.beliefs.names import fold
+from tomplugin.beliefs.percepts import Percept
+from tomplugin.errors import ModelError
+from tomplugin.models import call_structured, call_text
+from tomplugin.prompting import prompt
+from tomplugin.reading.questions.queries import Knows, Not, Query, Said, Who, peel, wording
+
+Model = str | BaseChatModel
+
+_CITED = 3
+_ENGLISH = frozenset(
+    "what where why who which when how does did is are the would should will".split()
+)
+_ANSWER_LABEL = re.compile(r"\A.*\banswer(?: is\b:?|:)\s*", re.I | re.S)
+_LETTER = re.compile(r"\W*(?:(?:option|choice) )?\(?([A-Za-z]|\d+)(?:[).:\]]|\W*$)", re.I)
+
+
+class Rewritten(BaseModel):
+    """Whose beliefs a question asks about, and the same question about the world."""
+
+    chain: list[str]
+    question: str
+
+
+def consulted(
+    question: str,
+    query: Query | None,
+    choices: Sequence[str],
+    standpoint: Standpoint,
+    model: Model,
+    filter_by_question: bool,
+) -> Answer:
+    """Answer from the chain's sentences, or where no chain decides, from the whole story."""
+    asked = None
+    if query is not None:
+        standpoint, asked = _narrowed(query, standpoint)
+    elif _ENGLISH.isdisjoint(words(question)) and _differ(standpoint):
+        standpoint, asked = _narrowed_by_model(question, standpoint, model)
+    events = standpoint.events
+    if filter_by_question and asked:
+        events = _naming(asked, events) or events
+    if standpoint.chain and any(denies_knowledge(one) or claim(one) != one for one in choices):
+        asked = None  # the choices speak of minds, so the question must too
+    form = _form(choices)
+    lines = "\n".join(event.line for event in events)
+    if asked:
+        request = prompt("answer_world", lines=lines, question=asked, form=form)
+    elif standpoint.chain:
+        *outer, holder = standpoint.view.chain
+        according = "".join(f", as far as {person} knows" for person in reversed(outer))
+        values = {"holder": holder, "according": according, "lines": lines}
+        request = prompt("answer_perceived", **values, question=question, form=form)
+    else:
+        lines = "\n".join(f"{n}. {event.line}" for n, event in enumerate(events, start=1))
+        perceivers = _perceivers(events, standpoint.people)
+        request = prompt(
+            "answer_story", lines=lines, perceivers=perceivers, question=question, form=form
+        )
+    reply = call_text(model, request)
+    chain = standpoint.view.chain
+    text = _choice_in(reply, choices) if choices else _ANSWER_LABEL.sub("", reply).strip(" .\n")
+    if not text or (fold(text) == UNKNOWN and text not in choices):
+        reason = "The model named none of the choices." if choices else "The model could not tell."
+        return Answer(UNKNOWN, chain, [], reason, "model")
+    evidence = _cited(f"{asked or question} {text}", events, standpoint)
+    return Answer(text, chain, evidence, "A model read these lines, among others.", "model")
+
+
+def _narrowed(query: Query, standpoint: Standpoint) -> tuple[Standpoint, str | None]:
+    """Return the standpoint that is asked about, and the question about the world if it has one."""
+    chain, ask = peel(query.ask)
+    moment = query.moment
+    if chain and moment and moment.event and (past := rewound(standpoint, moment)):
+        standpoint, moment = past, None
+    for person in chain:
+        standpoint = standpoint.of(person)
+    if isinstance(ask, Knows):
+        return standpoint.of(ask.person), None
+    if isinstance(ask, Who | Not | Said) or not (chain or query.is_factual):
+        return standpoint, None
+    return standpoint, wording(ask, moment)
+
+
+def _differ(standpoint: Standpoint) -> bool:
+    everyone = set(standpoint.people)
+    return any(event.audience.perceivers != everyone for event in standpoint.events)
+
+
+def _narrowed_by_model(
+    question: str, standpoint: Standpoint, model: Model
+) -> tuple[Standpoint, str | None]:
+    def check(rewritten: Rewritten) -> None:
+        if strangers := [name for name in rewritten.chain if not standpoint.is_person(name)]:
+            raise ValueError(f"{strangers[0]!r} is not in the list of people.")
+
+    people = json.dumps(standpoint.people, ensure_ascii=False)
+    request = prompt("answer_rewrite", people=people, question=question)
+    try:
+        rewritten = call_structured(model, request, Rewritten, check=check)
+    except ModelError:  # too small a model for this; one that is down fails the next call too
+        return standpoint, None
+    for person in rewritten.chain:
+        standpoint = standpoint.of(person)
+    return standpoint, rewritten.question if rewritten.chain else None
+
+
+def _naming(question: str, events: list[Percept]) -> list[Percept]:
+    """SymbolicToM's filter: keep the lines that share an entity with the question."""
+    entities = set(terms(question))
+    return [event for event in events if entities.intersection(terms(event.line))]
+
+
+def _perceivers(events: list[Percept], people: list[str]) -> str:
+    notes = []
+    for person in people:
+        heard = [n for n, one in enumerate(events, start=1) if person in one.audience.perceivers]
+        note = f"{person}: {'every line' if len(heard) == len(events) else _ranges(heard)}"
+        for label, part in (("in secret", "secret"), ("missed, unnoticed", "missed")):
+            own = [n for n, one in enumerate(events, 1) if person in getattr(one.audience, part)]
+            note += f"; {label}: {_ranges(own)}" if own else ""
+        notes.append(note)
+    return "\n".join(notes) or "Not recorded."
+
+
+def _ranges(numbers: list[int]) -> str:
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0])]
+    spans = [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs]
+    return f"lines {', '.join(spans)}" if spans else "no line"
+
+
+def _labels(choices: Sequence[str]) -> dict[str, str]:
+    lettered = len(choices) <= 26
+    return {chr(ord("A") + n) if lettered else str(n + 1): one for n, one in enumerate(choices)}
+
+
+def _form(choices: Sequence[str]) -> str:
+    if not choices:
+        return prompt("answer_briefly")
+    listed = (f"({label}) {' '.join(one.split())}" for label, one in _labels(choices).items())
+    return prompt("answer_choice", choices="\n".join(listed))
+
+
+def _choice_in(reply: str, choices: Sequence[str]) -> str | None:
+    reply = _ANSWER_LABEL.sub("", reply).strip()
+    labels = _labels(choices)
+    if (letter := _LETTER.match(reply)) and letter[1].upper() in labels:
+        return labels[letter[1].upper()]
+    fitting = [one for one in choices if fold(one).strip(".") == fold(reply).strip(".")]
+    if not fitting and polarity(reply) is not None:
+        fitting = [one for one in choices if polarity(one) == polarity(reply)]
+    if not fitting:
+        fitting = [labels[one] for one in labels if f"({one})" in reply]
+    return fitting[0] if len(fitting) == 1 else naming(reply, choices) if reply else None
+
+
+def _cited(text: str, events: list[Percept], standpoint: Standpoint) -> list[str]:
+    lines = [Passage(event.line, at) for at, event in enumerate(events)]
+    scores = standpoint.matcher().each(text, lines)
+    best = sorted(range(len(lines)), key=lambda at: (scores[at], at))[-_CITED:]
+    return [lines[at].text for at in sorted(best) if scores[at] or not any(scores)]

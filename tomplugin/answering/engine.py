@@ -1,0 +1,118 @@
+"""Putting a query to a standpoint, one mind at a time."""
+
+from dataclasses import replace
+
+from tomplugin.answering import details, places, statements
+from tomplugin.answering.absences import explained
+from tomplugin.answering.findings import NO, YES, Finding, verdict
+from tomplugin.answering.standpoint import Standpoint
+from tomplugin.answering.subjects import likeness
+from tomplugin.reading.questions.queries import (
+    Ask,
+    Contents,
+    Detail,
+    Knows,
+    Moment,
+    Not,
+    Said,
+    Statement,
+    Thinks,
+    Topic,
+    Where,
+    Who,
+    subject_of,
+)
+
+
+def evaluate(ask: Ask, standpoint: Standpoint, moment: Moment | None = None) -> Finding:
+    """Return what the standpoint has to say. A finding of nothing has a reason."""
+    match ask:
+        case Thinks(person, about):
+            return evaluate(about, standpoint.of(person), moment)
+        case Said(person, about):
+            return evaluate(about, replace(standpoint, speaker=standpoint.person(person)), moment)
+        case Knows(person, about):
+            return _knows(standpoint, standpoint.of(person), about, moment)
+        case Not(about):
+            found = evaluate(about, standpoint, moment)
+            return replace(found, text=verdict(found.text == NO)) if found.text else found
+        case Who():
+            return _who(ask, standpoint, moment)
+    found = _about_the_world(ask, standpoint, moment)
+    if found.text is not None or found.reason:
+        return found
+    known = _about_the_world(ask, standpoint.root, moment) if standpoint.chain else found
+    return explained(found, known, standpoint)
+
+
+def _about_the_world(ask: Ask, standpoint: Standpoint, moment: Moment | None) -> Finding:
+    match ask:
+        case Where():
+            return places.where(ask, standpoint, moment)
+        case Contents():
+            return places.contents(ask, standpoint, moment)
+        case Detail(asking, text):
+            return details.detail(asking, text, standpoint, moment)
+        case Statement(text):
+            return statements.stated(text, standpoint)
+        case _:
+            found = statements.heard(subject_of(ask), standpoint)
+            lines = " ".join(event.line for event in found.evidence)
+            return replace(found, text=lines) if found.text else found
+
+
+def _knows(outer: Standpoint, inner: Standpoint, ask: Ask, moment: Moment | None) -> Finding:
+    """To know is to hold an answer that the outer standpoint has no reason to call wrong."""
+    if isinstance(ask, Statement | Topic):
+        return _knows_that(outer, inner, ask)
+    theirs = evaluate(ask, inner, moment)
+    if isinstance(ask, Thinks | Knows | Said | Not) and theirs.text in (YES, NO):
+        return theirs
+    truth = evaluate(ask, outer, moment)
+    by_facts = all(one.text is None or one.source == "beliefs" for one in (theirs, truth))
+    if isinstance(ask, Where | Contents | Detail) and not (
+        by_facts and (theirs.text or truth.text)
+    ):
+        if not (theirs.text and theirs.text == truth.text):
+            return _knows_that(outer, inner, Topic(subject_of(ask)))
+    if theirs.text is None:
+        return replace(theirs, text=NO) if truth.text or not outer.view.chain else theirs
+    if truth.text is None or any(likeness(theirs.text, one) for one in (truth.text, *truth.also)):
+        return replace(theirs, text=YES)
+    reason = f"{inner.holder} takes it to be {theirs.text!r}, and it is {truth.text!r}."
+    return Finding(NO, (*theirs.evidence, *truth.evidence), reason, theirs.source)
+
+
+def _knows_that(outer: Standpoint, inner: Standpoint, ask: Statement | Topic) -> Finding:
+    test = statements.heard if isinstance(ask, Topic) else statements.stated
+    theirs = test(ask.text, inner, statements.PRESUPPOSED)
+    if theirs.text == NO:
+        return theirs
+    truth = test(ask.text, outer, statements.PRESUPPOSED)
+    if theirs.text == YES:
+        if truth.text == NO and truth.source == "beliefs":
+            reason = f"{inner.holder} believes it, but it is not so."
+            return Finding(NO, (*theirs.evidence, *truth.evidence), reason)
+        return theirs
+    known = test(ask.text, outer.root, statements.PRESUPPOSED) if outer.chain else truth
+    theirs = explained(theirs, known, inner)
+    # A participant who never came across the matter cannot tell who else did.
+    return replace(theirs, text=NO) if known.text or not outer.asker.chain else theirs
+
+
+def _who(ask: Who, standpoint: Standpoint, moment: Moment | None) -> Finding:
+    findings = {
+        person: evaluate(replace(ask.about, person=person), standpoint, moment)
+        for person in standpoint.view.people()
+    }
+    if all(found.text is None for found in findings.values()):
+        return explained(Finding(None), Finding(None), standpoint)
+    named = {one: found for one, found in findings.items() if (found.text == YES) != ask.negated}
+    cited = (event for found in (named or findings).values() for event in found.evidence)
+    by_words = any(found.source == "sentences" for found in findings.values())
+    return Finding(
+        ", ".join(named) or "nobody",
+        tuple(dict.fromkeys(cited)),
+        source="sentences" if by_words else "beliefs",
+        also=tuple(named),
+    )

@@ -1,0 +1,57 @@
+"""Answers, and the findings that they are made from."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from tomplugin.beliefs.percepts import Belief, Percept
+
+UNKNOWN = "unknown"
+YES, NO = "yes", "no"
+
+Source = Literal["beliefs", "sentences", "model"]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The answer to a question, with where it came from."""
+
+    text: str
+    """One of the choices, word for word, if any were given; or else "unknown"."""
+    chain: tuple[str, ...] = ()
+    """The people through whose view it was answered."""
+    evidence: list[str] = field(default_factory=list)
+    """The lines that it rests on. The asking view perceived them all."""
+    reason: str = ""
+    """Why this is the answer. An "unknown" always has one."""
+    source: Source = "beliefs"
+    """What decided it: recorded facts, the wording of the view's sentences, or a chat model."""
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What one view has to say on one question. `text` is `None` if it has nothing."""
+
+    text: str | None
+    evidence: tuple[Percept, ...] = ()
+    reason: str = ""
+    source: Source = "beliefs"
+    also: tuple[str, ...] = ()
+    """Other true answers, nearest first: the room around the box."""
+
+
+def verdict(truth: bool) -> str:
+    return YES if truth else NO
+
+
+def believed(belief: Belief, also: tuple[str, ...] = ()) -> Finding:
+    """Return a belief as a finding, with the grounds for it as its reason."""
+    evidence = belief.evidence
+    reason = {
+        "told": f"{evidence.speaker} said so." if evidence.speaker else "",
+        "label": "The label says so.",
+        "gone": "It was seen to be no longer where it had been.",
+    }.get(belief.basis, "")
+    return Finding(belief.value, (evidence,), reason, also=also)

@@ -1,0 +1,47 @@
+"""Going back to the moment that a question names."""
+
+from dataclasses import replace
+
+from tomplugin.answering.matching import Passage
+from tomplugin.answering.standpoint import Standpoint
+from tomplugin.answering.terms import terms
+from tomplugin.beliefs.percepts import Percept
+from tomplugin.reading.questions.queries import Moment
+from tomplugin.reading.story.lexicon import VERBS, content_words
+
+_NAMED = 0.6
+
+
+def rewound(standpoint: Standpoint, moment: Moment) -> Standpoint | None:
+    """Return the standpoint just before or after an event, if the asker perceived one like it."""
+    event = _event(moment.event or "", standpoint.root)
+    if event is None:
+        return None
+    if moment.relation == "before":
+        return replace(standpoint, cut=lambda view: view.before(event))
+    return replace(standpoint, cut=lambda view: view.until(event))
+
+
+def _event(phrase: str, root: Standpoint) -> Percept | None:
+    """Find an event by its words, or else by who did it and the kind of verb."""
+    lines = [Passage(event.text, at, event.speaker) for at, event in enumerate(root.events)]
+    scores = root.matcher().each(phrase, lines)
+    if max(scores, default=0.0) < _NAMED:
+        kinds = _kinds(phrase)
+        names = {term for person in root.people for term in terms(person)} & set(terms(phrase))
+        scores = [
+            score + _NAMED if names <= line.terms and kinds & _kinds(line.text) else 0.0
+            for score, line in zip(scores, lines, strict=True)
+        ]
+    best = max(scores, default=0.0)
+    return root.events[scores.index(best)] if best >= _NAMED else None
+
+
+def _kinds(text: str) -> set[str]:
+    found = set(content_words(text))
+    plain = text.lower().replace("went ", "go ").replace("came ", "come ")
+    return {
+        kind
+        for kind, verbs in VERBS.items()
+        if found & verbs or any(" " in verb and verb in plain for verb in verbs)
+    }

@@ -1,0 +1,114 @@
+"""Where things are, and what containers hold."""
+
+from dataclasses import replace
+
+from tomplugin.answering.findings import Finding, believed
+from tomplugin.answering.standpoint import Standpoint
+from tomplugin.answering.subjects import meant
+from tomplugin.answering.terms import terms
+from tomplugin.beliefs.facts import CONTENTS, HERE, LABEL, LOCATION
+from tomplugin.beliefs.names import same
+from tomplugin.beliefs.percepts import Belief
+from tomplugin.beliefs.views import View
+from tomplugin.reading.questions.queries import Contents, Level, Moment, Where
+
+
+def where(ask: Where, standpoint: Standpoint, moment: Moment | None) -> Finding:
+    """Answer with the innermost location, or with the level that is asked for."""
+    subjects = meant(ask.thing, LOCATION, standpoint)
+    if len(subjects) != 1:
+        return unnamed(ask.thing, subjects)
+    subject, view = subjects[0], standpoint.view
+    if standpoint.speaker:
+        return claimed(subject, LOCATION, standpoint)
+    if moment is None and ask.by is None:
+        return _located(subject, view, ask.level)
+    history = [belief for belief in view.history(subject, LOCATION) if belief.value]
+    if ask.by:
+        history = _handled_by(standpoint.person(ask.by), history)
+    found = [_located(subject, view.until(belief.evidence), ask.level) for belief in history]
+    if ask.level != "person":  # a thing on its way from one spot to the next has not been put yet
+        rested = [one for one, at in zip(found, history, strict=True) if at.kind != "person"]
+        found = rested or found
+    return at_moment([one for one in found if one.text], moment)
+
+
+def contents(ask: Contents, standpoint: Standpoint, moment: Moment | None) -> Finding:
+    """Answer with what is in a container or place, or with what its label promises."""
+    holders = meant(ask.container, CONTENTS, standpoint)
+    if len(holders) != 1:
+        return unnamed(ask.container, holders)
+    holder, view = holders[0], standpoint.view
+    if ask.supposed and (label := view.belief(holder, LABEL)):
+        return believed(label)
+    if standpoint.speaker:
+        return claimed(holder, CONTENTS, standpoint)
+    if not (moment or ask.supposed):
+        return _inside(holder, view, ask.people, standpoint.people)
+    stages: list[Finding] = []
+    for event in standpoint.events:
+        if any(same(holder, name) for fact in event.facts for name in (fact.subject, fact.value)):
+            stage = _inside(holder, view.until(event), ask.people, standpoint.people)
+            if stage.text and stage.text not in [last.text for last in stages[-1:]]:
+                stages.append(stage)
+    return at_moment(stages, moment or Moment("first"))
+
+
+def at_moment(stages: list[Finding], moment: Moment | None) -> Finding:
+    """Pick the first of a run of values, the one before the last, or the last."""
+    if moment and moment.relation == "first":
+        stages = stages[:1]
+    elif moment:
+        stages = stages[:-1] or stages
+    return stages[-1] if stages else Finding(None)
+
+
+def claimed(subject: str, attribute: str, standpoint: Standpoint) -> Finding:
+    """Return the last that the standpoint's speaker said of something."""
+    for event in reversed(standpoint.events):
+        for fact in event.facts if event.speaker == standpoint.speaker else ():
+            if same(fact.subject, subject) and same(fact.attribute, attribute) and fact.value:
+                return Finding(fact.value, (event,))
+    return Finding(None)
+
+
+def unnamed(phrase: str, candidates: list[str]) -> Finding:
+    if not candidates:
+        return Finding(None)
+    return Finding(None, reason=f"{phrase!r} could be {' or '.join(map(repr, candidates[:8]))}.")
+
+
+def _located(subject: str, view: View, level: Level | None) -> Finding:
+    belief = view.belief(subject, LOCATION)
+    if belief is None:
+        return Finding(None)
+    if belief.value is None:
+        return believed(belief)
+    path = view.path(subject)
+    steps = [belief, *filter(None, (view.belief(inner, LOCATION) for inner in path[:-1]))]
+    for depth, step in enumerate(steps):
+        if level is None or level == step.kind or (level == "container" and step.kind != "place"):
+            evidence = tuple(dict.fromkeys(one.evidence for one in steps[: depth + 1]))
+            around = tuple(name for name in path[depth + 1 :] if name != HERE)
+            return replace(believed(belief, around), text=step.value, evidence=evidence)
+    return Finding(None, (belief.evidence,), f"No {level} is known for it, only {path[-1]!r}.")
+
+
+def _handled_by(person: str, history: list[Belief]) -> list[Belief]:
+    own = set(terms(person))
+    return [belief for belief in history if own & set(terms(belief.evidence.line))] or history
+
+
+def _inside(holder: str, view: View, want_people: bool, people: list[str]) -> Finding:
+    if want_people:
+        there = [one for one in people if any(same(holder, name) for name in view.path(one))]
+        grounds = filter(None, (view.belief(one, LOCATION) for one in there))
+        evidence = tuple(dict.fromkeys(belief.evidence for belief in grounds))
+        return Finding(", ".join(there) or None, evidence)
+    belief = view.belief(holder, CONTENTS)
+    if belief is None:
+        return Finding(None)
+    if belief.value is None:
+        return Finding("nothing", (belief.evidence,), "It was seen to be empty.")
+    held = [name for name in belief.value.split(", ") if name not in people]
+    return replace(believed(belief, tuple(held)), text=", ".join(held) or None)

@@ -1,0 +1,120 @@
+"""A standpoint: the view that a question is put to, inside the view that asks it."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from tomplugin.answering.matching import Matcher, Passage
+from tomplugin.answering.terms import sentences
+from tomplugin.beliefs.names import fold
+from tomplugin.beliefs.percepts import Percept
+from tomplugin.beliefs.views import View
+from tomplugin.errors import UnknownNameError
+
+_SELF = ("i", "me", "you")
+_NOT_OF_A_NAME = re.compile(r"'s\b|\b(?:and|or|of|in|to|that|is|was|will|not)\b")
+
+
+class NeedsMeaning(Exception):
+    """Words alone do not settle the question, and a chat model is there to take it."""
+
+
+@dataclass(frozen=True)
+class Standpoint:
+    """Everything here is reached through `asker`, so nothing outside it can show."""
+
+    asker: View
+    chain: tuple[str, ...] = ()
+    """The people after those of the asker's own chain."""
+    cut: Callable[[View], View] = lambda view: view
+    """Takes a view back to the moment that is asked about."""
+    speaker: str | None = None
+    """Only this person's words count."""
+    may_embed: bool = True
+
+    @cached_property
+    def view(self) -> View:
+        return self.cut(self.asker.of(*self.chain) if self.chain else self.asker)
+
+    @cached_property
+    def root(self) -> "Standpoint":
+        """The asker's own standpoint, at the same moment."""
+        return replace(self, chain=(), speaker=None) if self.chain or self.speaker else self
+
+    @cached_property
+    def events(self) -> list[Percept]:
+        return self.view.events()
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        return [
+            Passage(sentence, position, event.speaker)
+            for position, event in enumerate(self.events)
+            if self.speaker in (None, event.speaker)
+            for sentence in sentences(event.text)
+        ]
+
+    @cached_property
+    def people(self) -> list[str]:
+        return self.asker.people()
+
+    @property
+    def holder(self) -> str | None:
+        """The person whose beliefs these are taken to be."""
+        return self.view.chain[-1] if self.view.chain else None
+
+    def of(self, name: str) -> "Standpoint":
+        inner = replace(self, chain=(*self.chain, self.person(name)), speaker=None)
+        vars(inner)["root"] = self.root  # so that the root's passages are listed only once
+        return inner
+
+    def matcher(self, *, by_meaning: bool = False) -> Matcher:
+        if by_meaning and not self.may_embed:
+            raise NeedsMeaning
+        return Matcher(self.root.passages, self.root.people, by_meaning=by_meaning)
+
+    def cite(self, passages: Iterable[Passage]) -> tuple[Percept, ...]:
+        return tuple(self.events[at] for at in sorted({passage.position for passage in passages}))
+
+    def person(self, name: str) -> str:
+        """Return who is meant, by a whole name or a part that only one person has."""
+        if known := self._meant(name):
+            return known
+        return self.asker.person(name)
+
+    def is_person(self, name: str) -> bool:
+        return self._meant(name) is not None
+
+    def _meant(self, name: str) -> str | None:
+        key = fold(name)
+        if key in self.root._by_key:
+            return self.root._by_key[key]
+        if key in _SELF:
+            return self.asker.chain[0] if self.asker.chain else None
+        meant = [one for other, one in self.root._by_key.items() if _is_variant(name, key, other)]
+        if len(meant) > 1 and name[0].isupper():
+            raise UnknownNameError(f"{name!r} could be {' or '.join(map(repr, meant[:8]))}.")
+        return meant[0] if len(meant) == 1 else None
+
+    @cached_property
+    def _by_key(self) -> dict[str, str]:
+        return {fold(person): person for person in self.people}
+
+
+def _is_variant(name: str, key: str, other: str) -> bool:
+    """Match "Meilin" to "Mei Lin", "Voss" to "Mr. Voss", and "Dr. Ito" to "Ito"."""
+    if re.sub(r"[\s.-]", "", key) == re.sub(r"[\s.-]", "", other):
+        return True
+    if _NOT_OF_A_NAME.search(key) or "'s " in other or key in ("the", "a", "an"):
+        return False
+    mine, theirs = key.split(), other.split()
+    if mine in (theirs[: len(mine)], theirs[-len(mine) :]):
+        return True
+    return mine[1:] == theirs and mine[0].rstrip(".") in _TITLES and name[0].isupper()
+
+
+_TITLES = frozenset(
+    "mr mrs ms miss dr doctor prof professor sir aunt auntie uncle cousin grandma grandpa "
+    "captain chef nurse coach officer brother sister father".split()
+)

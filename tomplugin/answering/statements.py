@@ -1,0 +1,152 @@
+"""Whether a view holds a statement: by a recorded fact, or else by what its sentences say."""
+
+import re
+from collections.abc import Sequence
+
+from tomplugin.answering.details import keys_asked, recorded
+from tomplugin.answering.findings import NO, YES, Finding, verdict
+from tomplugin.answering.matching import Fit, Matcher, Passage
+from tomplugin.answering.places import where
+from tomplugin.answering.standpoint import Standpoint
+from tomplugin.answering.subjects import likeness, meant, things
+from tomplugin.answering.terms import is_negative, name_terms, sentences, terms
+from tomplugin.answering.values import clashes, current
+from tomplugin.beliefs.facts import LOCATION
+from tomplugin.beliefs.names import same
+from tomplugin.reading.questions import words as w
+from tomplugin.reading.questions.queries import Where
+
+LITERAL = 0.84
+"""A score by words alone that needs no second opinion."""
+STATED = 0.55
+"""The least score by meaning at which sentences are taken to state something."""
+PRESUPPOSED = 0.3
+"""The same, where the question takes for granted that it was stated somewhere."""
+SHARED = 0.8
+"""How much of the asker's score a view must reach to have got the same news."""
+
+_PLACED = re.compile(
+    rf"(?P<thing>.+?)(?: (?:is|are|was|were)|'s)(?: {w.ADVERB})?(?P<negated> not|n't| no longer)?"
+    rf"(?: {w.ADVERB})?(?: {w.LIE})? {w.INSIDE} (?P<place>.+?)(?: {w.ADVERB})?",
+    re.I,
+)
+
+
+def support(statement: str, texts: Sequence[str]) -> float:
+    """Score from 0 to 1 how far `texts` say what `statement` says, in its words or in others.
+
+    Above about 0.55 they are on the same matter. Negation is not weighed, as a denial can give a
+    secret away too. Unless the words already match, this uses the embedding model.
+    """
+    passages = [Passage(one, n) for n, text in enumerate(texts) for one in sentences(text)]
+    literal = Matcher(passages).fit(statement, passages).score
+    if literal >= LITERAL or not passages:
+        return literal
+    return Matcher(passages, by_meaning=True).fit(statement, passages).score
+
+
+def stated(statement: str, standpoint: Standpoint, least: float = STATED) -> Finding:
+    """Return yes if the standpoint holds the statement, no if it holds otherwise, or nothing."""
+    if (
+        found := _by_location(statement, standpoint) or _by_fact(statement, standpoint)
+    ) is not None:
+        return found
+    found = heard(statement, standpoint, least)
+    if found.text is None or len(sentences(statement)) > 1:
+        return found
+    return _disputed(statement, found, standpoint) or found
+
+
+def heard(matter: str, standpoint: Standpoint, least: float = PRESUPPOSED) -> Finding:
+    """Return yes if what the asker has on a matter reached the standpoint too, or else nothing."""
+    known, fit = fits(matter, standpoint)
+    if fit.score >= max(least, SHARED * known.score):
+        return Finding(YES, standpoint.cite(fit.passages), source="sentences")
+    if known.score >= least and (learnt := _learnt(known, standpoint)):
+        return learnt
+    return Finding(None, source="sentences")
+
+
+def fits(statement: str, standpoint: Standpoint) -> tuple[Fit, Fit]:
+    """Return how well the asker's sentences, and the standpoint's, bear a statement out."""
+    root, matcher = standpoint.root, standpoint.matcher()
+    known = matcher.fit(statement, root.passages)
+    fit = matcher.fit(statement, standpoint.passages) if standpoint is not root else known
+    # A view that shares only some of the words may still have been told in other words.
+    retold = known.score >= LITERAL and 0.45 < fit.score < LITERAL and _has_quotes(standpoint)
+    if root.passages and (known.score < LITERAL or retold):
+        matcher = standpoint.matcher(by_meaning=True)
+        return matcher.fit(statement, root.passages), matcher.fit(statement, standpoint.passages)
+    if fit.score < LITERAL:
+        fit = Fit(0.0, ())
+    return known, fit
+
+
+def _has_quotes(standpoint: Standpoint) -> bool:
+    return any(event.is_speech and not event.reported for event in standpoint.events)
+
+
+def _learnt(known: Fit, standpoint: Standpoint) -> Finding | None:
+    """Return yes if the standpoint missed an event, but has since come to believe its facts."""
+    facts = [fact for event in standpoint.root.cite(known.passages) for fact in event.facts]
+    facts = [fact for fact in facts if fact.value and fact.subject not in standpoint.people][:1]
+    for fact in facts if not standpoint.speaker else ():
+        belief = standpoint.view.belief(fact.subject, fact.attribute)
+        if belief and belief.basis == "told" and same(belief.value, fact.value):
+            return Finding(YES, (belief.evidence,), f"{belief.evidence.speaker} said so.")
+    return None
+
+
+def _by_location(statement: str, standpoint: Standpoint) -> Finding | None:
+    placed = _PLACED.fullmatch(statement.rstrip("."))
+    if not placed or len(meant(placed["thing"], LOCATION, standpoint)) != 1:
+        return None
+    found = where(Where(placed["thing"]), standpoint, None)
+    if found.text is None:
+        known = where(Where(placed["thing"]), standpoint.root, None)
+        return found if found.evidence or known.text else None
+    there = any(likeness(placed["place"], name) for name in (found.text, *found.also))
+    is_plain = len(name_terms(placed["place"])) <= 2
+    if not (there or is_plain or any(likeness(placed["place"], one) for one in things(standpoint))):
+        return None
+    return Finding(verdict(there != bool(placed["negated"])), found.evidence, found.reason)
+
+
+def _by_fact(statement: str, standpoint: Standpoint) -> Finding | None:
+    said = frozenset(name_terms(statement))
+    for key in keys_asked("", statement, standpoint):
+        rest = said - {*name_terms(key[0]), *name_terms(key[1])}
+        found = recorded(key, standpoint, None)
+        if found.text is None or not rest:
+            continue
+        value = frozenset(name_terms(found.text))
+        negated = is_negative(statement) != is_negative(found.text)
+        if rest <= value or (value <= rest and len(rest - value) <= 1):
+            return Finding(verdict(not negated), found.evidence, found.reason)
+        if key[1] != "state" and (rest in _values(key, standpoint) or clashes(rest, value)):
+            if len(rest - value) <= 2:
+                return Finding(verdict(negated), found.evidence, f"It is {found.text}.")
+    return None
+
+
+def _values(key: tuple[str, str], standpoint: Standpoint) -> list[frozenset[str]]:
+    facts = (fact for event in standpoint.root.events for fact in event.facts)
+    own = (fact for fact in facts if same(fact.subject, key[0]) and same(fact.attribute, key[1]))
+    return [frozenset(name_terms(fact.value)) for fact in own if fact.value]
+
+
+def _disputed(statement: str, found: Finding, standpoint: Standpoint) -> Finding | None:
+    """Return no if the sentence that matched is a denial, or has another number, day or colour."""
+    said = frozenset(terms(statement))
+    own = [one for one in standpoint.passages if standpoint.events[one.position] in found.evidence]
+    scores = standpoint.matcher().each(statement, own)
+    if not own:
+        return None
+    score, best = max(zip(scores, own, strict=True), key=lambda pair: (pair[0], pair[1].position))
+    if clashes(said, frozenset(terms(current(" ".join(one.text for one in own))))):
+        return Finding(NO, found.evidence, "It was put otherwise.", "sentences")
+    clauses = re.split(r"[,;:]| (?:but|because|so|and|that|if) ", best.text)
+    clause = max(clauses, key=lambda clause: len(said.intersection(terms(clause))))
+    if score >= LITERAL and "?" not in best.text and is_negative(clause) != is_negative(statement):
+        return Finding(NO, found.evidence, "The opposite was stated.", "sentences")
+    return None

@@ -1,0 +1,55 @@
+"""Which recorded thing a phrase means: "her keys" may be on record as "van keys"."""
+
+from collections.abc import Iterable
+
+from tomplugin.answering.standpoint import Standpoint
+from tomplugin.answering.terms import name_terms
+from tomplugin.beliefs.facts import LOCATION
+from tomplugin.beliefs.names import fold
+
+
+def things(standpoint: Standpoint) -> list[str]:
+    """Return every subject and location that the asker has met."""
+    asker = standpoint.asker
+    facts = [fact for event in asker.events() for fact in event.facts]
+    names = [fact.subject for fact in facts]
+    names += [fact.value for fact in facts if fact.attribute == LOCATION and fact.value]
+    for belief in asker.beliefs():
+        names.append(belief.subject)
+        names += [belief.value] if belief.attribute == LOCATION and belief.value else []
+    return list({fold(name): name for name in names}.values())
+
+
+def meant(phrase: str, attribute: str, standpoint: Standpoint) -> list[str]:
+    """Return the things that fit a phrase best. More than one means that it is ambiguous."""
+    if standpoint.asker.belief(phrase, attribute):
+        return [phrase]
+    if standpoint.is_person(phrase):
+        return [standpoint.person(phrase)]
+    found = closest(phrase, things(standpoint))
+    return [name for name in found if standpoint.asker.belief(name, attribute)] or found
+
+
+def closest(phrase: str, names: Iterable[str]) -> list[str]:
+    """Return the names that say most of what the phrase says, and nothing against it."""
+    fits = {name: fit for name in names if (fit := likeness(phrase, name))}
+    return [name for name, fit in fits.items() if fit == max(fits.values())]
+
+
+def likeness(phrase: str, name: str) -> float:
+    """Score two names for one thing from 0 to 1. "Red box" and "blue box" score nothing."""
+    mine, theirs = name_terms(phrase), name_terms(name)
+    if "".join(mine) == "".join(theirs):
+        return 1.0 if mine else 0.0
+    shorter, longer = sorted((mine, theirs), key=len)
+    if not shorter or not set(shorter) <= set(longer):
+        return 0.0
+    same_head = not _heads(phrase).isdisjoint(_heads(name))
+    return len(shorter) / (len(longer) + 1) if same_head else 0.0
+
+
+def _heads(name: str) -> set[str]:
+    """Return the nouns that a name can be cut down to: "jar" and "honey" for "jar of honey"."""
+    for joint in (" with ", " for ", " from ", " in ", " that ", " which "):
+        name = name.partition(joint)[0]
+    return {found[-1] for part in name.split(" of ") if (found := name_terms(part))}

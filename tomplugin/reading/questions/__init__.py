@@ -1,0 +1,6 @@
+"""From a question in English to a typed query."""
+
+from tomplugin.reading.questions.grammar import read_question, read_statement
+from tomplugin.reading.questions.queries import Query
+
+__all__ = ["Query", "read_question", "read_statement"]
