@@ -16,6 +16,10 @@ _REPLIES = 3
 """How many turns an answer to a hello or a goodbye may lag behind it."""
 
 
+_LONG_UNHEARD = 8
+"""After this many turns with no word from or about someone, a slight sign of arriving will do."""
+
+
 class Stated(NamedTuple):
     """A coming or going that the narrator states, just before the turn at `index`."""
 
@@ -32,7 +36,7 @@ class Absence(NamedTuple):
 
 
 def absences(turns: Sequence[Turn], stated: Mapping[str, list[Stated]]) -> list[Absence]:
-    """Return the absences that the wording of open `turns` shows and the narrator does not state."""
+    """Return the absences that the wording of `turns` shows and the narrator does not state."""
     talk = _Talk(turns, stated)
     return [absence for person in talk.spoke for absence in talk.absences(person)]
 
@@ -114,9 +118,8 @@ class _Talk:
             said = self.cues[index]
             if said.about("gone", person):
                 yield SURE, start if index - start < _REPLIES else index
-            elif sent := max(self._farewell(person, index), self._dismissal(person, index)):
-                if sent >= 2:
-                    yield sent, self._after_send_off(person, index + 1, stop, returning)
+            elif (sent := max(self._farewell(person, index), self._dismissal(person, index))) >= 2:
+                yield sent, self._after_send_off(person, index + 1, stop, returning)
         if not going:
             yield 0, last + 1
 
@@ -172,9 +175,9 @@ class _Talk:
         if index < stop == limit < len(self.cues) and self.speakers[stop] == person:
             answer = self.cues[stop]
             parting = answer["goodbye"] or (answer["assent"] and answer.substance <= 8)
-            if parting and not returning and person in self.cues[index].called:
-                if not any(self.cues[between]["moving-on"] for between in range(index, stop)):
-                    return stop
+            moved_on = any(self.cues[between]["moving-on"] for between in range(index, stop))
+            if parting and not (returning or moved_on) and person in self.cues[index].called:
+                return stop
         while index < limit:
             said = self.cues[index]
             answered = index + 1 == stop < len(self.cues) and not returning
@@ -195,6 +198,8 @@ class _Talk:
         if first <= max(self.opening, 1) or any(person in self.cues[i].called for i in earlier):
             return False
         score = self._coming(person, -_REPLIES, first)
+        if first >= _LONG_UNHEARD and not earlier and score + said["crowd"]:
+            return True
         return score + (first >= 4) >= SURE or score >= said["hello"] >= 2
 
     def _coming(self, person: str, last: int, index: int) -> int:
@@ -211,7 +216,7 @@ class _Talk:
     def _opens_afresh(self, index: int) -> bool:
         """Whether a turn opens with hello or a word of return, as no mere question does."""
         opening = self.cues[index].sentences[0].scores if self.cues[index].sentences else {}
-        brief = self.cues[index].substance <= 12
+        brief = self.cues[index].substance <= 12 and not self.cues[index]["behind"]
         return opening.get("hello", 0) >= 2 or (brief and "arriving" in opening)
 
     def _seems_to_arrive(self, person: str, index: int) -> bool:

@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tomplugin.beliefs.actions import Action, Change, Container, Enter, Happen, Leave, Look, Say
+from tomplugin.beliefs.actions import (
+    Action,
+    CatchUp,
+    Change,
+    Container,
+    Enter,
+    Happen,
+    Leave,
+    Look,
+    Say,
+)
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.views import View
 from tomplugin.reading import story
@@ -16,6 +26,8 @@ class Move(NamedTuple):
 
     movement: Movement
     text: str = ""
+    own: bool = False
+    """It rests on the mover's own words, not the narrator's."""
 
 
 def stage_directions(
@@ -63,7 +75,7 @@ def _with_moves(
 
 def _deeds(sentence: str, told: list[Action]) -> list[Action]:
     deeds: list[Action] = [
-        action for action in told if isinstance(action, Change | Container | Look | Say)
+        action for action in told if isinstance(action, CatchUp | Change | Container | Look | Say)
     ]
     if deeds and not any(deed.text for deed in deeds):
         deeds[0] = deeds[0].model_copy(update={"text": sentence})

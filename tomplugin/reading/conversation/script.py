@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile, takewhile
 
-from tomplugin.beliefs.actions import Action, Enter, Leave, Say
+from tomplugin.beliefs.actions import Action, Enter, Leave
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.views import View
 from tomplugin.reading import story
 from tomplugin.reading.conversation.absences import Stated, absences
+from tomplugin.reading.conversation.claims import Claims
 from tomplugin.reading.conversation.cues import Names, cues
 from tomplugin.reading.conversation.directions import Movement, movements, own_movements
 from tomplugin.reading.conversation.scenes import Move, stage_directions
@@ -18,11 +19,6 @@ from tomplugin.reading.reader import Reading
 
 _Step = Turn | Move | Action
 
-_SECRET = re.compile(
-    r"\b(?:(?:do not|don['’]?t|never) (?:tell|mention|say anything|breathe)|between (?:us|you and me)"
-    r"|keep (?:it|this|that) (?:quiet|secret|a secret|to yoursel)|confidential|it['’]?s a (?:secret|surprise))",
-    re.I,
-)
 _IN_PERSON = re.compile(r"whisper|aside|quiet|mutter|murmur", re.I)
 
 
@@ -88,8 +84,8 @@ def _is_direction(turn: Turn, cast: dict[str, str]) -> bool:
 
 def _acted(turn: Turn) -> Iterator[_Step]:
     acted = own_movements(turn.speaker, turn.text, turn.manner)
-    if acted.arrives:
-        yield Move(Movement((turn.speaker,), "in"))
+    if acted.arrives and turn.to is None:
+        yield Move(Movement((turn.speaker,), "in"), own=True)
     if turn.text:
         yield turn
     if acted.leaves:
@@ -109,11 +105,9 @@ class _Performance:
     """Plays the steps on a stage, adding the comings and goings that only the wording shows."""
 
     def __init__(self, steps: list[_Step], stage: Stage, context: View) -> None:
-        self.steps, self.stage, self.context = steps, stage, context
+        self.steps, self.stage, self.claims = steps, stage, Claims(context)
         self.aloud: list[Turn] = []
         self.stated: dict[str, list[Stated]] = {}
-        self.shared: dict[frozenset[str], View] = {}
-        self.known = {fold(person) for person in context.people()}
         self.first_sign: dict[str, bool] = {}
         """For each person, whether the first that is told of them shows them already there."""
         for step in steps:
@@ -147,35 +141,31 @@ class _Performance:
                 self.first_sign[person] = False
             if start != end:
                 going.setdefault(start, []).append(person)
-            if end is not None and self.aloud[end : end + 1] and not self._is_stated(person, end):
+            if end is not None:
                 coming.setdefault(end, []).append(person)
-        present = [name for name in {**self.first_sign, **dict.fromkeys(listed)}]
-        present = [name for name in present if self.first_sign.get(name, True)]
-        self.stage.open_with([turn.speaker for turn in self.aloud[:100]], present)
+        there = dict.fromkeys(listed, True) | self.first_sign
+        self.stage.open_with([turn.speaker for turn in self.aloud[:100]], there)
         index = 0
         for step in self.steps:
             for person in going.pop(index, ()):
                 self.stage.move(Movement((person,), "out"))
-            if isinstance(step, Move):
+            if isinstance(step, Move) and step.own:
+                self.stage.bring_in(step.movement.people[0])
+            elif isinstance(step, Move):
                 self.stage.move(step.movement, step.text)
             elif not isinstance(step, Turn):
                 self.stage.add(step)
             elif step.to is not None:
-                self._say(step, [step.speaker, *step.to])
+                self._say(step)
             else:
                 for person in coming.get(index, ()):
                     self.stage.bring_in(person)
                 if not self._talks_aside(index):
                     self.stage.bring_in(step.speaker)
-                self._say(step, self.stage.perceivers(step.speaker) if self.known else [])
+                self._say(step)
                 index += 1
         for person in going.pop(index, ()):
             self.stage.move(Movement((person,), "out"))
-
-    def _is_stated(self, person: str, index: int) -> bool:
-        return self.aloud[index].speaker != person and Stated(index, True) in self.stated.get(
-            person, ()
-        )
 
     def _talks_aside(self, index: int) -> bool:
         """Whether a turn is part of a talk among people who went out together."""
@@ -185,17 +175,9 @@ class _Performance:
         near = (other.speaker for other in self.aloud[max(0, index - 1) : index + 2])
         return any(name != turn.speaker and self.stage.is_aside(name) for name in near)
 
-    def _say(self, turn: Turn, hearers: list[str]) -> None:
-        audience = frozenset({turn.speaker, *hearers, *turn.bcc} if self.known else ())
-        if audience not in self.shared:
-            self.shared[audience] = self.context.shared_with(sorted(audience))
-        self.stage.add(
-            Say(
-                speaker=turn.speaker,
-                text=turn.text,
-                facts=story.claims(turn.speaker, turn.text, self.shared[audience]),
-                to=turn.to,
-                bcc=turn.bcc,
-                secret=_SECRET.search(turn.text) is not None,
-            )
-        )
+    def _say(self, turn: Turn) -> None:
+        if turn.to is None:
+            sure, possible = self.stage.audience(turn.speaker)
+        else:
+            sure = possible = frozenset({turn.speaker, *turn.to})
+        self.stage.add(self.claims.say(turn, sure, possible.union(turn.bcc)))

@@ -59,9 +59,9 @@ def settled(parts: list[Part]) -> list[Part]:
     last: Turn | None = None
     for part in parts:
         if isinstance(part, Turn):
-            for turn in _pieces(part._replace(speaker=cast.spelling(part.speaker)), cast, last):
-                done.append(turn)
-            last = turn
+            pieces = _pieces(part._replace(speaker=cast.spelling(part.speaker)), cast, last)
+            done += pieces
+            last = pieces[-1]
         elif isinstance(part, Attendance):
             done.append(Attendance(tuple(map(cast.resolve, part.people))))
         else:
@@ -78,9 +78,13 @@ class _Cast:
             if isinstance(part, Turn):
                 self.names.setdefault(fold(part.speaker), part.speaker)
         limits.enforce("participants", len(self.names), limits.PARTICIPANTS)
+        for key, name in self.names.items():
+            chorus = names_in(name)
+            if len(chorus) > 1 and all(fold(one) in self.names for one in chorus):
+                self.names[key] = self.names[fold(chorus[0])]
         self._by_word: dict[str, list[str]] = {}
         for key, name in self.names.items():
-            for word in key.split():
+            for word in key.split() if key == fold(name) else ():
                 self._by_word.setdefault(word, []).append(name)
 
     def spelling(self, name: str) -> str:
@@ -126,7 +130,7 @@ def _audience(
     hushed = _PRIVATE.search(note) is not None
     if excepted := _EXCEPT.search(note):
         unwanted = {turn.speaker, *cast.among(excepted[1])}
-        return tuple(name for name in cast.names.values() if name not in unwanted)
+        return tuple(name for name in dict.fromkeys(cast.names.values()) if name not in unwanted)
     if _ALOUD.search(note) or (_GESTURE.search(note) and not hushed):
         return None
     target = _TARGET.search(note) or (_TARGET_IF_HUSHED.search(note) if hushed else None)

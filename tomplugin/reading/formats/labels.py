@@ -31,7 +31,7 @@ _TAIL = re.compile(
     r",? (?=(?:to|whisper(?:s|ing)|privately|quietly|aside|in private|in a whisper|DMs?)\b(?: |,|$))"
     r"|, (?=[a-z])"
 )
-_PARTICLES = {"the", "de", "da", "del", "van", "von", "der", "bin", "al", "la", "le", "of", "di"}
+_PARTICLES = {"the", "de", "da", "del", "van", "von", "der", "bin", "al", "la", "le", "of", "and"}
 _REPORTING = re.compile(
     r"\b(?:\w\w+ed|said|says|asks|reads?|wrote|writes|thought|thinks|told|tells|is|was|are|were"
     r"|saw|follows|this|thing|things)$|[说道问]$"

@@ -88,6 +88,10 @@ def _fields(item: object, where: str) -> dict[str, Any]:
         if isinstance(extra := fields.get(holder), dict):
             stamp = extra.get("tomplugin")
             stated = stamp if isinstance(stamp, dict) else extra
+            if isinstance(stamp, dict) and stamp.get("kind") == "narrate":
+                fields["name"] = "narration"
+            elif isinstance(stamp, dict) and (stamp.get("kind") != "say" or stamp.get("channel")):
+                raise InputError(f"{where} is from a graph's state: use Tracker.from_state.")
             fields |= {name: stated[name] for name in ("to", "bcc") if name in stated}
     return fields
 
