@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from enum import StrEnum
 from itertools import groupby
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.console import Console
@@ -14,9 +15,16 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from tomplugin.cli.scoreboard import show_misses, show_scores
 from tomplugin.cli.terminal import plain
-from tomplugin.evaluation.options import Options
+from tomplugin.errors import InputError
+from tomplugin.evaluation.options import ARMS, Comparison, Options
+from tomplugin.evaluation.replies import Journal, batch_replies, write_batch
 from tomplugin.evaluation.run import evaluate
 from tomplugin.evaluation.scores import Report
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+    from tomplugin.evaluation.relay import Relay
 
 
 class _Split(StrEnum):
@@ -32,6 +40,21 @@ class _Half(StrEnum):
 class _Language(StrEnum):
     en = "en"
     zh = "zh"
+
+
+class _Arm(StrEnum):
+    alone = "alone"
+    chain_of_thought = "chain-of-thought"
+    tomplugin = "tomplugin"
+
+
+class _Reader(StrEnum):
+    model = "model"
+    key_free = "key-free"
+
+
+def _with_model(*names: str, help: str, **settings: Any) -> Any:
+    return typer.Option(*names, help=help, rich_help_panel="With a model", **settings)
 
 
 def command(
@@ -56,6 +79,36 @@ def command(
     ] = None,
     misses: Annotated[bool, typer.Option("--misses", help="List what went wrong.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    model: Annotated[
+        str | None, _with_model(help="Compare this provider:name with and without tomplugin.")
+    ] = None,
+    arm: Annotated[list[_Arm] | None, _with_model(help="Run only these arms.")] = None,
+    reader: Annotated[_Reader, _with_model(help="The tomplugin arm's reader.")] = _Reader.model,
+    model_answers: Annotated[
+        bool, _with_model("--model-answers", help="Let the model answer all from the view.")
+    ] = False,
+    filter_by_question: Annotated[
+        bool, _with_model("--filter", help="Keep only a view's lines that the question bears on.")
+    ] = False,
+    votes: Annotated[
+        int | None, _with_model(min=1, help="Shuffles of the choices. 5 for ToMBench, else 1.")
+    ] = None,
+    concurrency: Annotated[int, _with_model(min=1, max=256, help="Calls at once.")] = 8,
+    resume: Annotated[
+        Path | None, _with_model(help="Keep replies in this file, and reuse those in it.")
+    ] = None,
+    batch: Annotated[
+        Path | None, _with_model(help="Call nothing: write requests in OpenAI's Batch format.")
+    ] = None,
+    replies: Annotated[
+        list[Path] | None, _with_model(help="Call nothing: score these Batch output files.")
+    ] = None,
+    tuned_direct: Annotated[
+        str | None, _with_model(help="For puzzles: a model tuned to answer.")
+    ] = None,
+    tuned_symbolic: Annotated[
+        str | None, _with_model(help="For puzzles: a model tuned to write formulas.")
+    ] = None,
 ) -> None:
     """Score tomplugin on benchmark files, by group and with 95% intervals."""
     options = Options(
@@ -68,7 +121,62 @@ def command(
         seed=seed,
         track=_track,
     )
-    _show(list(evaluate(files, options)), misses=misses, as_json=as_json)
+    relay = _relay(model, resume, batch, replies or [])
+    if relay:
+        comparison = Comparison(
+            relay,
+            arms=tuple(each for each in ARMS if not arm or each in arm),
+            model_reads=reader is _Reader.model,
+            model_answers=model_answers,
+            filter_by_question=filter_by_question,
+            votes=votes,
+            concurrency=concurrency,
+            exports=batch is not None,
+        )
+        options = replace(options, comparison=comparison, model=relay.metered())
+    elif arm or model_answers or filter_by_question or votes:
+        raise InputError("--arm, --model-answers, --filter and --votes need --model or --replies.")
+    if tuned_direct or tuned_symbolic:
+        options = replace(
+            options, tuned_direct=_named(tuned_direct), tuned_symbolic=_named(tuned_symbolic)
+        )
+    reports = list(evaluate(files, options))
+    if relay and relay.model is None:
+        _report_wanted(relay.wanted, batch, model or "")
+    _show(reports, misses=misses, as_json=as_json)
+
+
+def _relay(
+    model: str | None, resume: Path | None, batch: Path | None, replies: list[Path]
+) -> "Relay | None":
+    if (resume or batch) and not model:
+        raise InputError("--resume and --batch need --model, such as openai:gpt-4o-mini.")
+    if resume and (batch or replies):
+        raise InputError("--resume is for live calls. A batch goes on from its --replies.")
+    if not model and not replies:
+        return None
+    from tomplugin.evaluation.relay import Relay
+
+    if batch or replies:
+        return Relay(None, batch_replies(replies))
+    return Relay(_named(model), journal=Journal(resume, model) if resume and model else None)
+
+
+def _named(model: str | None) -> "BaseChatModel | None":
+    from tomplugin.models import chat_model
+
+    return chat_model(model) if model else None
+
+
+def _report_wanted(wanted: dict[str, dict[str, Any]], batch: Path | None, model: str) -> None:
+    if batch and wanted:
+        write_batch(batch, wanted, model.removeprefix("openai:"))
+        note = f"Wrote {len(wanted):,} requests to {batch}. Run again with their --replies."
+    elif wanted:
+        note = f"{len(wanted):,} requests have no reply. --batch writes them out."
+    else:
+        note = "Every request has its reply."
+    typer.echo(plain(note), err=True)
 
 
 def _track(items: Iterable[Any], total: int, title: str) -> Iterator[Any]:

@@ -9,6 +9,10 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
+    from tomplugin.evaluation.relay import Relay
+
+ARMS = ("alone", "chain-of-thought", "tomplugin")
+
 _Item = TypeVar("_Item")
 
 Track = Callable[[Iterable[Any], int, str], Iterable[Any]]
@@ -17,6 +21,23 @@ Track = Callable[[Iterable[Any], int, str], Iterable[Any]]
 
 def _untracked(items: Iterable[Any], total: int, title: str) -> Iterable[Any]:
     return items
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """How a model is compared with and without tomplugin."""
+
+    relay: "Relay"
+    arms: tuple[str, ...] = ARMS
+    model_reads: bool = True
+    """The tomplugin arm reads with the model, and not with the key-free reader."""
+    model_answers: bool = False
+    """The model answers every question from the view's sentences, as in SymbolicToM."""
+    filter_by_question: bool = False
+    votes: int | None = None
+    concurrency: int = 8
+    exports: bool = False
+    """Requests are written to a file."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +55,7 @@ class Options:
     tuned_direct: "BaseChatModel | None" = None
     tuned_symbolic: "BaseChatModel | None" = None
     track: Track = _untracked
+    comparison: Comparison | None = None
 
     def chosen(self, items: Sequence[_Item], key: Callable[[_Item], str] = repr) -> list[_Item]:
         """Return the half and the sample asked for. An item's half depends only on its `key`."""

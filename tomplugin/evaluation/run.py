@@ -40,11 +40,12 @@ def evaluate(paths: Sequence[Path], options: Options) -> Iterator[Report]:
         else:
             suites.append(case_suite(path))
     if tombench:
-        languages = options.languages or (("en", "zh") if options.model else ("en",))
+        languages = options.languages or (("en", "zh") if options.comparison else ("en",))
         suites += [tombench_suite(tombench, language) for language in languages]
     suites = [suite for each in suites if (suite := _narrowed(each, options)).cases]
     if not suites and not others:
         raise InputError("No case is left to score. Check --only and --half.")
+    _refuse_batches(suites, [path for _, path in others], options)
     for suite in suites:
         yield from score(suite, options)
     for module, path in others:
@@ -53,6 +54,12 @@ def evaluate(paths: Sequence[Path], options: Options) -> Iterator[Report]:
 
 def score(suite: Suite, options: Options) -> Iterator[Report]:
     """Yield the report of each arm on one suite."""
+    Tracker(rules=suite.rules)  # refuses an unknown preset before any model is called
+    if options.comparison:
+        from tomplugin.evaluation.arms import compare  # a key-free run needs no LangChain
+
+        yield from compare(suite, options.comparison, options)
+        return
     outcomes = [
         outcome
         for case in options.track(suite.cases, len(suite.cases), suite.name)
@@ -61,6 +68,14 @@ def score(suite: Suite, options: Options) -> Iterator[Report]:
     yield Report(
         suite.name, outcomes, rules=suite.rules, sealed=suite.sealed, coherent=suite.coherent
     )
+
+
+def _refuse_batches(suites: Sequence[Suite], others: Sequence[Path], options: Options) -> None:
+    comparison = options.comparison
+    if comparison and comparison.exports and any(suite.sealed for suite in suites):
+        raise InputError("SymbolicToM's text is not to be written out, so it cannot go in a batch.")
+    if comparison and comparison.relay.model is None and others:
+        raise InputError(f"{others[0]} needs a live model: --batch and --replies are for cases.")
 
 
 def _tombench_files(folder: Path) -> list[Path]:

@@ -3,10 +3,11 @@
 from tomplugin.models.cache import ReplyCache
 from tomplugin.models.calls import acall_structured, acall_text, call_structured, call_text
 from tomplugin.models.chat import chat_model
-from tomplugin.models.failures import checked, model_errors
+from tomplugin.models.failures import UnusableReplyError, checked, model_errors
 
 __all__ = [
     "ReplyCache",
+    "UnusableReplyError",
     "acall_structured",
     "acall_text",
     "call_structured",

@@ -10,9 +10,8 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from langchain_core.runnables import Runnable, RunnableConfig
 from pydantic import BaseModel, ValidationError
 
-from tomplugin.errors import ModelError
 from tomplugin.models.chat import chat_model
-from tomplugin.models.failures import checked, model_errors
+from tomplugin.models.failures import UnusableReplyError, checked, model_errors
 from tomplugin.prompting import prompt
 
 _Parsed = TypeVar("_Parsed", bound=BaseModel)
@@ -49,8 +48,8 @@ def call_structured(
     """Return the model's reply as a `schema`.
 
     `check` raises `ValueError` to reject a reply. The model is shown what was wrong, up to
-    `repairs` times; then a `ModelError` is raised. A model with no structured output is given
-    the schema in its prompt.
+    `repairs` times; then an `UnusableReplyError` is raised. A model with no structured output is
+    given the schema in its prompt.
     """
     exchange = _Exchange(chat_model(model), _listed(messages), schema, check, repairs)
     while True:
@@ -109,7 +108,8 @@ class _Exchange(Generic[_Parsed]):
         except ValueError as error:
             if self._repairs <= 0:
                 fault = "the required form" if isinstance(error, ValidationError) else "its checks"
-                raise ModelError(f"The model's reply is unusable: it fails {fault}.") from None
+                message = f"The model's reply is unusable: it fails {fault}."
+                raise UnusableReplyError(message) from None
             self._repairs -= 1
             request = prompt("structured_repair", problems=_problems(error))
             self.messages = [*self.messages, AIMessage(written or "{}"), HumanMessage(request)]

@@ -42,6 +42,10 @@ _CUT_OFF = frozenset({"length", "max_tokens", "max_output_tokens", "model_contex
 _FILTERED = frozenset({"content_filter", "refusal", "safety", "prohibited_content"})
 
 
+class UnusableReplyError(ModelError):
+    """The model was reached, but it refused, was cut off, or wrote something unusable."""
+
+
 @contextmanager
 def model_errors(*, everything: bool = False) -> Iterator[None]:
     """Raise a provider's failure inside the block as a `ModelError`. Works around `await` too.
@@ -55,13 +59,14 @@ def model_errors(*, everything: bool = False) -> Iterator[None]:
         message = _message_for(error, everything)
         if message is None:
             raise
-        raise ModelError(message) from None
+        kind = UnusableReplyError if message in (_REFUSED, _TRUNCATED) else ModelError
+        raise kind(message) from None
 
 
 def checked(reply: _Reply) -> _Reply:
-    """Return `reply`, or raise `ModelError` if it is a refusal or was cut off."""
+    """Return `reply`, or raise `UnusableReplyError` if it is a refusal or was cut off."""
     if fault := fault_in(reply):
-        raise ModelError(fault)
+        raise UnusableReplyError(fault)
     return reply
 
 

@@ -1,0 +1,124 @@
+"""A model's replies kept in OpenAI's Batch format, which serves for batches and for resuming."""
+
+import hashlib
+import json
+import os
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from tomplugin.errors import InputError, StorageError
+from tomplugin.evaluation.cases import first_row, rows
+
+_JOURNAL_VERSION = 1
+
+
+class Reply(BaseModel):
+    """What came back for one request."""
+
+    text: str = ""
+    finish_reason: str = "stop"
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+    def as_response(self) -> dict[str, Any]:
+        """Return the `response` of a line in a Batch output file."""
+        choice = {"message": {"content": self.text}, "finish_reason": self.finish_reason}
+        usage = {"prompt_tokens": self.input_tokens, "completion_tokens": self.output_tokens}
+        return {"status_code": 200, "body": {"choices": [choice], "usage": usage}}
+
+
+def request_id(body: dict[str, Any]) -> str:
+    """Return a request's `custom_id`, which depends on its content alone."""
+    return hashlib.sha256(json.dumps(body, sort_keys=True).encode()).hexdigest()[:20]
+
+
+def batch_replies(paths: Sequence[Path]) -> dict[str, Reply]:
+    """Return the replies in Batch output files, by id. A failed request counts as unanswered."""
+    replies = {}
+    for path in paths:
+        for number, row in rows(path):
+            try:
+                if reply := _reply_in(row):
+                    replies[str(row["custom_id"])] = reply
+            except (LookupError, TypeError, AttributeError, ValidationError):
+                raise InputError(
+                    f"{path}, line {number}: not a reply in OpenAI's Batch format."
+                ) from None
+    return replies
+
+
+def write_batch(path: Path, requests: dict[str, dict[str, Any]], model: str) -> None:
+    """Write requests as a Batch input file. Only a file of requests is ever overwritten."""
+    if path.is_file() and path.stat().st_size and not {"url", "body"} <= first_row(path).keys():
+        raise InputError(f"{path} is not a file of requests, so it is not overwritten.")
+    head = {"method": "POST", "url": "/v1/chat/completions"}
+    lines = [
+        json.dumps({"custom_id": key, **head, "body": {"model": model, **requests[key]}}) + "\n"
+        for key in sorted(requests)
+    ]
+    try:
+        path.write_text("".join(lines), encoding="utf-8")
+    except OSError as error:
+        raise StorageError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+class Journal:
+    """A file to which each live reply is added as it comes, so that a stopped run can go on."""
+
+    def __init__(self, path: Path, model: str) -> None:
+        self._path, self._model, self._lock = path, model, threading.Lock()
+
+    def open(self) -> dict[str, Reply]:
+        """Return this model's replies so far. A line that a crash cut short is passed over."""
+        try:
+            data = self._path.read_bytes() if self._path.exists() else b""
+        except OSError as error:
+            raise StorageError(f"Cannot read {self._path}: {error.strerror}.") from None
+        mark = json.dumps({"journal": _JOURNAL_VERSION})[:-1].encode() + b","
+        replies = {}
+        for line in data.splitlines():
+            if not (line.startswith(mark) or mark.startswith(line)):
+                raise InputError(f"{self._path} was not written by --resume in this version.")
+            try:
+                row = json.loads(line)
+                if row["model"] == self._model and (reply := _reply_in(row)):
+                    replies[row["custom_id"]] = reply
+            except (ValueError, LookupError, TypeError, AttributeError):
+                continue
+        self._append("\n" if data and not data.endswith(b"\n") else "")
+        return replies
+
+    def add(self, key: str, reply: Reply) -> None:
+        """Keep one reply."""
+        row = {"journal": _JOURNAL_VERSION, "model": self._model, "custom_id": key}
+        self._append(json.dumps(row | {"response": reply.as_response()}) + "\n")
+
+    def _append(self, text: str) -> None:
+        def private(path: str, flags: int) -> int:
+            return os.open(path, flags, 0o600)
+
+        try:
+            with self._lock, open(self._path, "a", encoding="utf-8", opener=private) as file:
+                file.write(text)
+        except OSError as error:
+            raise StorageError(f"Cannot write {self._path}: {error.strerror}.") from None
+
+
+def _reply_in(row: dict[str, Any]) -> Reply | None:
+    response = row["response"]
+    if row.get("error") or not response or response.get("status_code", 200) != 200:
+        return None
+    choice, usage = response["body"]["choices"][0], response["body"].get("usage") or {}
+    message = choice["message"]
+    return Reply(
+        text=message.get("content") or "",
+        finish_reason="refusal"
+        if message.get("refusal")
+        else choice.get("finish_reason") or "stop",
+        input_tokens=usage.get("prompt_tokens", 0),
+        output_tokens=usage.get("completion_tokens", 0),
+    )
