@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,7 @@ def save(world: World, path: str | os.PathLike[str]) -> None:
     }
     draft = None
     try:
+        _refuse_to_replace_newer(target)
         handle, draft = tempfile.mkstemp(dir=target.parent, prefix=".tomplugin-", suffix=".tmp")
         with os.fdopen(handle, "wb") as file:
             for record in (header, *map(records.dump, events)):
@@ -46,6 +48,23 @@ def save(world: World, path: str | os.PathLike[str]) -> None:
     finally:
         if draft:
             Path(draft).unlink(missing_ok=True)
+
+
+def _refuse_to_replace_newer(target: Path) -> None:
+    if target.is_file():
+        with target.open("rb") as file, suppress(ValueError):
+            header = json.loads(file.readline(1000))
+            if isinstance(header, dict) and header.get("format") == _NAME:
+                _refuse_newer(header, str(target))
+
+
+def _refuse_newer(header: dict[str, Any], name: str) -> None:
+    version = header.get("version")
+    if isinstance(version, int) and version > records.FORMAT:
+        raise StorageError(
+            f"{name} is in format {version}, from a newer version of tomplugin. "
+            f"This one knows format {records.FORMAT}: upgrade to use it."
+        )
 
 
 def is_saved_log(text: str) -> bool:
@@ -94,17 +113,12 @@ def _json(number: int, line: str, name: str) -> Any:
 
 
 def _open(header: dict[str, Any], name: str) -> tuple[World, object]:
-    version = header.get("version")
-    if isinstance(version, int) and version > records.FORMAT:
-        raise StorageError(
-            f"{name} is in format {version}, from a newer version of tomplugin. "
-            f"This one reads format {records.FORMAT}: upgrade to open it."
-        )
+    _refuse_newer(header, name)
     try:
         rules = Rules.model_validate(header.get("rules"))
     except ValidationError:
         rules = None
-    if rules is None or version != records.FORMAT:
+    if rules is None or header.get("version") != records.FORMAT:
         raise StorageError(f"{name} is damaged: its header has no valid version and rules.")
     return World(rules, describe), header.get("events")
 

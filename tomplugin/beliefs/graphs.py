@@ -38,8 +38,9 @@ def mermaid(beliefs: "nx.MultiDiGraph[str]") -> str:
     ids = {node: f"n{number}" for number, node in enumerate(beliefs)}
     lines = ["flowchart LR"]
     lines += [f'    {ids[node]}["{_label(node)}"]' for node in beliefs]
-    for subject, value, attribute in beliefs.edges(data="attribute"):
-        lines.append(f'    {ids[subject]} -->|"{_label(str(attribute))}"| {ids[value]}')
+    for subject, value, data in beliefs.edges(data=True):
+        attribute = _label(data["attribute"])
+        lines.append(f'    {ids[subject]} -->|"{attribute}"| {ids[value]}')
     return "\n".join(lines)
 
 

@@ -1,6 +1,6 @@
 """The lens: the one test of whether an event is in a view."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -63,11 +63,15 @@ class Lens(NamedTuple):
 
     def backward(self, timeline: Sequence[Event], after: Event | None = None) -> Iterator[Event]:
         """Yield the events of a timeline that are in view, newest first, back to `after`."""
-        for number in range(self._stop(timeline) - 1, -1, -1):
+        start = 0 if after is None else bisect_right(timeline, after)
+        people = frozenset(self.chain)
+        for number in range(self._stop(timeline) - 1, start - 1, -1):
             event = timeline[number]
-            if after is not None and event <= after:
-                return
-            if self.holds(event):
+            audience = event.audience
+            # A long chain misses most events, so those are ruled out before any call is made.
+            if (people <= audience.open or audience.secret or audience.missed) and self.holds(
+                event
+            ):
                 yield event
 
     def forward(self, timeline: Sequence[Event]) -> list[Event]:
