@@ -13,7 +13,7 @@ from tomplugin.answering.standpoint import NeedsMeaning, Standpoint
 from tomplugin.beliefs.views import View
 from tomplugin.errors import QuestionError
 from tomplugin.reading.questions import Query, read_question, read_statement
-from tomplugin.reading.questions.queries import Knows, Statement, peel
+from tomplugin.reading.questions.queries import Contents, Knows, Statement, Where, peel
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -94,6 +94,8 @@ def _read(question: str, standpoint: Standpoint) -> Query:
 def _by_engine(query: Query, choices: Sequence[str], standpoint: Standpoint) -> Answer:
     chain, ask = peel(query.ask)
     moment, choices = query.moment, choices or query.options
+    if options.is_summary(choices) or any(map(options.denies_knowledge, choices)):
+        moment = moment if isinstance(ask, Where | Contents) else None  # it names the matter
     if moment and moment.event:
         if past := rewound(standpoint, moment):
             standpoint, moment = past, None

@@ -7,7 +7,7 @@ from tomplugin.answering import details, statements
 from tomplugin.answering.absences import explained
 from tomplugin.answering.engine import evaluate
 from tomplugin.answering.findings import NO, YES, Finding
-from tomplugin.answering.options import claim, denies_knowledge, is_bare, naming, polarity
+from tomplugin.answering.options import claim, denies_knowledge, is_bare, is_summary, naming, polarity
 from tomplugin.answering.rivals import favoured
 from tomplugin.answering.standpoint import Standpoint
 from tomplugin.answering.terms import terms
@@ -40,7 +40,7 @@ def chosen(
     accounts = [choice for choice in choices if choice not in denials]
     if isinstance(ask, Knows):
         standpoint, ask = standpoint.of(ask.person), ask.about
-    found = _by_facts(ask, accounts, standpoint, moment)
+    found = Finding(None) if is_summary(accounts) else _by_facts(ask, accounts, standpoint, moment)
     if found.text is None and accounts and not isinstance(ask, Who):
         if denials:
             found = _if_heard(ask, accounts, standpoint)
@@ -51,7 +51,7 @@ def chosen(
         return found
     if not found.reason:
         found = explained(found, evaluate(ask, standpoint.root, moment), standpoint)
-    return replace(found, text=_denial(denials, standpoint))
+    return replace(found, text=_denial(denials, found, standpoint))
 
 
 def _by_facts(
@@ -76,15 +76,16 @@ def _if_heard(ask: Ask, accounts: Sequence[str], standpoint: Standpoint) -> Find
     if account is None:
         return Finding(None, source="sentences")
     matter = subject_of(ask) if is_bare(account) else claim(account)
-    found = statements.heard(matter, standpoint, statements.PRESUPPOSED / 2)
+    found = statements.heard(matter, standpoint, statements.PRESUPPOSED / 2, subject_of(ask))
     if found.text:
         return replace(found, text=account)
     return explained(found, statements.heard(matter, standpoint.root, 0.0), standpoint)
 
 
-def _denial(denials: Sequence[str], standpoint: Standpoint) -> str | None:
-    """Of several ways to say that it is not known, take the one that names whose gap it is."""
+def _denial(denials: Sequence[str], found: Finding, standpoint: Standpoint) -> str | None:
+    """Of several ways to say that it is not known, name the person only if they missed it."""
     if len(denials) > 1:
         holder = set(terms(standpoint.holder or ""))
-        denials = [one for one in denials if holder & set(terms(" ".join(claim(one).split()[:3])))]
+        named = [one for one in denials if holder & set(terms(" ".join(claim(one).split()[:3])))]
+        denials = named if found.evidence else [one for one in denials if one not in named]
     return denials[0] if len(denials) == 1 else None

@@ -17,6 +17,8 @@ _UNRELATED, _ALIKE = 0.2, 0.8
 """The cosines at which two words in context have nothing in common, and mean the same."""
 _GIST = 0.2
 """The share of a score that comes from comparing whole sentences."""
+_GIVEN = 0.5
+"""What names count for, and words that the question itself gave: neither is the news."""
 _SHORTLIST = 250
 
 _ABOUT_TALK = frozenset(
@@ -54,11 +56,12 @@ class Matcher:
     """
 
     def __init__(
-        self, corpus: Sequence[Passage], names: Iterable[str] = (), *, by_meaning: bool = False
+        self, corpus: Sequence[Passage], names: Iterable[str] = (), *, by_meaning: bool = False, given: str = ""
     ) -> None:
         self._size = len(corpus)
         self._counts = Counter(term for passage in corpus for term in passage.terms)
         self._names = {term for name in names for term in terms(name)}
+        self._given = self._names.union(terms(given))
         self.by_meaning = by_meaning
 
     def fit(self, statement: str, passages: Sequence[Passage]) -> Fit:
@@ -94,7 +97,7 @@ class Matcher:
     def _weighed(self, found: Iterable[str]) -> dict[str, float]:
         return {
             term: math.log((self._size + 2) / (self._counts[term] + 0.5))
-            * (0.5 if term in self._names else 1.0)
+            * (_GIVEN if term in self._given else 1.0)
             for term in found
         }
 

@@ -6,6 +6,7 @@ from tomplugin.answering.matching import Passage
 from tomplugin.answering.standpoint import Standpoint
 from tomplugin.answering.terms import terms
 from tomplugin.beliefs.percepts import Percept
+from tomplugin.beliefs.views import View
 from tomplugin.reading.questions.queries import Moment
 from tomplugin.reading.story.lexicon import VERBS, content_words
 
@@ -18,8 +19,16 @@ def rewound(standpoint: Standpoint, moment: Moment) -> Standpoint | None:
     if event is None:
         return None
     if moment.relation == "before":
-        return replace(standpoint, cut=lambda view: view.before(event))
+        start = _start(event, standpoint.asker)
+        return replace(standpoint, cut=lambda view: view.before(start))
     return replace(standpoint, cut=lambda view: view.until(event))
+
+
+def _start(event: Percept, view: View) -> Percept:
+    """Return the first of the events that one sentence gave."""
+    while event.reported and (last := view.before(event).recent(1)) and last[0].text == event.text:
+        event = last[0]
+    return event
 
 
 def _event(phrase: str, root: Standpoint) -> Percept | None:
@@ -33,8 +42,8 @@ def _event(phrase: str, root: Standpoint) -> Percept | None:
             score + _NAMED if names <= line.terms and kinds & _kinds(line.text) else 0.0
             for score, line in zip(scores, lines, strict=True)
         ]
-    best = max(scores, default=0.0)
-    return root.events[scores.index(best)] if best >= _NAMED else None
+    best = max(range(len(lines)), key=lambda at: (scores[at], at), default=None)
+    return root.events[best] if best is not None and scores[best] >= _NAMED else None
 
 
 def _kinds(text: str) -> set[str]:

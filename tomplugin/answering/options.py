@@ -7,6 +7,7 @@ from tomplugin.answering.terms import name_terms, terms
 from tomplugin.errors import InputError
 from tomplugin.reading.questions import words as w
 
+_BRIEF = 12
 _POLAR = re.compile(r"\W*(?:(yes|true|correct)|no|false|incorrect)(?:\W*$|\s*[,.:;–—-])", re.I)
 _GRASP = r"know|aware|understand|sure|certain|hear|heard|told|tell|say|learn|provide|mention|have"
 _IGNORANCE = re.compile(
@@ -75,6 +76,11 @@ def naming(value: str, choices: Sequence[str]) -> str | None:
 
 def _same_head(value: str, choice: str) -> bool:
     return name_terms(value)[-1:] == name_terms(choice)[-1:]
+
+
+def is_summary(choices: Sequence[str]) -> bool:
+    """Tell whether the choices are whole accounts of a matter, and not one value each."""
+    return any(len(terms(claim(choice))) > _BRIEF for choice in choices)
 
 
 def is_bare(choice: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from tomplugin.answering.findings import Finding, believed
 from tomplugin.answering.standpoint import Standpoint
 from tomplugin.answering.subjects import meant
-from tomplugin.answering.terms import terms
+from tomplugin.answering.terms import name_terms, terms
 from tomplugin.beliefs.facts import CONTENTS, HERE, LABEL, LOCATION
 from tomplugin.beliefs.names import same
 from tomplugin.beliefs.percepts import Belief
@@ -17,12 +17,15 @@ def where(ask: Where, standpoint: Standpoint, moment: Moment | None) -> Finding:
     """Answer with the innermost location, or with the level that is asked for."""
     subjects = meant(ask.thing, LOCATION, standpoint)
     if len(subjects) != 1:
-        return unnamed(ask.thing, subjects)
+        return (None if subjects else _handled(ask, standpoint)) or unnamed(ask.thing, subjects)
     subject, view = subjects[0], standpoint.view
     if standpoint.speaker:
         return claimed(subject, LOCATION, standpoint)
     if moment is None and ask.by is None:
-        return _located(subject, view, ask.level)
+        found = _located(subject, view, ask.level)
+        if found.text is None and ask.level != "person":
+            return _recalled(subject, view, ask.level) or _handled(ask, standpoint) or found
+        return found
     history = [belief for belief in view.history(subject, LOCATION) if belief.value]
     if ask.by:
         history = _handled_by(standpoint.person(ask.by), history)
@@ -92,6 +95,34 @@ def _located(subject: str, view: View, level: Level | None) -> Finding:
             around = tuple(name for name in path[depth + 1 :] if name != HERE)
             return replace(believed(belief, around), text=step.value, evidence=evidence)
     return Finding(None, (belief.evidence,), f"No {level} is known for it, only {path[-1]!r}.")
+
+
+def _recalled(subject: str, view: View, level: Level | None) -> Finding | None:
+    """Being told only the room leaves the container as it was, and the other way round."""
+    now = view.belief(subject, LOCATION)
+    if level is None or now is None or now.basis not in ("told", "said"):
+        return None
+    for belief in reversed(view.history(subject, LOCATION)[:-1]):
+        found = _located(subject, view.until(belief.evidence), level)
+        if found.text:
+            room = view.place(found.text)
+            agrees = level == "place" or room is None or same(room, now.value)
+            return replace(found, evidence=(*found.evidence, now.evidence)) if agrees else None
+    return None
+
+
+def _handled(ask: Where, standpoint: Standpoint) -> Finding | None:
+    """A thing whose room was never stated is in the room where it was last seen in use."""
+    wanted = set(name_terms(ask.thing))
+    if ask.level != "place" or not wanted:
+        return None
+    for event in reversed(standpoint.events):
+        if not event.is_speech and wanted <= set(name_terms(event.text)):
+            then = standpoint.view.until(event)
+            rooms = {then.place(person) for person in event.audience.open} - {None, HERE}
+            if len(rooms) == 1:
+                return Finding(rooms.pop(), (event,), "It was in use there.", "sentences")
+    return None
 
 
 def _handled_by(person: str, history: list[Belief]) -> list[Belief]:

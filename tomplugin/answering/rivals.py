@@ -6,21 +6,19 @@ from dataclasses import replace
 
 from tomplugin.answering.findings import Finding
 from tomplugin.answering.matching import Passage
-from tomplugin.answering.options import claim, distinctive
+from tomplugin.answering.options import claim, distinctive, is_summary
 from tomplugin.answering.standpoint import Standpoint
 from tomplugin.answering.statements import PRESUPPOSED, fits
 from tomplugin.answering.terms import is_negative, terms
 from tomplugin.answering.values import current
 
-_BRIEF = 12
-"""The most terms in a choice that states one value, and is not a summary."""
 _MENTIONED = 0.34
 _CLEAR = 0.03
 
 
 def favoured(choices: Sequence[str], standpoint: Standpoint, *, first: bool = False) -> Finding:
     """Return the choice that the view bears out last, or with `first` the earliest."""
-    if max(len(terms(claim(choice))) for choice in choices) > _BRIEF:
+    if is_summary(choices):
         return _best_summary(choices, standpoint)
     votes = mentions(choices, standpoint)
     if not votes:

@@ -69,10 +69,10 @@ class Standpoint:
         vars(inner)["root"] = self.root  # so that the root's passages are listed only once
         return inner
 
-    def matcher(self, *, by_meaning: bool = False) -> Matcher:
+    def matcher(self, *, by_meaning: bool = False, given: str = "") -> Matcher:
         if by_meaning and not self.may_embed:
             raise NeedsMeaning
-        return Matcher(self.root.passages, self.root.people, by_meaning=by_meaning)
+        return Matcher(self.root.passages, self.root.people, by_meaning=by_meaning, given=given)
 
     def cite(self, passages: Iterable[Passage]) -> tuple[Percept, ...]:
         return tuple(self.events[at] for at in sorted({passage.position for passage in passages}))

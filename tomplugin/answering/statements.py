@@ -57,9 +57,9 @@ def stated(statement: str, standpoint: Standpoint, least: float = STATED) -> Fin
     return _disputed(statement, found, standpoint) or found
 
 
-def heard(matter: str, standpoint: Standpoint, least: float = PRESUPPOSED) -> Finding:
+def heard(matter: str, standpoint: Standpoint, least: float = PRESUPPOSED, given: str = "") -> Finding:
     """Return yes if what the asker has on a matter reached the standpoint too, or else nothing."""
-    known, fit = fits(matter, standpoint)
+    known, fit = fits(matter, standpoint, given)
     if fit.score >= max(least, SHARED * known.score):
         return Finding(YES, standpoint.cite(fit.passages), source="sentences")
     if known.score >= least and (learnt := _learnt(known, standpoint)):
@@ -67,15 +67,15 @@ def heard(matter: str, standpoint: Standpoint, least: float = PRESUPPOSED) -> Fi
     return Finding(None, source="sentences")
 
 
-def fits(statement: str, standpoint: Standpoint) -> tuple[Fit, Fit]:
+def fits(statement: str, standpoint: Standpoint, given: str = "") -> tuple[Fit, Fit]:
     """Return how well the asker's sentences, and the standpoint's, bear a statement out."""
-    root, matcher = standpoint.root, standpoint.matcher()
+    root, matcher = standpoint.root, standpoint.matcher(given=given)
     known = matcher.fit(statement, root.passages)
     fit = matcher.fit(statement, standpoint.passages) if standpoint is not root else known
     # A view that shares only some of the words may still have been told in other words.
     retold = known.score >= LITERAL and 0.45 < fit.score < LITERAL and _has_quotes(standpoint)
     if root.passages and (known.score < LITERAL or retold):
-        matcher = standpoint.matcher(by_meaning=True)
+        matcher = standpoint.matcher(by_meaning=True, given=given)
         return matcher.fit(statement, root.passages), matcher.fit(statement, standpoint.passages)
     if fit.score < LITERAL:
         fit = Fit(0.0, ())

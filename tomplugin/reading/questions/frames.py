@@ -1,6 +1,7 @@
 """What surrounds the core of a question: instructions, options, a point of view, a time."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from tomplugin.reading.questions import words as w
@@ -22,6 +23,12 @@ _VIEWPOINT = re.compile(
     rf"(?:^|,? )(?:(?:from|in) (?P<a>[^,]{{1,60}}?)'s? {w.OPINION}(?! {w.ABOUT})"
     rf"|from the {w.OPINION} of (?P<b>[^,]{{1,60}})|according to (?P<c>[^,]{{1,60}})"
     r"|as far as (?P<d>[^,]{1,60}?) (?:knows|is aware|can tell))(?:,|$)",
+    re.I,
+)
+_PROPER = re.compile(r"[A-Z][\w.-]*(?: [A-Z][\w.-]*){0,2}")
+_SOURCE = re.compile(
+    r"^(?:according to|based on|in|from|given) (?:the|this) (?:story|text|passage|conversation"
+    r"|chat|transcript|above)(?: above)?, ",
     re.I,
 )
 _SETTING = re.compile(
@@ -49,7 +56,7 @@ class Framed:
     options: tuple[str, ...] = ()
 
 
-def unframe(question: str) -> Framed:
+def unframe(question: str, is_person: Callable[[str], bool]) -> Framed:
     """Take a question apart."""
     text = " ".join(question.replace("’", "'").replace("？", "?").split())
     if len(text) > 1 and text[0] in '"“' and text[-1] in '"”':
@@ -64,9 +71,12 @@ def unframe(question: str) -> Framed:
     if options := _OPTIONS.search(text):
         framed.options = tuple(option.strip() for option in options[1].split("/"))
         text = text[: options.start()]
-    text = text.rstrip(" ?.!")
+    text = _SOURCE.sub("", text.rstrip(" ?.!"))
     while viewpoint := _VIEWPOINT.search(text):
-        framed.viewpoints.append(next(name for name in viewpoint.groups() if name))
+        name = next(name for name in viewpoint.groups() if name)
+        if not (is_person(name) or _PROPER.fullmatch(name)):
+            break  # "according to the story"
+        framed.viewpoints.append(name)
         text = f"{text[: viewpoint.start()]} {text[viewpoint.end() :].strip()}".strip()
     if not re.match(rf"(?:in|at|on) wh|when {w.AUXILIARY}", text, re.I) and (
         setting := _SETTING.fullmatch(text)

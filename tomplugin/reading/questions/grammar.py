@@ -87,7 +87,7 @@ def read_question(question: str, is_person: Callable[[str], bool]) -> Query:
     Thinks(person='Ben', about=Where(thing='the key', level=None, by=None))
     """
     limits.enforce("characters in a question", len(question), QUESTION_CHARACTERS)
-    framed = unframe(question)
+    framed = unframe(question, is_person)
     parser = _Parser(framed, is_person)
     ask = parser.question()
     if ask is None:
