@@ -1,4 +1,4 @@
-"""Accuracy and calibration on held-out human games: `python -m benchmarks.avalon_inference LOGS`."""
+"""Accuracy and calibration on held-out games: `python -m benchmarks.avalon_inference LOGS`."""
 
 import argparse
 from collections import defaultdict
@@ -10,6 +10,7 @@ import numpy as np
 
 from benchmarks.avalon_fit.games import Labelled, labelled_games
 from tomplugin.avalon.inference.deals import Array, allowed_sets, position
+from tomplugin.avalon.inference.parameters import fitted
 from tomplugin.avalon.inference.spectator import infer
 from tomplugin.avalon.record import Record
 from tomplugin.avalon.table import wilson_interval
@@ -81,6 +82,8 @@ def main() -> None:
     parser.add_argument("logs", type=Path)
     parser.add_argument("--part", choices=["train", "tune", "test"], default="test")
     options = parser.parse_args()
+    if not fitted().held_out:
+        parser.error("the parameters saw every game: run benchmarks.avalon_fit without --all first")
     report([game for game in labelled_games(options.logs) if game.part == options.part])
 
 

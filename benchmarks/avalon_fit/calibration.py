@@ -3,36 +3,29 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 
 from benchmarks.avalon_fit.games import Labelled
-from tomplugin.avalon.inference import networks
 from tomplugin.avalon.inference.deals import CODE, Array, deals, position
 from tomplugin.avalon.inference.evidence import evidence, normalised
+from tomplugin.avalon.inference.parameters import Parameters, fitted, store
 from tomplugin.avalon.inference.spectator import opinions
 from tomplugin.avalon.record import Record
 from tomplugin.avalon.rules import Role
 
-SHIPPED = Path(networks.__file__).with_name(networks.PARAMETERS)
 _RAREST_SETUP = 0.025
 _TEMPERS = np.arange(0.5, 1.11, 0.05)
 _SHARES = np.arange(0, 1.21, 0.05)
 
 
-def calibrate(weights: dict[str, Array], training: list[Labelled], tuning: list[Labelled]) -> None:
+def calibrate(
+    members: list[dict[str, Array]], training: list[Labelled], tuning: list[Labelled]
+) -> None:
     """Write the package's parameters. Each step is fitted on top of those already written."""
-    weights = {name: each.astype(np.float16) for name, each in weights.items()}
-    _write(weights | {"setups": _setups(training)}, weights)
-    _write({"temper": _temper(tuning)}, weights)
-    _write({"blend": _blend(tuning)}, weights)
-
-
-def _write(new: dict[str, Array], weights: dict[str, Array]) -> None:
-    weights.update(new)
-    np.savez_compressed(SHIPPED, allow_pickle=False, format=networks.FORMAT, **weights)
-    networks.fitted.cache_clear()
+    store(Parameters(tuple(members), _setups(training), np.ones(()), np.ones(2), held_out=True))
+    store(fitted()._replace(temper=_temper(tuning)))
+    store(fitted()._replace(blend=_blend(tuning)))
 
 
 def _setups(games: list[Labelled]) -> Array:

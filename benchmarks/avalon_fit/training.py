@@ -1,4 +1,4 @@
-"""Trains each network by maximum likelihood, keeping the epoch that did best on the tuning games."""
+"""Trains each network by maximum likelihood, keeping the epoch that did best when tuned."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -69,7 +69,7 @@ def _joint(name: str, public: int, private: int, hidden: int) -> dict[str, tuple
 
 
 _LIKINGS = networks.SEEN_ABOARD * len(Kind)
-RECIPES = {
+_RECIPES = {
     "vote": _Recipe(
         _vote_loss,
         lambda a, b: _joint("vote", a, b, 64) | _pair("vote.mix", 64, 24, 1),
@@ -95,10 +95,19 @@ RECIPES = {
 }
 
 
-def train(name: str, training: Examples, tuning: Examples) -> dict[str, Array]:
-    """The weights of one of the `RECIPES`."""
-    torch.manual_seed(0)
-    recipe = RECIPES[name]
+def train(training: Examples, tuning: Examples, seed: int) -> dict[str, Array]:
+    """The weights of every network, from one random start."""
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    weights = {}
+    for name in _RECIPES:
+        torch.manual_seed(seed)
+        weights.update(_train(name, training, tuning))
+    return weights
+
+
+def _train(name: str, training: Examples, tuning: Examples) -> dict[str, Array]:
+    recipe = _RECIPES[name]
     stacks, held_out = _stacked(training[name]), _stacked(tuning[name])
     first, second, *_ = next(iter(stacks.values()))
     weights = _initial(recipe.layers(first.shape[-1], second.shape[-1]))

@@ -1,6 +1,7 @@
 """One game, as the host sees it: whose turn it is, which moves are legal, and who sees what."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from hashlib import sha256
 from random import Random
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
@@ -57,7 +58,9 @@ class Game:
         roles: Sequence[Role] | None = None,
     ) -> None:
         self.setup = setup or Setup.of(len(names) if names else 5)
-        self.record = Record(_checked(names or NAMES[: self.setup.players], self.setup))
+        self.record = Record(
+            _checked(NAMES[: self.setup.players] if names is None else names, self.setup)
+        )
         self.seed, self.talk = seed, talk
         cards, players = self.setup.roles, self.record.players
         dealt = roles or Random(f"{seed} deal").sample(cards, len(cards))
@@ -79,7 +82,10 @@ class Game:
     def seat(self, name: str) -> Seat:
         """All that this player has perceived."""
         self.record.seated([name])
-        dice = f"{self.seed} {name} {len(self.record.rounds)} {self.phase}"
+        # Hashed, because the seed itself would give the deal away.
+        dice = sha256(
+            f"{self.seed} {name} {len(self.record.rounds)} {self.phase}".encode()
+        ).digest()
         return Seat(name, self.tracker.view(name), self.setup, self.record, self.remarks, dice)
 
     def play(self, name: str, move: Move, *, replaced: bool = False) -> None:

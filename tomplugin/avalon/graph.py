@@ -8,6 +8,7 @@ from langchain_core.messages import BaseMessage
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Checkpointer, interrupt
+from pydantic import BaseModel, Field, ValidationError
 
 from tomplugin.agents import BeliefState, act, say
 from tomplugin.avalon.briefing import estimate
@@ -16,6 +17,7 @@ from tomplugin.avalon.players import BeliefBot, Player
 from tomplugin.avalon.rules import RuleError, Setup
 from tomplugin.avalon.table import take_turn
 from tomplugin.beliefs.actions import Action, Say
+from tomplugin.errors import InputError
 
 _MOST_STEPS = 400
 """25 teams, each with a proposal, ten remarks, a vote and a quest, fit with room to spare."""
@@ -46,6 +48,15 @@ class AvalonState(BeliefState):
     winner: NotRequired[str | None]
 
 
+class _Inputs(BaseModel):
+    seed: int = Field(default_factory=lambda: randbelow(10**9))
+    players: int | list[str] = 5
+    roles: list[str] = ["merlin", "assassin"]
+    fifth_unvoted: bool = False
+    talk: bool = True
+    people: list[str] = []
+
+
 def game_graph(
     players: Mapping[str, Player] | None = None, *, checkpointer: Checkpointer = None
 ) -> CompiledStateGraph[AvalonState]:
@@ -61,7 +72,6 @@ def game_graph(
             return {}
         game = _new_game(state)
         game.record.seated(seated)
-        game.record.seated(state.get("people", ()))
         return {**_update(game, 0), "seed": game.seed}
 
     def move(state: AvalonState) -> dict[str, Any]:
@@ -89,16 +99,17 @@ def game_graph(
 
 
 def _new_game(state: AvalonState) -> Game:
-    players = state.get("players", 5)
-    names = players if isinstance(players, list) else None
-    setup = Setup.of(
-        len(players) if isinstance(players, list) else players,
-        state.get("roles", ["merlin", "assassin"]),
-        fifth_unvoted=state.get("fifth_unvoted", False),
-    )
-    return Game(
-        setup, names, seed=state.get("seed", randbelow(10**9)), talk=state.get("talk", True)
-    )
+    try:
+        given = _Inputs.model_validate(state)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f"`{first['loc'][0]}` cannot be used: {first['msg']}.") from None
+    names = given.players if isinstance(given.players, list) else None
+    size = given.players if isinstance(given.players, int) else len(given.players)
+    setup = Setup.of(size, given.roles, fifth_unvoted=given.fifth_unvoted)
+    game = Game(setup, names, seed=given.seed, talk=given.talk)
+    game.record.seated(given.people)
+    return game
 
 
 def _ask(game: Game, name: str) -> None:

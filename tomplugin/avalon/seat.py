@@ -30,7 +30,7 @@ class Seat:
     setup: Setup
     record: Record
     remarks: tuple[Remark, ...]
-    dice: str
+    dice: bytes
     """The seed of `random`."""
 
     @cached_property

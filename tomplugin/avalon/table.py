@@ -71,7 +71,7 @@ def tournament(
     talk: bool = False,
     after_each: Callable[[Game], object] | None = None,
 ) -> Standings:
-    """Play `good` in every good seat against `evil` in every evil one. Neither is told the other."""
+    """Seat `good` and `evil` by the deal of each game. Neither is told who the other is."""
     if games < 1:
         raise InputError(f"A tournament needs at least one game, not {games}.")
     standings = Standings(games)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tomplugin.avalon.inference import networks
 from tomplugin.avalon.inference.deals import (
     CODE,
     KIND,
@@ -18,6 +17,7 @@ from tomplugin.avalon.inference.deals import (
     outlooks,
 )
 from tomplugin.avalon.inference.evidence import Evidence, evidence, normalised
+from tomplugin.avalon.inference.parameters import fitted
 from tomplugin.avalon.record import Record
 from tomplugin.avalon.rules import Role, RuleError, Setup
 
@@ -104,7 +104,7 @@ def distribution(record: Record, setup: Setup, secrets: Secrets | None = None) -
 def log_weights(possible: Deals, given: Evidence) -> Array:
     """The log likelihood of each deal. Conduct is tempered, as one player's moves are related."""
     total = sum(row.take(held) for row, held in zip(given.conduct, possible.outlook, strict=True))
-    return np.asarray(networks.fitted()["temper"] * total + given.cards.take(possible.evil_set))
+    return np.asarray(fitted().temper * total + given.cards.take(possible.evil_set))
 
 
 def _named(secrets: Secrets) -> tuple[str, ...]:

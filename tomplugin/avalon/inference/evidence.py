@@ -11,6 +11,7 @@ import numpy as np
 
 from tomplugin.avalon.inference import networks
 from tomplugin.avalon.inference.deals import Array, Kind, evil_sets, outlooks, position
+from tomplugin.avalon.inference.parameters import fitted
 from tomplugin.avalon.inference.scene import MOST_EVIL, Scene
 from tomplugin.avalon.record import Record, Round
 
@@ -61,7 +62,7 @@ def scene(record: Record, leader: str) -> Scene:
 def approval_chances(stage: Scene, team: tuple[str, ...]) -> Array:
     """The chance that a team is approved, by seat and outlook."""
     kinds, seen, _ = outlooks(stage.size)
-    logits = networks.vote_logits(networks.fitted(), *stage.voting(stage.seats(team), kinds, seen))
+    logits = fitted().averaged(networks.vote_logits, *stage.voting(stage.seats(team), kinds, seen))
     return np.asarray(0.5 + (0.5 - _SLIP / 2) * np.tanh(logits / 2))
 
 
@@ -70,8 +71,8 @@ def team_chances(stage: Scene) -> Array:
     """The chance that the leader proposes each team, by outlook and team."""
     kinds, seen, _ = outlooks(stage.size)
     one_hot = np.eye(len(Kind), dtype=np.float32)[kinds]
-    logits = networks.team_logits(
-        networks.fitted(), *stage.proposing(), stage.teams, one_hot, seen[stage.leader]
+    logits = fitted().averaged(
+        networks.team_logits, *stage.proposing(), stage.teams, one_hot, seen[stage.leader]
     )
     return (1 - _SLIP) * normalised(logits) + _SLIP / len(stage.teams)
 
@@ -80,7 +81,7 @@ def fail_chances(stage: Scene, past: Round) -> Array:
     """The chance of each number of fails on a team's quest, by evil set."""
     team, evil = stage.seats(past.team), evil_sets(stage.size)
     approvals = stage.seats(stage.record.players if past.approvals is None else past.approvals)
-    logits = networks.fail_logits(networks.fitted(), stage.questing(team, approvals, evil))
+    logits = fitted().averaged(networks.fail_logits, stage.questing(team, approvals, evil))
     possible = np.arange(MOST_EVIL + 1) <= (evil @ team)[:, None]
     chances = (normalised(np.where(possible, logits, -np.inf)) + _SLIP) * possible
     return np.asarray(chances / chances.sum(-1, keepdims=True))

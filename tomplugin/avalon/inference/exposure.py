@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from tomplugin.avalon.inference import networks
 from tomplugin.avalon.inference.deals import Array, Kind, evil_sets, outlooks
 from tomplugin.avalon.inference.distribution import Secrets, distribution
+from tomplugin.avalon.inference.parameters import fitted
 from tomplugin.avalon.record import Record
 from tomplugin.avalon.rules import Setup
 
@@ -23,7 +23,7 @@ def exposure(record: Record, setup: Setup, secrets: Secrets, chances: Array) -> 
     cells = public.deals.evil_set * len(kinds) + public.deals.outlook[seat]
     joint = np.bincount(cells, public.by_deal, len(evil_sets(size)) * len(kinds))
     joint = joint.reshape(-1, len(kinds))
-    telling = chances ** networks.fitted()["temper"]
+    telling = chances ** fitted().temper
     if secrets.role.evil:
         prior = joint.sum(0)
         return np.asarray((prior * (kinds >= Kind.PLOTTER)) @ telling / (prior @ telling))

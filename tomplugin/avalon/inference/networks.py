@@ -5,31 +5,15 @@ runs. Every function takes any number of leading batch axes.
 """
 
 from collections.abc import Mapping
-from functools import cache
-from importlib.resources import files
 from typing import Any, TypeAlias
 
-import numpy as np
-
 from tomplugin.avalon.inference.deals import Kind
-from tomplugin.errors import StorageError
 
 Tensor: TypeAlias = Any
 Weights: TypeAlias = Mapping[str, Tensor]
 
-FORMAT = 1
-PARAMETERS = "parameters.npz"
 SEEN_ABOARD = 3
 """A leader tells apart teams with none, one, and two or more of the seats shown at night."""
-
-
-@cache
-def fitted() -> Weights:
-    """The parameters that `benchmarks.avalon_fit` fitted to human games."""
-    with files(__package__).joinpath(PARAMETERS).open("rb") as file, np.load(file) as stored:
-        if stored["format"] != FORMAT:
-            raise StorageError(f"{PARAMETERS} is not in format {FORMAT}. Fit it again.")
-        return {name: stored[name].astype(np.float32) for name in stored.files}
 
 
 def vote_logits(weights: Weights, public: Tensor, private: Tensor) -> Tensor:

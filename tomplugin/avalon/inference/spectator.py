@@ -6,6 +6,7 @@ from tomplugin.avalon.inference import networks
 from tomplugin.avalon.inference.deals import Array, deals, evil_sets
 from tomplugin.avalon.inference.distribution import Suspicion, log_weights
 from tomplugin.avalon.inference.evidence import evidence, normalised, scene
+from tomplugin.avalon.inference.parameters import fitted
 from tomplugin.avalon.record import Record
 from tomplugin.avalon.rules import Role, RuleError, Setup, check_size
 
@@ -19,7 +20,7 @@ def infer(record: Record, setup: Setup | None = None) -> Suspicion:
     """
     possible, both = opinions(record, setup)
     by_set = np.zeros(len(possible))
-    by_set[possible] = normalised(networks.fitted()["blend"] @ both)
+    by_set[possible] = normalised(fitted().blend @ both)
     return Suspicion(record.players, by_set)
 
 
@@ -53,7 +54,7 @@ def _usual(players: int) -> list[tuple[tuple[Role, ...], float]]:
             tuple(role for role, count in zip(Role, row, strict=True) for _ in range(int(count))),
             share,
         )
-        for *row, share in networks.fitted()["setups"].tolist()
+        for *row, share in fitted().setups.tolist()
         if sum(row) == players
     ]
 
@@ -61,11 +62,13 @@ def _usual(players: int) -> list[tuple[tuple[Role, ...], float]]:
 def _in_hindsight(record: Record, sets: Array) -> Array:
     if not record.rounds:
         return np.zeros(len(sets))
-    weights = networks.fitted()
-    summed = sum(
-        networks.impressions(
-            weights, *scene(record.first(at), past.leader).in_hindsight(past, sets)
-        )
+    rounds = [
+        scene(record.first(at), past.leader).in_hindsight(past, sets)
         for at, past in enumerate(record.rounds)
-    )
-    return np.asarray(networks.hindsight_scores(weights, summed))
+    ]
+
+    def scores(weights: networks.Weights) -> Array:
+        summed = sum(networks.impressions(weights, *features) for features in rounds)
+        return np.asarray(networks.hindsight_scores(weights, summed))
+
+    return fitted().averaged(scores)

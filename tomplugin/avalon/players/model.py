@@ -12,8 +12,7 @@ from tomplugin.avalon.game import Move, Phase, legal
 from tomplugin.avalon.players.protocol import NoLegalMoveError
 from tomplugin.avalon.rules import RuleError
 from tomplugin.avalon.seat import Seat
-from tomplugin.errors import ModelError
-from tomplugin.models import call_structured, chat_model
+from tomplugin.models import UnusableReplyError, call_structured, chat_model
 from tomplugin.prompting import prompt
 
 _Reply = TypeVar("_Reply", bound=BaseModel)
@@ -92,9 +91,7 @@ class ModelPlayer:
             reply = call_structured(
                 self._model, messages, schema, check=check, repairs=self._retries
             )
-        except ModelError as error:
-            if "unusable" not in str(error):
-                raise
+        except UnusableReplyError as error:
             raise NoLegalMoveError(error) from None
         return move_in(reply)
 

@@ -52,7 +52,7 @@ def _evil_aboard(seat: Seat) -> int:
 
 
 def _favourites(seat: Seat) -> list[tuple[str, ...]]:
-    """The teams likeliest to be all good; on ties, those inside the largest success, or round it."""
+    """The likeliest clean teams; on ties, subsets of the largest success, then supersets."""
     record = seat.record
     size = len(record.players)
     evil = allowed_sets(record)

@@ -10,6 +10,7 @@ from tomplugin.avalon.seat import Seat
 from tomplugin.avalon.wording import listed, percent
 
 _SUSPECT = 0.6
+_GAMBLE = 0.3
 
 
 def cover(seat: Seat) -> Distribution:
@@ -57,7 +58,9 @@ def _reasons_for(seat: Seat, beliefs: Distribution) -> Iterator[str]:
         yield f"I see no safer team: I make it {percent(safety)} safe."
     if record.rejections >= 3:
         yield f"Otherwise {record.after(record.rounds[-1].leader)} picks the last team."
-    yield f"I make it {percent(safety)} safe, and its result will tell us more."
+    if safety < _GAMBLE:
+        yield "It is a gamble, but its result will tell us more."
+    yield f"I make it {percent(safety)} safe, which will do."
 
 
 def _reasons_against(seat: Seat, beliefs: Distribution) -> Iterator[str]:
@@ -72,6 +75,8 @@ def _reasons_against(seat: Seat, beliefs: Distribution) -> Iterator[str]:
     if chance >= _SUSPECT:
         yield f"I put {suspect} at {percent(chance)} evil{_because(seat, suspect)}."
     safety = percent(beliefs.safety(seat.team, record.fails_needed))
+    if safety == percent(0):
+        yield "Since I am good, that team cannot be safe."
     if seat.name not in seat.team:
         yield f"I am not on it, and I make it {safety} safe."
     yield f"I make it {safety} safe, and I trust {suspect} least."
