@@ -35,6 +35,8 @@ def conflicts(space: Space) -> Iterator[ImpossibleError]:
             elif track.witnesses == other.witnesses and not theirs & UNKNOWN:
                 yield impossible([goal, rival], "both rest on what the same people see together")
         yield from _without_an_actor(space, tracks)
+        if tracks[0].slot.kind == "person":
+            yield from _in_plain_sight(space, tracks[0])
 
 
 def deception(space: Space) -> tuple[Goal, Goal] | None:
@@ -68,3 +70,19 @@ def _without_an_actor(space: Space, tracks: list[Track]) -> Iterator[ImpossibleE
     if len(kept_from_it) == len(space.task.people):
         goals = [*(goal for goal, _ in reality.goals), *kept_from_it.values()]
         yield impossible(goals, "someone has to handle it last, and will know the truth")
+
+
+def _in_plain_sight(space: Space, position: Track) -> Iterator[ImpossibleError]:
+    """Someone who ends up in a room is right about what is to be seen there."""
+    room = position.wanted.bit_length() - 1
+    if position.wanted <= UNKNOWN or not _must_be_shown(space, position, position.wanted):
+        return
+    person, in_sight = space.task.people[position.slot.subject], space.in_sight[room]
+    for track in space.tracks:
+        reality = space.slots[track.slot][0]
+        if track.chain != (person,) or track.slot.kind == "state" or track.wanted & reality.wanted:
+            continue
+        missing = space.notices_absence and not track.wanted & ~in_sight
+        if missing or not reality.wanted & ~in_sight:
+            goals = (goal for each in (position, track, reality) for goal, _ in each.goals)
+            yield impossible(goals, f"{person} would see otherwise")

@@ -9,6 +9,7 @@ from tomplugin.beliefs.facts import HERE, LOCATION, Fact
 from tomplugin.beliefs.names import fold, same
 from tomplugin.beliefs.percepts import Belief
 from tomplugin.beliefs.views import View
+from tomplugin.narration import statement, the
 from tomplugin.planning.cover import cover
 
 
@@ -25,7 +26,7 @@ class Correction(BaseModel):
     @property
     def text(self) -> str:
         """The facts in plain words."""
-        return " ".join(f"{_topic(fact)}: {fact.value}." for fact in self.facts)
+        return " ".join(f"{words[0].upper()}{words[1:]}." for words in map(statement, self.facts))
 
     def said_by(self, speaker: str) -> Say:
         """Return the message as an action, for `Tracker.record`."""
@@ -51,7 +52,7 @@ class MessagePlan(BaseModel):
             [
                 *(lines or ["No message needs to be sent."]),
                 *(
-                    f"Do not tell {', '.join(held.to)}, as it is private: {_topic(held.facts[0])}."
+                    f"Do not tell {', '.join(held.to)} {_topic(held.facts[0])}: it is private."
                     for held in self.withheld
                 ),
             ]
@@ -143,4 +144,4 @@ def _keys(names: Iterable[str]) -> set[str]:
 
 
 def _topic(fact: Fact) -> str:
-    return f"The {fact.attribute} of {fact.subject}"
+    return f"the {fact.attribute} of {the(fact.subject)}"

@@ -10,6 +10,7 @@ from tomplugin.beliefs.actions import Action, Change, Enter, Leave
 from tomplugin.beliefs.facts import LOCATION
 from tomplugin.beliefs.names import fold
 from tomplugin.errors import InputError, UnknownNameError
+from tomplugin.narration import the
 from tomplugin.planning import steps
 from tomplugin.planning.errors import IllegalStepError
 from tomplugin.planning.staging import completed, staged
@@ -113,21 +114,21 @@ class Scene:
         room = self.location(person)
         if isinstance(step, steps.EnterRoom):
             target = find(step.room, self.task.rooms, "room")
-            _require(room != target, f"{person} is already in {_the(target)}.")
-            _require(room is None, f"{person} must first leave {_the(room)}.")
-            line = f"{person} entered {_the(target)}."
+            _require(room != target, f"{person} is already in {the(target)}.")
+            _require(room is None, f"{person} must first leave {the(room or target)}.")
+            line = f"{person} entered {the(target)}."
             return line, [Enter(people=(person,), place=target, text=line)]
         if isinstance(step, steps.LeaveRoom):
             target = find(step.room, self.task.rooms, "room")
-            _require(room == target, f"{person} is not in {_the(target)}.")
-            line = f"{person} left {_the(target)}."
+            _require(room == target, f"{person} is not in {the(target)}.")
+            line = f"{person} left {the(target)}."
             return line, [Leave(people=(person,), text=line)]
         thing = find(step.object, self.task.objects, "object")
         if room is None:
             raise IllegalStepError(f"{person} is not in a room.")
         place = self.location(thing) or room
         near = self.task.containers.get(place, place) == room
-        _require(near, f"{person} is not in the same room as {_the(thing)}.")
+        _require(near, f"{person} is not in the same room as {the(thing)}.")
         return self._handled(step, person, room, thing, place)
 
     def _handled(
@@ -136,7 +137,7 @@ class Scene:
         def placed(where: str, text: str) -> Change:
             return Change(subject=thing, attribute=LOCATION, value=where, by=person, text=text)
 
-        it = _the(thing)
+        it = the(thing)
         if isinstance(step, steps.UpdateObjectState):
             line = f"{person} changed {it} to be {step.state}."
             change = Change(
@@ -145,9 +146,9 @@ class Scene:
             return line, [placed(place, ""), change]
         if isinstance(step, steps.MoveObjectRoom):
             target = find(step.room, self.task.rooms, "room")
-            _require(target != room, f"{person} is already in {_the(target)}.")
-            _require(place == room, f"{person} must first take {it} out of {_the(place)}.")
-            line = f"{person} carried {it} to {_the(target)}."
+            _require(target != room, f"{person} is already in {the(target)}.")
+            _require(place == room, f"{person} must first take {it} out of {the(place)}.")
+            line = f"{person} carried {it} to {the(target)}."
             carry = Enter(
                 people=(person,), place=target, carrying=(thing,), destination_seen=True, text=line
             )
@@ -155,21 +156,16 @@ class Scene:
         assert isinstance(step, steps.MoveObjectContainer | steps.LeaveContainer)
         container = find(step.container, self.task.containers, "container")
         near = self.task.containers[container] == room
-        _require(near, f"{person} is not in the same room as {_the(container)}.")
+        _require(near, f"{person} is not in the same room as {the(container)}.")
         if isinstance(step, steps.LeaveContainer):
-            _require(place == container, f"{person} does not find {it} in {_the(container)}.")
-            line = f"{person} took {it} out of {_the(container)}."
+            _require(place == container, f"{person} does not find {it} in {the(container)}.")
+            line = f"{person} took {it} out of {the(container)}."
             return line, [placed(room, line)]
-        _require(place != container, f"{person} finds {it} already in {_the(container)}.")
-        line = f"{person} moved {it} to {_the(container)}."
+        _require(place != container, f"{person} finds {it} already in {the(container)}.")
+        line = f"{person} moved {it} to {the(container)}."
         return line, [placed(container, line)]
 
 
 def _require(condition: bool, reason: str) -> None:
     if not condition:
         raise IllegalStepError(reason)
-
-
-def _the(name: str | None) -> str:
-    has_article = (name or "").casefold().startswith(("the ", "a ", "an "))
-    return name if name and has_article else f"the {name}"

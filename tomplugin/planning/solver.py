@@ -9,7 +9,7 @@ from tomplugin.planning.errors import BudgetError
 from tomplugin.planning.estimates import Estimates
 from tomplugin.planning.scene import Scene
 from tomplugin.planning.search import Budget, Outcome, best_first
-from tomplugin.planning.space import ANYTHING, Move, Space, Track, Verb
+from tomplugin.planning.space import ANYTHING, Caution, Move, Space, Track, Verb
 from tomplugin.planning.steps import Step
 from tomplugin.planning.task import Goal
 
@@ -26,25 +26,29 @@ class Solution(NamedTuple):
 
 def solve(scene: Scene, goals: Collection[Goal], budget: Budget) -> Solution:
     """Return steps that meet `goals`, or raise `ImpossibleError` or `BudgetError`."""
-    exact, cautious = Space(scene, goals), Space(scene, goals, cautious=True)
-    for conflict in conflicts(exact):
+    spaces = [Space(scene, goals, caution) for caution in reversed(Caution)]
+    for conflict in conflicts(spaces[-1]):
         raise conflict
-    moves = _in_parts([cautious, exact], budget)
+    moves = _in_parts(spaces, budget)
     if moves is None:
         moves = _all_at_once(scene, goals, budget)
-    moves = _trimmed(cautious if cautious.solves(moves) else exact, moves)
+    moves = _trimmed(_most_cautious(spaces, moves), moves)
     shortest = not moves
-    if moves and len(exact.slots) == 1:
-        moves, shortest = _shortest(exact, cautious, moves, budget)
-    robust = cautious.solves(moves)
-    moves = _cast_first(cautious if robust else exact, moves)
-    return Solution(tuple(map(exact.step, moves)), shortest, robust)
+    if moves and len(spaces[-1].slots) == 1:
+        moves, shortest = _shortest(spaces, moves, budget)
+    space = _most_cautious(spaces, moves)
+    steps = tuple(map(space.step, _cast_first(space, moves)))
+    return Solution(steps, shortest, robust=space is spaces[0])
+
+
+def _most_cautious(spaces: list[Space], moves: list[Move]) -> Space:
+    return next((space for space in spaces if space.solves(moves)), spaces[-1])
 
 
 def _in_parts(spaces: list[Space], budget: Budget) -> list[Move] | None:
     """Take on the goals a part at a time, keeping those met so far. Quick, but not complete."""
     for space in spaces:
-        floor = budget.states * 2 // 3
+        floor = budget.states * 3 // 4
         for allowance in _STATES_FOR_EACH_PART:
             for agenda in _agendas(space):
                 if budget.states <= floor:
@@ -116,22 +120,21 @@ def _all_at_once(scene: Scene, goals: Collection[Goal], budget: Budget) -> list[
     raise impossible(conflict, "every sequence of actions was tried")
 
 
-def _shortest(
-    exact: Space, cautious: Space, moves: list[Move], budget: Budget
-) -> tuple[list[Move], bool]:
-    """Return the fewest moves, robust if any as few are, and whether that is proved."""
+def _shortest(spaces: list[Space], moves: list[Move], budget: Budget) -> tuple[list[Move], bool]:
+    """Return the most cautious of the shortest plans, and whether it is proved shortest."""
 
     def within(space: Space, length: int) -> Outcome:
         things = [*space.props, *sorted(space.spares)]
         estimate = Estimates(space, space.tracks).at_least
         return best_first(space, space.start, things, estimate, budget, shorter_than=length + 1)
 
-    fewer = within(exact, len(moves) - 1)
+    fewer = within(spaces[-1], len(moves) - 1)
     if fewer.moves is None and not fewer.exhausted:
         return moves, False
     moves = fewer.moves or moves
-    if not cautious.solves(moves):
-        moves = within(cautious, len(moves)).moves or moves
+    for space in spaces:
+        if safer := moves if space.solves(moves) else within(space, len(moves)).moves:
+            return safer, True
     return moves, True
 
 

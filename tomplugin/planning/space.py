@@ -8,7 +8,7 @@ reading of the rules would give, so a goal met there is met under all of those r
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
 from tomplugin.beliefs.names import fold
@@ -18,6 +18,15 @@ from tomplugin.planning.task import Goal
 
 UNKNOWN = 1
 ANYTHING = -1
+
+
+class Caution(IntEnum):
+    """How many other readings of the rules a space allows for."""
+
+    NONE = 0
+    SOME = 1
+    """All, but it trusts that those who see a carry begin learn where the carrier goes."""
+    FULL = 2
 
 
 class Verb(Enum):
@@ -75,9 +84,12 @@ class Track:
 class Space:
     """The start, the legal moves and their effects, for some goals in a scene."""
 
-    def __init__(self, scene: Scene, goals: Collection[Goal], *, cautious: bool = False) -> None:
+    def __init__(
+        self, scene: Scene, goals: Collection[Goal], caution: Caution = Caution.NONE
+    ) -> None:
         task = self.task = scene.task
-        self.cautious = cautious
+        self.cautious = bool(caution)
+        self._lost = UNKNOWN if caution is Caution.FULL else 0
         self.places = ["", *task.rooms, *task.containers]
         self.rooms = range(1, len(task.rooms) + 1)
         self.room_of = [0, *self.rooms, *map(self.places.index, task.containers.values())]
@@ -85,11 +97,11 @@ class Space:
             [c for c in range(len(self.rooms) + 1, len(self.places)) if self.room_of[c] == room]
             for room in (0, *self.rooms)
         ]
-        self._in_sight = [
+        self.in_sight = [
             sum(1 << c for c in (room, *inside) if c == room or scene.shows(self.places[c]))
             for room, inside in enumerate(self._containers)
         ]
-        self.visible = sum(self._in_sight[1:])
+        self.visible = sum(self.in_sight[1:])
         named = (g.value for g in goals if g.attribute == "state" and g.value is not None)
         self.states = ["", *dict.fromkeys(named)]
         self.tracks: list[Track] = []
@@ -106,7 +118,7 @@ class Space:
         self.props = {n for n, name in enumerate(task.objects) if name in cast}
         self.spares = {n for n, at in enumerate(self.start.things) if not at} - self.props
         self._bans = [(track.position, track.banned) for track in self.tracks if track.banned]
-        self._notices_absence = cautious or scene.tracker.world.rules.absences_noticed
+        self.notices_absence = self.cautious or scene.tracker.world.rules.absences_noticed
 
     def moves(self, state: State, things: Collection[int]) -> Iterator[Move]:
         """Yield the legal moves that handle only `things`, less those that mirror another."""
@@ -142,22 +154,22 @@ class Space:
         here = gathered(people, room) if room else 0
         if verb is Verb.LEAVE:
             people = _with(people, person, 0)
-            self._show(beliefs, ("person", person), UNKNOWN, here)
+            self._show(beliefs, Slot("person", person), UNKNOWN, here)
         elif verb is Verb.ENTER or verb is Verb.CARRY:
             people = _with(people, person, target)
             there = gathered(people, target)
             if verb is Verb.CARRY:
                 things = _with(things, thing, target)
                 self._carry(beliefs, move, here, there)
-            self._show(beliefs, ("person", person), 1 << target, there)
+            self._show(beliefs, Slot("person", person), 1 << target, there)
             self._look_around(State(people, things, state.beliefs), beliefs, target, there)
         elif verb is Verb.UPDATE:
             things = _with(things, thing, things[thing] or room)
-            self._show(beliefs, ("state", thing), 1 << target, here)
-            self._show(beliefs, ("thing", thing), 1 << things[thing], here, surely=False)
+            self._show(beliefs, Slot("state", thing), 1 << target, here)
+            self._show(beliefs, Slot("thing", thing), 1 << things[thing], here, surely=False)
         else:
             things = _with(things, thing, target if verb is Verb.PUT else room)
-            self._show(beliefs, ("thing", thing), 1 << things[thing], here)
+            self._show(beliefs, Slot("thing", thing), 1 << things[thing], here)
         for position, banned in self._bans:
             if beliefs[position] & banned:
                 return None
@@ -254,7 +266,7 @@ class Space:
                         yield Move(Verb.CARRY, person, thing, target)
         else:
             yield Move(Verb.TAKE, people[0], thing, place)
-        if ("state", thing) in self.slots:
+        if Slot("state", thing) in self.slots:
             for number in range(1, len(self.states)):
                 update = Move(Verb.UPDATE, people[0], thing, number)
                 if self._legal(state, update):
@@ -276,25 +288,29 @@ class Space:
         return self.room_of[target] == room and (place == target) == (verb is Verb.TAKE)
 
     def _show(
-        self, beliefs: list[int], slot: tuple[str, int], value: int, to: int, surely: bool = True
+        self, beliefs: list[int], slot: Slot, value: int, to: int, surely: bool = True
     ) -> None:
-        for track in self.slots.get(slot, ()):  # type: ignore[call-overload]
+        for track in self.slots.get(slot, ()):
             if not track.group & ~to:
                 doubt = self.cautious and not surely and track.group
                 beliefs[track.position] = value | (beliefs[track.position] if doubt else 0)
 
     def _carry(self, beliefs: list[int], move: Move, here: int, there: int) -> None:
-        value, thing, carrier = 1 << move.target, ("thing", move.thing), ("person", move.person)
+        value, thing, carrier = (
+            1 << move.target,
+            Slot("thing", move.thing),
+            Slot("person", move.person),
+        )
         if self.cautious:
             # The two rooms may be one audience, and those left behind may not learn who went where.
             self._show(beliefs, thing, value, here | there, surely=False)
-            self._show(beliefs, carrier, value | UNKNOWN, here | there, surely=False)
-        self._show(beliefs, carrier, value | UNKNOWN if self.cautious else value, here)
+            self._show(beliefs, carrier, value | self._lost, here | there, surely=False)
+        self._show(beliefs, carrier, value | self._lost, here)
         self._show(beliefs, thing, value, here)
         self._show(beliefs, thing, value, there)
 
     def _look_around(self, state: State, beliefs: list[int], room: int, there: int) -> None:
-        in_sight = self._in_sight[room]
+        in_sight = self.in_sight[room]
         for track in self.tracks:
             if track.group & ~there or not track.group:
                 continue
@@ -306,7 +322,7 @@ class Space:
                     beliefs[track.position] |= beliefs[self.slots[track.slot][0].position]
             elif place & in_sight:
                 beliefs[track.position] = place | (belief if self.cautious else 0)
-            elif belief & in_sight and self._notices_absence:
+            elif belief & in_sight and self.notices_absence:
                 beliefs[track.position] = UNKNOWN | (belief if self.cautious else 0)
 
 

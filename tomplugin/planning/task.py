@@ -17,7 +17,9 @@ Attribute = Literal["room", "container", "state"]
 Name = Annotated[
     str,
     StringConstraints(
-        strip_whitespace=True, max_length=limits.NAME_CHARACTERS, pattern=r"^[^\p{Cc}]+$"
+        strip_whitespace=True,
+        max_length=limits.NAME_CHARACTERS,
+        pattern=r"^[^\p{Cc}\p{Zl}\p{Zp}]+$",
     ),
 ]
 
