@@ -1,6 +1,6 @@
 """A small local model alone, against the same model with tomplugin. It needs `tomplugin[nli]`.
 
-    python -m benchmarks.small_model DATA_FOLDER [--tomi 20] [--tombench 40] [--resume FILE]
+    python -m benchmarks.small_model DATA_FOLDER [--tomi N] [--tombench N] [--resume FILE]
 
 The model is too small to write structured output, so the key-free reader reads. In the arms
 marked "view", the model answers every question from the view's sentences, as in SymbolicToM.
@@ -54,8 +54,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of benchmark files")
     parser.add_argument("--model", default="google/flan-t5-base")
-    parser.add_argument("--tomi", type=int, default=20, help="stories of corrected ToMi")
-    parser.add_argument("--false-belief", type=int, default=15, help="stories of that task")
+    parser.add_argument("--tomi", type=int, default=50, help="stories of corrected ToMi")
+    parser.add_argument("--false-belief", type=int, default=12, help="stories of that task")
     parser.add_argument("--tombench", type=int, default=40, help="stories of all ToMBench")
     parser.add_argument("--resume", type=Path, help="a file that keeps the replies")
     asked = parser.parse_args()

@@ -29,6 +29,13 @@ def test_leaked_and_withheld_count_phrases_in_views(reports, write, case):
     assert "accuracy" not in report
 
 
+def test_a_phrase_that_could_never_leak_is_pointed_out(reports, write, case):
+    (report,) = reports(
+        write("cases.jsonl", case | {"hidden": [{"viewer": "Ben", "phrase": "jam"}]})
+    )
+    assert report["errors"] == {"a phrase that is not in its text": 1}
+
+
 def test_a_question_that_fails_counts_against_the_score(reports, write, case):
     case["questions"].append({"question": "Banana banana.", "answer": "unknown"})
     (report,) = reports(write("cases.jsonl", case))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from enum import StrEnum
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from rich.console import Console
@@ -27,16 +27,6 @@ if TYPE_CHECKING:
     from tomplugin.evaluation.relay import Relay
 
 
-class _Split(StrEnum):
-    val = "val"
-    test = "test"
-
-
-class _Half(StrEnum):
-    a = "a"
-    b = "b"
-
-
 class _Language(StrEnum):
     en = "en"
     zh = "zh"
@@ -46,11 +36,6 @@ class _Arm(StrEnum):
     alone = "alone"
     chain_of_thought = "chain-of-thought"
     tomplugin = "tomplugin"
-
-
-class _Reader(StrEnum):
-    model = "model"
-    key_free = "key-free"
 
 
 def _with_model(*names: str, help: str, **settings: Any) -> Any:
@@ -70,9 +55,13 @@ def command(
     sample: Annotated[
         int | None, typer.Option(min=1, help="Score this many cases of each suite, at random.")
     ] = None,
-    half: Annotated[_Half | None, typer.Option(help="Score one fixed half of the cases.")] = None,
+    half: Annotated[
+        Literal["a", "b"] | None, typer.Option(help="Score one fixed half of the cases.")
+    ] = None,
     seed: Annotated[int, typer.Option(help="Fixes the sample and the order of choices.")] = 0,
-    split: Annotated[_Split, typer.Option(help="Which part of symbolictom.zip.")] = _Split.val,
+    split: Annotated[
+        Literal["val", "test"], typer.Option(help="Which part of symbolictom.zip.")
+    ] = "val",
     language: Annotated[
         list[_Language] | None,
         typer.Option(help="ToMBench's language. By default English, and with a model both."),
@@ -83,7 +72,9 @@ def command(
         str | None, _with_model(help="Compare this provider:name with and without tomplugin.")
     ] = None,
     arm: Annotated[list[_Arm] | None, _with_model(help="Run only these arms.")] = None,
-    reader: Annotated[_Reader, _with_model(help="The tomplugin arm's reader.")] = _Reader.model,
+    reader: Annotated[
+        Literal["model", "key-free"], _with_model(help="The tomplugin arm's reader.")
+    ] = "model",
     model_answers: Annotated[
         bool, _with_model("--model-answers", help="Let the model answer all from the view.")
     ] = False,
@@ -113,11 +104,11 @@ def command(
     """Score tomplugin on benchmark files, by group and with 95% intervals."""
     options = Options(
         rules=rules,
-        split=split.value,
+        split=split,
         languages=tuple(dict.fromkeys(each.value for each in language or ())),
         only=only,
         sample=sample,
-        half=half and half.value,
+        half=half,
         seed=seed,
         track=_track,
     )
@@ -126,7 +117,7 @@ def command(
         comparison = Comparison(
             relay,
             arms=tuple(each for each in ARMS if not arm or each in arm),
-            model_reads=reader is _Reader.model,
+            model_reads=reader == "model",
             model_answers=model_answers,
             filter_by_question=filter_by_question,
             votes=votes,

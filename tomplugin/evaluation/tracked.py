@@ -30,6 +30,8 @@ def tracked_outcomes(case: Case, tracker: Tracker, ask: Ask = _ask) -> list[Outc
     def sought(phrase: Phrase, wanted: bool) -> Outcome:
         text, error = view(phrase.viewer)
         found = phrase.phrase in text
+        if not (found or error or phrase.phrase in case.text):
+            error = "a phrase that is not in its text: it can never be found"
         return Outcome(
             case.id,
             group=phrase.viewer,
