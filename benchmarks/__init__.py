@@ -1,0 +1,1 @@
+"""Speed, memory and accuracy figures. Run one with `python -m benchmarks.<name>`."""
