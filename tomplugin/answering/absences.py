@@ -23,8 +23,8 @@ def explained(unknown: Finding, known: Finding, standpoint: Standpoint) -> Findi
             reason, cause = _absence(person, event, standpoint.asker.of(*before))
             if person in taken.missed:
                 reason, cause = f"{person} missed this, unnoticed by the others.", None
-            if before:
-                reason = f"As far as {before[-1]} knows, {reason}"
+            reason = f"As far as {before[-1]} knows, {reason}" if before else reason
+            reason = reason[0].upper() + reason[1:]
             return replace(unknown, evidence=(*filter(None, [cause]), event), reason=reason)
     holder = standpoint.holder
     if standpoint.speaker:

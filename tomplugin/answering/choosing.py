@@ -1,26 +1,40 @@
 """Answering with one of the given choices."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tomplugin.answering import details, statements
+from tomplugin.answering import details, rivals, statements
 from tomplugin.answering.absences import explained
 from tomplugin.answering.engine import evaluate
 from tomplugin.answering.findings import NO, YES, Finding
-from tomplugin.answering.options import claim, denies_knowledge, is_bare, is_summary, naming, polarity
-from tomplugin.answering.rivals import favoured
+from tomplugin.answering.options import (
+    claim,
+    denies_knowledge,
+    is_bare,
+    is_summary,
+    naming,
+    polarity,
+)
+from tomplugin.answering.rivals import Mention
 from tomplugin.answering.standpoint import Standpoint
 from tomplugin.answering.terms import terms
+from tomplugin.beliefs.events import Event
+from tomplugin.beliefs.facts import LOCATION
 from tomplugin.reading.questions.queries import (
     Ask,
     Contents,
     Detail,
     Knows,
     Moment,
+    Statement,
+    Topic,
     Where,
     Who,
     subject_of,
 )
+
+_REFERS = re.compile(r"\b(?:it|them|they)\b", re.I)
 
 
 def by_polarity(found: Finding, choices: Sequence[str]) -> Finding:
@@ -40,18 +54,109 @@ def chosen(
     accounts = [choice for choice in choices if choice not in denials]
     if isinstance(ask, Knows):
         standpoint, ask = standpoint.of(ask.person), ask.about
-    found = Finding(None) if is_summary(accounts) else _by_facts(ask, accounts, standpoint, moment)
-    if found.text is None and accounts and not isinstance(ask, Who):
-        if denials:
-            found = _if_heard(ask, accounts, standpoint)
-        else:
-            first = bool(moment and moment.relation in ("first", "before"))
-            found = favoured(accounts, standpoint, first=first)
+    if not accounts:
+        found = _if_heard(subject_of(ask), None, ask, standpoint)
+    elif isinstance(ask, Who):
+        found = _by_facts(ask, accounts, standpoint, moment)
+    elif denials and len(accounts) == 1:
+        found = _one_account(ask, accounts[0], standpoint, moment)
+    elif is_summary(accounts):
+        found = rivals.best_summary(accounts, standpoint)
+        if denials and found.text:
+            found = _if_heard(claim(found.text), found.text, ask, standpoint)
+    else:
+        found = _latest(ask, accounts, standpoint, moment, forced=not denials)
     if found.text is not None:
         return found
-    if not found.reason:
-        found = explained(found, evaluate(ask, standpoint.root, moment), standpoint)
+    if not found.reason and accounts and not isinstance(ask, Who):
+        found = explained(found, _known(ask, accounts, standpoint.root, moment), standpoint)
     return replace(found, text=_denial(denials, found, standpoint))
+
+
+def _one_account(ask: Ask, account: str, standpoint: Standpoint, moment: Moment | None) -> Finding:
+    if is_bare(account):
+        if isinstance(ask, Where | Contents):
+            found = evaluate(ask, standpoint, moment)
+            return replace(found, text=account) if found.text else found
+        return _if_heard(subject_of(ask), account, ask, standpoint)
+    if isinstance(ask, Where | Contents) and not is_summary([account]):
+        found = _by_facts(ask, [account], standpoint, moment)
+        if found.text:
+            return found
+    return _if_heard(claim(account), account, ask, standpoint)
+
+
+def _if_heard(matter: str, account: str | None, ask: Ask, standpoint: Standpoint) -> Finding:
+    """Return the account only if the matter reached the standpoint."""
+    found = statements.heard(matter, standpoint, statements.PRESUPPOSED / 2, subject_of(ask))
+    if found.text:
+        return replace(found, text=account) if account else Finding(None, source="sentences")
+    return explained(found, statements.heard(matter, standpoint.root, 0.0), standpoint)
+
+
+def _latest(
+    ask: Ask, choices: Sequence[str], standpoint: Standpoint, moment: Moment | None, *, forced: bool
+) -> Finding:
+    """Go by the recorded fact, unless a later sentence that gave no fact names another choice."""
+    fact = _by_facts(ask, choices, standpoint, moment)
+    if fact.text and (moment or standpoint.speaker or (isinstance(ask, Contents) and ask.supposed)):
+        return fact
+    news = rivals.fresh(_relevant(ask, rivals.mentions(choices, standpoint), choices), standpoint)
+    if fact.evidence:
+        since = max(event.event for event in fact.evidence)
+        news = [one for one in news if _overrules(one, since, choices, standpoint)]
+        if not news:
+            return fact
+    elif isinstance(ask, Statement | Topic) or not news:
+        news = sorted([*news, *rivals.hinted(choices, standpoint)], key=lambda one: one[:2])
+    if not news:
+        return _remaining(choices, standpoint) if forced else Finding(None, source="sentences")
+    if moment:
+        news = news[:1] if moment.relation == "first" else news[:-1] or news
+    return Finding(news[-1].choice, standpoint.cite([news[-1].passage]), source="sentences")
+
+
+def _relevant(ask: Ask, found: list[Mention], choices: Sequence[str]) -> list[Mention]:
+    """Keep the mentions in sentences on the subject of the question, if there are any."""
+    subject = set(terms(subject_of(ask)))
+    if isinstance(ask, Detail) and ask.past:
+        shared = [len(subject & one.passage.terms) for one in found]
+        return [one for one, count in zip(found, shared, strict=True) if count == max(shared)]
+    if not isinstance(ask, Where):
+        return found
+    sentences = [one.sentence for one in found]
+    return [
+        one
+        for one in found
+        if subject & one.passage.terms
+        or _REFERS.search(one.passage.text)
+        or sentences.count(one.sentence) > 1
+    ] or found
+
+
+def _overrules(one: Mention, since: Event, choices: Sequence[str], standpoint: Standpoint) -> bool:
+    event = standpoint.events[one.passage.position]
+    named = (name for fact in event.facts for name in (fact.subject, fact.value) if name)
+    understood = any(naming(name, choices) == one.choice for name in named)
+    return event.event > since and not understood
+
+
+def _remaining(choices: Sequence[str], standpoint: Standpoint) -> Finding:
+    """Of two accounts, one that came up only in what was missed is not the one held."""
+    root = standpoint.root
+    missed = rivals.fresh(rivals.mentions(choices, root), root)
+    left = [choice for choice in choices if all(choice != one.choice for one in missed)]
+    if len(choices) != 2 or len(left) != 1 or not standpoint.chain:
+        return Finding(None, source="sentences")
+    known = Finding(missed[0].choice, root.cite([missed[0].passage]))
+    return replace(explained(Finding(None), known, standpoint), text=left[0], source="sentences")
+
+
+def _known(ask: Ask, choices: Sequence[str], root: Standpoint, moment: Moment | None) -> Finding:
+    if (fact := _by_facts(ask, choices, root, moment)).text:
+        return fact
+    found = rivals.mentions(choices, root)[-1:]
+    return Finding(found[0].choice, root.cite([found[0].passage])) if found else Finding(None)
 
 
 def _by_facts(
@@ -62,24 +167,23 @@ def _by_facts(
     else:
         asking = ask.asking if isinstance(ask, Detail) else ""
         keys = details.keys_asked(asking, subject_of(ask), standpoint)
+        keys = [key for key in keys if key[1] != "state"]  # states pile up, and replace nothing
         findings = [details.recorded(key, standpoint, moment) for key in keys]
     for found in findings:
-        for value in (found.text, *found.also) if found.text else ():
+        values = [found.text, *found.also] if found.text else []
+        if isinstance(ask, Where) and values and _was_moved(values[0], standpoint):
+            values.insert(1, values.pop(0))  # it went along with its container, and that is news
+        for value in values:
             if choice := naming(value, choices):
                 return replace(found, text=choice)
+        if found.text is None and found.gone:
+            return found
     return Finding(None)
 
 
-def _if_heard(ask: Ask, accounts: Sequence[str], standpoint: Standpoint) -> Finding:
-    """Choose among the accounts only if the matter reached the standpoint."""
-    account = accounts[0] if len(accounts) == 1 else favoured(accounts, standpoint).text
-    if account is None:
-        return Finding(None, source="sentences")
-    matter = subject_of(ask) if is_bare(account) else claim(account)
-    found = statements.heard(matter, standpoint, statements.PRESUPPOSED / 2, subject_of(ask))
-    if found.text:
-        return replace(found, text=account)
-    return explained(found, statements.heard(matter, standpoint.root, 0.0), standpoint)
+def _was_moved(container: str, standpoint: Standpoint) -> bool:
+    history = standpoint.view.history(container, LOCATION)
+    return sum(belief.value is not None for belief in history) > 1
 
 
 def _denial(denials: Sequence[str], found: Finding, standpoint: Standpoint) -> str | None:

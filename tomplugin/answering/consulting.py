@@ -25,7 +25,23 @@ Model = str | BaseChatModel
 
 _CITED = 3
 _ENGLISH = frozenset(
-    "what where why who which when how does did is are the would should will".split()
+    [
+        "what",
+        "where",
+        "why",
+        "who",
+        "which",
+        "when",
+        "how",
+        "does",
+        "did",
+        "is",
+        "are",
+        "the",
+        "would",
+        "should",
+        "will",
+    ]
 )
 _ANSWER_LABEL = re.compile(r"\A.*\banswer(?: is\b:?|:)\s*", re.I | re.S)
 _LETTER = re.compile(r"\W*(?:(?:option|choice) )?\(?([A-Za-z]|\d+)(?:[).:\]]|\W*$)", re.I)

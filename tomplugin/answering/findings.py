@@ -40,6 +40,8 @@ class Finding:
     source: Source = "beliefs"
     also: tuple[str, ...] = ()
     """Other true answers, nearest first: the room around the box."""
+    gone: bool = False
+    """The old answer is known not to hold."""
 
 
 def verdict(truth: bool) -> str:
@@ -54,4 +56,4 @@ def believed(belief: Belief, also: tuple[str, ...] = ()) -> Finding:
         "label": "The label says so.",
         "gone": "It was seen to be no longer where it had been.",
     }.get(belief.basis, "")
-    return Finding(belief.value, (evidence,), reason, also=also)
+    return Finding(belief.value, (evidence,), reason, also=also, gone=belief.value is None)

@@ -56,7 +56,12 @@ class Matcher:
     """
 
     def __init__(
-        self, corpus: Sequence[Passage], names: Iterable[str] = (), *, by_meaning: bool = False, given: str = ""
+        self,
+        corpus: Sequence[Passage],
+        names: Iterable[str] = (),
+        *,
+        by_meaning: bool = False,
+        given: str = "",
     ) -> None:
         self._size = len(corpus)
         self._counts = Counter(term for passage in corpus for term in passage.terms)

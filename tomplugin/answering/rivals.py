@@ -1,58 +1,88 @@
-"""Choosing between rival accounts by the sentences of a view. Their order never matters."""
+"""Choosing between rival accounts by the sentences of a view. Their order never matters.
+
+A later sentence often names the old state again ("the storm buried the healthy coral"), so what
+counts is when each account came up first: the one that came up last is the one that stands.
+"""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from tomplugin.answering.findings import Finding
 from tomplugin.answering.matching import Passage
-from tomplugin.answering.options import claim, distinctive, is_summary
+from tomplugin.answering.options import claim, distinctive
 from tomplugin.answering.standpoint import Standpoint
 from tomplugin.answering.statements import PRESUPPOSED, fits
 from tomplugin.answering.terms import is_negative, terms
 from tomplugin.answering.values import current
 
-_MENTIONED = 0.34
-_CLEAR = 0.03
+_NAMED = 0.3
+_HINTED = 0.2
+_WISH = re.compile(
+    r"\b(?:want|wish|hope|aim|plan|intend|desire|need|wonder|ask)(?:s|ed|d|ned)?\b|\bgoal\b|\?",
+    re.I,
+)
+_AGAIN = re.compile(r"\b(?:back (?:in|into|on|onto|to)|again|after all)\b", re.I)
 
 
-def favoured(choices: Sequence[str], standpoint: Standpoint, *, first: bool = False) -> Finding:
-    """Return the choice that the view bears out last, or with `first` the earliest."""
-    if is_summary(choices):
-        return _best_summary(choices, standpoint)
-    votes = mentions(choices, standpoint)
-    if not votes:
-        votes = mentions(choices, standpoint, by_meaning=True)
-    if not votes:
-        return Finding(None, source="sentences")
-    passage, choice = votes[0 if first else -1]
-    return Finding(choice, standpoint.cite([passage]), source="sentences")
+class Mention(NamedTuple):
+    """A sentence that brings up a choice. Mentions sort in the order of the story."""
+
+    sentence: int
+    word: int
+    passage: Passage
+    choice: str
 
 
-def mentions(
-    choices: Sequence[str], standpoint: Standpoint, *, by_meaning: bool = False
-) -> list[tuple[Passage, str]]:
-    """Return each passage that bears out one choice above the others, in order."""
-    passages = [replace(one, text=current(one.text), speaker=None) for one in standpoint.passages]
-    matcher, own = standpoint.matcher(by_meaning=by_meaning), distinctive(choices)
-    scores = {choice: matcher.each(claim(choice), passages, own[choice]) for choice in choices}
-    votes = []
-    for at, passage in enumerate(passages):
-        ranked = sorted(((scores[choice][at], choice) for choice in choices), reverse=True)
-        (score, choice), runner_up = ranked[0], ranked[1][0] if ranked[1:] else 0.0
-        if score >= _MENTIONED and score - runner_up >= _CLEAR and "?" not in passage.text:
-            if is_negative(choice) or not _denies(passage.text, own[choice]):
-                votes.append((passage, choice))
-    return votes
+def mentions(choices: Sequence[str], standpoint: Standpoint) -> list[Mention]:
+    """Return every place where the view names a choice in its own words, in order."""
+    passages = _current(standpoint)
+    matcher, found = standpoint.matcher(), []
+    for choice, own in distinctive(choices).items():
+        scores = matcher.each(choice, passages, own)
+        least = max(_NAMED, max(scores, default=0.0) * 0.6)
+        for at, passage in enumerate(passages):
+            if scores[at] >= least and (is_negative(choice) or not _denies(passage.text, own)):
+                places = [n for n, term in enumerate(terms(passage.text)) if term in own]
+                found.append(Mention(at, max(places, default=0), passage, choice))
+    # Two choices that rest on the very same word are not told apart by it.
+    spots = [one[:2] for one in found]
+    return sorted((one for one in found if spots.count(one[:2]) == 1), key=lambda one: one[:2])
 
 
-def _denies(sentence: str, wanted: frozenset[str]) -> bool:
-    clauses = re.split(r"[,;:]| (?:but|and|so|because) ", sentence)
-    naming = [clause for clause in clauses if wanted.intersection(terms(clause))]
-    return bool(naming) and all(map(is_negative, naming))
+def fresh(found: list[Mention], standpoint: Standpoint) -> list[Mention]:
+    """Keep the mentions that are news: not a wish, the believer's own talk, or a repeat."""
+    sound = [one for one in found if not _WISH.search(one.passage.text)] or found
+    others = [one for one in sound if one.passage.speaker != (standpoint.holder or "")]
+    news: list[Mention] = []
+    for one in others or sound:
+        if _AGAIN.search(one.passage.text) or all(one.choice != old.choice for old in news):
+            news.append(one)
+    return news
 
 
-def _best_summary(choices: Sequence[str], standpoint: Standpoint) -> Finding:
+def hinted(choices: Sequence[str], standpoint: Standpoint) -> list[Mention]:
+    """Place by meaning each choice that the asker never met in so many words."""
+    root = standpoint.root
+    named = fresh(mentions(choices, root), root)
+    taken = {one.passage.text for one in mentions(choices, root)}
+    passages = [one for one in _current(root) if one.text not in taken]
+    own = {one.text: at for at, one in enumerate(_current(standpoint))}
+    found = []
+    for choice, wanted in distinctive(choices).items():
+        if passages and all(choice != one.choice for one in named):
+            scores = root.matcher(by_meaning=True).each(claim(choice), passages, wanted)
+            score, text = max(zip(scores, (one.text for one in passages), strict=True))
+            if score >= _HINTED and text in own:
+                found.append((score, Mention(own[text], 0, standpoint.passages[own[text]], choice)))
+    best = {
+        one.sentence: one for _, one in sorted(found, key=lambda pair: (pair[0], pair[1].choice))
+    }
+    return list(best.values())
+
+
+def best_summary(choices: Sequence[str], standpoint: Standpoint) -> Finding:
     """Prefer the account that the view bears out, and that owes least to what the view missed."""
     ranked = []
     for choice in choices:
@@ -63,3 +93,13 @@ def _best_summary(choices: Sequence[str], standpoint: Standpoint) -> Finding:
     if fit.score < PRESUPPOSED / 2 or merit in [entry[0] for entry in ranked[1:]]:
         return Finding(None, source="sentences")
     return Finding(choice, standpoint.cite(fit.passages), source="sentences")
+
+
+def _current(standpoint: Standpoint) -> list[Passage]:
+    return [replace(one, text=current(one.text)) for one in standpoint.passages]
+
+
+def _denies(sentence: str, wanted: frozenset[str]) -> bool:
+    clauses = re.split(r"[,;:]| (?:but|and|so|because|without) ", sentence)
+    naming = [clause for clause in clauses if wanted.intersection(terms(clause))]
+    return bool(naming) and all(map(is_negative, naming))

@@ -115,6 +115,29 @@ def _is_variant(name: str, key: str, other: str) -> bool:
 
 
 _TITLES = frozenset(
-    "mr mrs ms miss dr doctor prof professor sir aunt auntie uncle cousin grandma grandpa "
-    "captain chef nurse coach officer brother sister father".split()
+    [
+        "mr",
+        "mrs",
+        "ms",
+        "miss",
+        "dr",
+        "doctor",
+        "prof",
+        "professor",
+        "sir",
+        "aunt",
+        "auntie",
+        "uncle",
+        "cousin",
+        "grandma",
+        "grandpa",
+        "captain",
+        "chef",
+        "nurse",
+        "coach",
+        "officer",
+        "brother",
+        "sister",
+        "father",
+    ]
 )

@@ -57,10 +57,12 @@ def stated(statement: str, standpoint: Standpoint, least: float = STATED) -> Fin
     return _disputed(statement, found, standpoint) or found
 
 
-def heard(matter: str, standpoint: Standpoint, least: float = PRESUPPOSED, given: str = "") -> Finding:
+def heard(
+    matter: str, standpoint: Standpoint, least: float = PRESUPPOSED, given: str = ""
+) -> Finding:
     """Return yes if what the asker has on a matter reached the standpoint too, or else nothing."""
     known, fit = fits(matter, standpoint, given)
-    if fit.score >= max(least, SHARED * known.score):
+    if fit.score >= max(least, SHARED * known.score) and not _lacks_a_name(matter, standpoint):
         return Finding(YES, standpoint.cite(fit.passages), source="sentences")
     if known.score >= least and (learnt := _learnt(known, standpoint)):
         return learnt
@@ -80,6 +82,15 @@ def fits(statement: str, standpoint: Standpoint, given: str = "") -> tuple[Fit, 
     if fit.score < LITERAL:
         fit = Fit(0.0, ())
     return known, fit
+
+
+def _lacks_a_name(matter: str, standpoint: Standpoint) -> bool:
+    """Tell whether a matter turns on a person of whom the standpoint has never heard."""
+    said = set(terms(matter))
+    met = {term for passage in standpoint.passages for term in passage.terms}
+    strangers = set(standpoint.root.people).difference(standpoint.view.people())
+    named = (set(terms(person)) for person in strangers)
+    return any(own and own <= said and own.isdisjoint(met) for own in named)
 
 
 def _has_quotes(standpoint: Standpoint) -> bool:

@@ -283,7 +283,9 @@ class _Parser:
         if ask is None and len(timeless.split()) > 6:
             return self._held_by(Detail(asking, text))  # here a time is part of the subject
         self.moment = moment or self.moment
-        return ask or (Detail(asking, timeless) if timeless else Topic(""))
+        return ask or (
+            Detail(asking, timeless, self.past and not self.depth) if timeless else Topic("")
+        )
 
     def _where(self, asking: str, text: str) -> Where:
         text = re.sub(

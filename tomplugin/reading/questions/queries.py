@@ -30,6 +30,8 @@ class Detail:
 
     asking: str
     text: str
+    past: bool = False
+    """It asks what happened, and not how things stand."""
 
 
 @dataclass(frozen=True)
