@@ -7,7 +7,7 @@ from typing import Any
 
 from tomplugin.beliefs.actions import Action, Change, Container, Enter, Happen, Say, Witnesses
 from tomplugin.beliefs.facts import Fact
-from tomplugin.reading.story.clauses import Clause
+from tomplugin.reading.story.frames import Clause
 
 _ROLES = ("also", "without", "missed", "secret")
 
@@ -58,7 +58,8 @@ class Beat:
 
     def _audience(self) -> tuple[object, ...]:
         only = self.only if self.only is None else sorted({*self.only, *self.actors})
-        return self.place, only, self.roles, self.aware, self.fields.get("to")
+        present = self.present if only is None else None
+        return present, only, self.roles, self.aware, self.fields.get("to")
 
     def _is_minor(self) -> bool:
         if self.kind is Change:

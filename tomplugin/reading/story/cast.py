@@ -18,12 +18,14 @@ _EVERYONE = ("everyone", "everybody", "everyone else", "everybody else", "we", "
 _IT = ("it", "them", "they", "this", "that", "one", "both", "these", "those")
 _FULL_TITLES = {"dr": "doctor", "prof": "professor", "capt": "captain", "sgt": "sergeant"}
 _NOT_THINGS = NOUNS["abstract"] | NOUNS["body"] | NOUNS["time"]
+_TRANSPARENT = NOUNS["part"] | NOUNS["portion"]
+_HOLDERS = NOUNS["container"] | NOUNS["surface"]
 _STAND_INS = ("item", "object", "thing", "content")
 
 
 def core(noun: Noun) -> Noun:
     """Look through "the top of", "both of" and the like, to the noun that matters."""
-    while noun.of and (noun.head in NOUNS["part"] or noun.pronoun or noun.of.pronoun):
+    while noun.of and (noun.head in _TRANSPARENT or noun.pronoun or noun.of.pronoun):
         noun = noun.of
     return noun
 
@@ -42,6 +44,7 @@ class People:
         self.names: dict[str, str] = {}
         self.recent: list[str] = []
         self.together: list[str] = []
+        self.away: set[str] = set()
         self.crowd: list[str] = []
         """Those whom a group such as "the family" is taken to mean."""
         self.crowd_mentioned = False
@@ -67,6 +70,17 @@ class People:
                 self.together = found
             self.mention(found, leading=not taken)
         return self._resolved[id(noun)][1]
+
+    def known(self, noun: Noun | None, besides: Iterable[str] = ()) -> list[str]:
+        """Like `of`, but "a kind person" or "Paris" does not become someone new."""
+        if noun is None or noun.determiner in ("a", "an"):
+            return []
+        stranger = noun.proper and noun.name not in self and noun.word not in _GENDERS
+        return [] if stranger and not self._fuller(noun.proper) else self.of(noun, besides)
+
+    def describe(self, name: str, role: str) -> None:
+        """Note that someone is "a nurse", so that "the nurse" can mean them."""
+        self._by_word.setdefault(role, []).append(name)
 
     def mention(self, people: list[str], leading: bool = True) -> None:
         """Bring people to mind. A subject comes before an object."""
@@ -115,12 +129,12 @@ class People:
         if len(words) > 1 and words[0].lower() in ("old", "little", "young", "poor", "only"):
             del words[0]
         name = " ".join(words)
-        if name not in self and noun.determiner and noun.name == noun.proper:
+        if name not in self and noun.determiner not in ("", "both", "neither") and noun.name == noun.proper:
             if noun.head not in PERSON_NOUNS and words[0].lower() not in PERSON_NOUNS:
                 return []
         name = self.names.get(fold(name)) or self._fuller(name) or self._add(name)
         for role in noun.name.removesuffix(noun.proper).split()[-1:]:
-            self._by_word.setdefault(role, []).append(name)
+            self.describe(name, role)
             if role in _GENDERS:
                 self._genders[name] = _GENDERS[role]
         return [name]
@@ -149,10 +163,15 @@ class People:
         return self._add(noun.name if not noun.determiner else f"the {noun.name}")
 
     def _by_gender(self, gender: str, besides: list[str]) -> list[str]:
-        for name in self.recent:
-            if name not in besides and self._genders.setdefault(name, gender) == gender:
-                return [name]
-        return [name for name in self.recent if name not in besides][:1] if not besides else []
+        others = [name for name in self.recent if name not in besides]
+        fitting = [name for name in others if self._genders.get(name, gender) == gender]
+        if not fitting:
+            return [] if besides else others[:1]
+        paired = len(fitting) > 1 and set(fitting[:2]) <= set(self.together) - self.away
+        if paired and fitting[0] not in self._genders and fitting[1] in self._genders:
+            del fitting[0]
+        self._genders[fitting[0]] = gender
+        return fitting[:1]
 
     def _add(self, name: str) -> str:
         key = fold(name)
@@ -174,6 +193,8 @@ class Things:
         self.focus: str | None = None
         """What "it" is taken to mean."""
         self.container: str | None = None
+        self.attributes: dict[str, str] = {}
+        """What was last said of a thing, other than where it is."""
         self.led: str | None = None
         """What "took command" is taken to be about."""
         self.places: set[str] = set()
@@ -203,6 +224,20 @@ class Things:
         if owner:
             self._owners.setdefault(known, owner)
         return known
+
+    def notice(self, noun: Noun, handled: bool = False) -> None:
+        """Let a passing mention of a thing be what a later "it" means."""
+        noun = core(noun)
+        counted = noun.determiner or noun.head != noun.word
+        if noun.pronoun or noun.proper or not counted or noun.head in PERSON_NOUNS:
+            return
+        if self.is_place(noun) or noun.head in NOUNS["opening"] or not (thing := self.of(noun)):
+            return
+        if noun.head in _HOLDERS and not noun.of:
+            self.container = thing
+            self.focus = thing if handled else self.focus
+        elif handled or thing in self.locations or self.focus not in self.locations:
+            self.focus = thing
 
     def name(self, noun: Noun) -> str | None:
         """A phrase's own words as a name."""
@@ -249,4 +284,5 @@ class Things:
             if other != besides and singular(noun.word) in heads:
                 if words <= theirs or (plain == theirs and (noun.owner or not noun.of)):
                     return other
-        return None
+        shortened = self.focus and len(name) > 3 and self.focus.endswith(name)
+        return self.focus if shortened and self.focus != besides and "_" not in str(self.focus) else None

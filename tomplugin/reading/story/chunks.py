@@ -10,7 +10,9 @@ from tomplugin.reading.story.lexicon import (
     NOUNS,
     PERSON_NOUNS,
     TAGS,
+    VERBS,
     inflection,
+    is_adjective,
     is_adverb,
     singular,
 )
@@ -88,6 +90,8 @@ def _tag(tokens: list[Token], index: int, names: Container[str]) -> str:
         return "quote"
     if not first.isalnum() and first in ",()[]—–-;:?":
         return "stop" if first in ";:?" else "comma"
+    if word in ("'s", "'"):
+        return "clitic"
     tag = TAGS.get(word) or ("adverb" if is_adverb(word) else "")
     if tag and word in names and tag in ("modal", "adverb") and first.isupper():
         return "name"
@@ -117,6 +121,9 @@ class _Chunker:
         self.tags = [_tag(tokens, index, names) for index in range(len(tokens))] + ["end"] * 3
         self.found: list[Chunk] = []
         self.has_verb = False
+        self.past = False
+        self.form = self.lemma = ""
+        """Of the latest verb."""
 
     def run(self) -> list[Chunk]:
         at = 0
@@ -152,6 +159,9 @@ class _Chunker:
             return "determiner" if following == "" and not self._verb_ahead(at + 2) else (
                 "that" if following == "" and previous else "pronoun"
             )
+        if word in ("both", "all", "each") and isinstance(previous, Noun | Verb):
+            if following not in _NOUN_OPENERS and (following or self._inflected(at + 1, "past", "base")):
+                return "adverb" if self.words[at + 1] != "of" and following != "end" else tag
         if word == "her" and (following not in ("", "name") or self._inflected(at + 1, "past")):
             return "pronoun"
         if word == "like" and isinstance(previous, Noun) and not self.has_verb:
@@ -176,7 +186,7 @@ class _Chunker:
 
     def _is_predicate(self, at: int) -> bool:
         alone = self.tags[at + 1] not in ("", "name") or self.words[at + 1] in ADJECTIVES
-        return self.words[at] in ADJECTIVES and alone
+        return is_adjective(self.words[at]) and alone
 
     def _opens_verb(self, at: int) -> bool:
         word = self.words[at]
@@ -201,6 +211,8 @@ class _Chunker:
             if previous.word == "to" and verb.form == "base":
                 return takes_object or not nominal
             return verb.form == "gerund" and not nominal and self.tags[at + 1] != ""
+        if verb.form == "base" and self.form in ("past", "present") and self.tags[at + 1] == "":
+            return False
         if verb.form in ("base", "present"):
             return takes_object or not (nominal or self._verb_ahead(at + 1) or word in ADJECTIVES)
         return takes_object or not (nominal and verb.form == "gerund")
@@ -244,6 +256,8 @@ class _Chunker:
             verb.form, verb.finite, verb.start = "infinitive", False, self.found.pop().start
         self.found.append(verb)
         self.has_verb = True
+        self.form, self.lemma = verb.form, lemma
+        self.past |= form == "past" and not helpers
         return at
 
     def _follows(self, helper: str, at: int, form: str) -> bool:
@@ -314,10 +328,14 @@ class _Chunker:
             if tag in ("adverb", "preposition") and determined:
                 return following == "" or word in KNOWN_NOUNS
             return tag in ("", "name") or word in ("back", "can", "will")
-        described = before in ADJECTIVES or before == "," or self.tags[at - 1] == "adverb"
-        if tag == "comma":
+        described = is_adjective(before) or before == "," or self.tags[at - 1] == "adverb"
+        if word in (",", "and"):
             adjective = described or "-" in before or self._inflected(at - 1, "past")
-            return word == "," and adjective and determined and following == self.tags[at + 2] == ""
+            adjective |= word == "," and at == first + 1 and is_adjective(self.words[at + 1])
+            return adjective and determined and following == self.tags[at + 2] == ""
+        described |= before == "and"
+        if word in ("full", "filled") and not described:
+            return False
         if tag == "name":
             if self.tags[at - 1] == "name":
                 return singular(before) not in NOUNS["time"]
@@ -331,14 +349,19 @@ class _Chunker:
         verb = inflection(word)
         if verb is None or (described and before not in KNOWN_NOUNS):
             return True
+        if verb.form == "present" and self.past and following in ("end", "comma", "stop"):
+            return True
         if verb.form in ("past", "participle"):
+            if self.has_verb and following == "" and self.tags[at + 2] != "" and determined:
+                return before not in PERSON_NOUNS and not self._inflected(at + 1, "gerund")
             return word in KNOWN_NOUNS and (self.has_verb or self._verb_ahead(at + 1))
         if verb.form == "gerund":
-            return word in KNOWN_NOUNS or (following == "" and before not in PERSON_NOUNS)
+            modifies = following == "" and not self._inflected(at + 1, "past")
+            return word in KNOWN_NOUNS or (modifies and before not in PERSON_NOUNS)
         if self._verb_ahead(at + 1) and not (self.has_verb and following == ""):
             return True
         if self.has_verb or self._governed():
-            bare = verb.form == "base" and word not in KNOWN_NOUNS and before in KNOWN_NOUNS
+            bare = verb.form == "base" and word not in KNOWN_NOUNS and self.lemma in VERBS["perceive"]
             acts = following in _NOUN_OPENERS or (bare and following == "preposition")
             return not acts or word in KNOWN_NOUNS if self.has_verb else verb.form == "base"
         plural = singular(before) != before

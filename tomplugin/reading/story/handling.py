@@ -6,10 +6,10 @@ from tomplugin.beliefs.names import fold
 from tomplugin.reading.story.beats import Beat
 from tomplugin.reading.story.cast import core
 from tomplugin.reading.story.chunks import Noun
-from tomplugin.reading.story.clauses import Clause
+from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.lexicon import MODIFIERS, NOUNS, VERBS
 from tomplugin.reading.story.stage import Stage
-from tomplugin.reading.story.statements import kind_of, source, stated
+from tomplugin.reading.story.statements import kind_of, packed, source, stated
 
 _LOOKBACK = 6
 
@@ -20,11 +20,19 @@ def read_handling(stage: Stage, clause: Clause, actors: list[str]) -> bool:
         actors = stage.people.of(clause.phrase("by"))
     if _label(stage, clause, actors) or _lid(stage, clause, actors):
         return True
-    facts = stated(clause, stage.things) or _found_inside(stage, clause)
+    contents = list(packed(clause, stage.things)) if not clause.does("put", "take") or not actors else []
+    facts = contents or stated(clause, stage.things) or _found_inside(stage, clause)
     if not facts:
         return False
-    if clause.does("locate") and _last_look(stage, actors) is None:
-        actors = actors if not clause.verb.modal else []
+    if facts[0].subject in stage.people and facts[0].kind == "place" and facts[0].value:
+        stage.voice(stage.enter([fact.subject for fact in facts], stage.things.add(facts[0].value)))
+        stage.things.places.add(fold(facts[0].value))
+        return True
+    if clause.does("locate") and actors and facts[0].kind == "place" and facts[0].value:
+        stage.locate(actors, facts[0].value)
+    if clause.does("exist") or contents:
+        stage.settle(actors)
+        actors = []
     if actors:
         _bring(stage, actors, facts[0])
         _note_source(stage, clause, actors, facts[0])
@@ -74,6 +82,7 @@ def _into_place(stage: Stage, clause: Clause, actors: list[str], fact: Fact) -> 
     assert fact.value is not None
     things = stage.things
     things.places.add(fold(fact.value))
+    stage.learned.places.add(fold(fact.value))
     place = stage.aliases.get(fold(fact.value), fact.value)
     origin = stage.where.get(actors[0]) if actors else None
     furniture = fact.subject in things.locations.values() if not actors else False
@@ -85,6 +94,8 @@ def _into_place(stage: Stage, clause: Clause, actors: list[str], fact: Fact) -> 
     if origin not in (None, HERE, place) and clause.does("carry"):
         stage.scene = place
         return stage.enter(actors, place, destination_seen=True, carrying=(fact.subject,))
+    if not stage.opened_at and not stage.at(stage.scene):
+        stage.scene = place
     if origin is None:
         unseen = not stage.at(place) and not furniture and stage.scene == HERE
         origin = HERE if unseen and stage.at(HERE) else place
@@ -155,10 +166,11 @@ def _label(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     else:
         return False
     nouns += [noun for word, noun in clause.phrases if word in ("as", "with")]
-    label = clause.quote.strip(" .,") or (nouns and stage.things.name(nouns[0]))
+    label = clause.quote.strip(" .,") or (nouns and not nouns[0].pronoun and nouns[0].name)
     if not name or not label:
         return False
     stage.sealed.add(name)
+    stage.things.focus = stage.things.focus or name
     _show(stage, actors, name, label=label.lower() if label.isupper() else label)
     return True
 

@@ -43,6 +43,7 @@ _IRREGULAR = [line.split() for line in _lines("irregular")]
 _SINGULARS = {row[1]: row[0] for row in _IRREGULAR if len(row) == 2}
 _PARTICIPLES = {row[0]: row[2] for row in _IRREGULAR if len(row) == 3}
 _NOT_A_TAG = ("abbreviation", "number", "particle")
+_ADJECTIVE_ENDINGS = ("able", "ible", "ous", "ful", "less", "ical", "ional", "-sized", "-like")
 _ADVERB = re.compile(r".{2,}(?:ous|ful|[^s]al|ed|ing|ent|ant|t|ive|less|ate|[a-z]{2}i|ab|ib|e|c)ly")
 
 TAGS = {word: tag for tag, words in GRAMMAR.items() if tag not in _NOT_A_TAG for word in words}
@@ -106,6 +107,11 @@ def participle(verb: str) -> str:
     doubled = {"cancel": "cancelled", "open": "open"}
     regular = verb[:-1] + "ied" if verb.endswith("ty") else verb.removesuffix("e") + "ed"
     return _PARTICIPLES.get(verb) or doubled.get(verb, regular)
+
+
+def is_adjective(word: str) -> bool:
+    """Whether a lower-case word is a listed adjective, or has an adjective's ending."""
+    return word in ADJECTIVES or (len(word) > 6 and word.endswith(_ADJECTIVE_ENDINGS))
 
 
 def is_adverb(word: str) -> bool:

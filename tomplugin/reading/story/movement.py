@@ -1,10 +1,11 @@
 """Clauses that say where people go or are."""
 
+from tomplugin.beliefs.actions import Enter, Leave
 from tomplugin.beliefs.facts import HERE
 from tomplugin.reading.story.cast import core
 from tomplugin.reading.story.chunks import Noun
-from tomplugin.reading.story.clauses import Clause
-from tomplugin.reading.story.lexicon import MODIFIERS, NOUNS, PERSON_NOUNS
+from tomplugin.reading.story.frames import Clause
+from tomplugin.reading.story.lexicon import MODIFIERS, NOUNS, PERSON_NOUNS, inflection
 from tomplugin.reading.story.stage import Stage
 
 _TOWARD = ("into", "to", "inside", "in", "at", "onto", "toward", "towards", "for")
@@ -13,6 +14,7 @@ _AT = ("in", "at", "inside", "within", "around", "on", "inside of", "through", "
 _OUTWARD = {"out", "off", "away", "outside", "outdoors", "upstairs", "downstairs", "next door",
             "abroad", "elsewhere"}  # fmt: skip
 _INWARD = {"in", "back", "inside", "indoors", "here"}
+_PASSAGES = {**dict.fromkeys(("arrival", "entrance", "entry", "return"), True), "exit": False, "departure": False}
 _FURNITURE = NOUNS["container"] | NOUNS["surface"] | NOUNS["opening"] | NOUNS["body"]
 
 
@@ -27,11 +29,82 @@ def read_movement(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     movers = list(dict.fromkeys([*actors, *stage.people.of(along, actors)]))
     if clause.verb.word == "go" and clause.verb.passive and not clause.phrases:
         return _depart(stage, clause, actors, None)
+    if clause.act == "make" and clause.objects and clause.objects[0].word == "it":
+        goal = _phrase(stage, clause, _TOWARD)
+        return goal is not None and _go(stage, clause, movers, goal)
     if clause.does("depart") and _departure(stage, clause, movers):
         return True
     if clause.does("go", "arrive") and _journey(stage, clause, movers):
         return True
-    return _whereabouts(stage, clause, actors)
+    return _whereabouts(stage, clause, actors) or _by_direction(stage, clause, movers)
+
+
+def read_mentioned_movement(stage: Stage, clause: Clause) -> bool:
+    """Read "Ben's arrival", "followed by Ben" and "the hall welcomed Ben"."""
+    for noun in (clause.subject, *clause.nouns()):
+        if noun and noun.owner and noun.owner.proper and noun.head in _PASSAGES:
+            movers = stage.people.of(noun.owner)
+            near = (n for _, n in (*clause.qualifiers, *clause.phrases) if 0 < n.start - noun.end < 7)
+            where = next((n for n in near if stage.things.is_place(n)), None)
+            if not movers:
+                continue
+            if _PASSAGES[noun.head]:
+                return _arrive(stage, clause, movers, where and stage.place_named(where))
+            return _depart(stage, clause, movers, where)
+    last = stage.beats[-1] if stage.beats else None
+    if clause.act == "follow" and last and last.kind in (Enter, Leave) and (last.clause or last.echoes):
+        by = clause.phrase("by")
+        movers = stage.people.of(by or clause.subject, last.actors)
+        if movers and movers != last.actors:
+            if last.kind is Leave:
+                return _depart(stage, clause, movers, None)
+            return _arrive(stage, clause, movers, last.place)
+    subject = clause.subject
+    if clause.does("admit") and subject and clause.objects and not stage.people.of(subject):
+        if movers := stage.people.known(clause.objects[0]):
+            place = stage.place_named(subject) if stage.things.is_place(subject) else None
+            return _arrive(stage, clause, movers, place)
+    return False
+
+
+def is_gone(stage: Stage, clause: Clause, actors: list[str]) -> bool:
+    """Read "is no longer in the hall" and "wasn't there"."""
+    if clause.act != "be" or clause.objects or clause.verb.modal:
+        return False
+    noun = clause.phrase("in", "inside", "at")
+    if noun and stage.things.is_place(noun):
+        there = stage.where.get(actors[0]) in (HERE, stage.place_named(noun))
+        return there and _depart(stage, clause, actors, noun)
+    if clause.marks & {"there", "here", "present", "around", "home"} and not clause.phrases:
+        return _depart(stage, clause, actors, None)
+    return False
+
+
+def _by_direction(stage: Stage, clause: Clause, movers: list[str]) -> bool:
+    """With any verb, "into the hall" is an arrival and "out of the hall" a departure."""
+    if clause.does("say", "perceive", "feel", "believe", "give") or not clause.verb.finite:
+        return False
+    carried = [core(noun) for noun in clause.objects]
+    if any(not _is_oneself(noun) for noun in carried if not stage.things.is_place(noun)):
+        return False
+    for word, noun in clause.phrases:
+        doorway = noun.of if noun.head in NOUNS["opening"] else None
+        if doorway and stage.things.is_place(doorway) and clause.does("go"):
+            noun, word = doorway, "out of" if stage.where.get(movers[0]) == stage.place_named(doorway) else "into"
+        if stage.things.is_place(noun):
+            if word in ("out of", "from", "away from"):
+                return _depart(stage, clause, movers, noun)
+            if word in ("into", "to") or (word in ("in", "inside") and clause.does("go")):
+                return _go(stage, clause, movers, noun)
+    if carried and stage.things.is_place(carried[0]):
+        if clause.does("reach") or (inflection(clause.verb.text) is None and movers[0] not in stage.where):
+            return _go(stage, clause, movers, carried[0])
+    return False
+
+
+def _is_oneself(noun: Noun) -> bool:
+    reflexive = noun.pronoun and "sel" in noun.word
+    return reflexive or noun.head in NOUNS["body"] | NOUNS["abstract"] or noun.head in _PASSAGES
 
 
 def _is_somewhere(stage: Stage, noun: Noun) -> bool:
@@ -73,6 +146,8 @@ def _departure(stage: Stage, clause: Clause, movers: list[str]) -> bool:
         elif not (person or left.head in NOUNS["time"]) or clause.phrases:
             return False
     elif clause.objects:
+        if clause.act == "take off":
+            return False
         origin = origin or clause.objects[0].of or _phrase(stage, clause, ("to",))
         return _depart(stage, clause, movers, origin)
     goal = _phrase(stage, clause, ("for", "to", "into"))
@@ -86,7 +161,7 @@ def _journey(stage: Stage, clause: Clause, movers: list[str]) -> bool:
     goal, origin = _phrase(stage, clause, _TOWARD), _phrase(stage, clause, _FROM)
     objects = [n for n in clause.objects if n.head not in NOUNS["time"] | NOUNS["errand"]]
     if objects and " " not in clause.act:
-        if not clause.does("arrive") and not stage.things.is_place(objects[0]):
+        if not clause.does("arrive") and (objects[0].determiner or not stage.things.is_place(objects[0])):
             return False
         if stage.people.of(objects[0], movers) and verb in ("join", "rejoin", "visit"):
             host = stage.where.get(stage.people.of(objects[0])[0])
@@ -105,10 +180,10 @@ def _journey(stage: Stage, clause: Clause, movers: list[str]) -> bool:
     words = {word for word, _ in clause.phrases}
     if marks & _INWARD or ("home" in marks and comes) or (comes and verb != "get" and not origin):
         if verb in ("come", "return", "get") or clause.does("arrive") or "back" not in marks:
-            if "across" in words or (verb == "come" and clause.inner and not marks):
+            if "across" in words or (verb == "come" and (clause.inner or clause.verb.form == "gerund") and not marks & _INWARD):
                 return False
             return _arrive(stage, clause, movers, None)
-    if origin and comes and stage.where.get(movers[0]) != stage.place_named(origin):
+    if origin and comes and verb != "get" and origin is clause.phrase("from") and stage.where.get(movers[0]) != stage.place_named(origin):
         return _arrive(stage, clause, movers, None)
     if verb == "return" and not origin:
         return _arrive(stage, clause, movers, None)
@@ -202,7 +277,8 @@ def _whereabouts(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     named = (n for w, n in clause.phrases if w.lstrip("^") in _AT and stage.things.is_place(n))
     noun = next(named, None)
     if noun is None and clause.does("stay", "locate"):
-        if clause.marks & MODIFIERS["absent"] or clause.phrase("out of", "away from", "outside"):
+        if clause.marks & MODIFIERS["absent"] or clause.phrase("out of", "away from", "outside") or any(
+            word in ("in", "at", "on") and n.head in NOUNS["errand"] and n.determiner in ("", "a", "the") and (n.head != "bed" or not n.determiner) for word, n in clause.phrases):
             return _depart(stage, clause, actors, None)
         if clause.marks & {"back", "here", "home"} and clause.act == "be":
             return _arrive(stage, clause, actors, None)

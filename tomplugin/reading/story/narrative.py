@@ -2,24 +2,26 @@
 
 import re
 
-from tomplugin.beliefs.actions import Attend, Enter, Happen, Leave, Look
+from tomplugin.beliefs.actions import Attend, Enter, Happen, Leave
 from tomplugin.beliefs.facts import LOCATION
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.views import View
 from tomplugin.reading.reader import Reading
-from tomplugin.reading.story import perception
+from tomplugin.reading.story import perception, witnesses
 from tomplugin.reading.story.beats import actions
-from tomplugin.reading.story.clauses import Clause, clauses
+from tomplugin.reading.story.clauses import clauses
+from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.doubts import doubts
 from tomplugin.reading.story.handling import read_handling, record
-from tomplugin.reading.story.lexicon import MODIFIERS, NOUNS, TAGS
-from tomplugin.reading.story.movement import read_movement
+from tomplugin.reading.story.lexicon import MODIFIERS, NOUNS, PERSON_NOUNS, TAGS
+from tomplugin.reading.story.movement import is_gone, read_mentioned_movement, read_movement
 from tomplugin.reading.story.perception import Remark
 from tomplugin.reading.story.speech import disbelieve, read_speech
 from tomplugin.reading.story.splitting import sentences
-from tomplugin.reading.story.stage import Hindsight, Stage
+from tomplugin.reading.story.stage import LOOKBACK, Hindsight, Stage
 from tomplugin.reading.story.statements import is_asserted, stated
 
+_COORDINATE = ("", "and", "but", "so", "yet", "or")
 _CAPITALISED = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
 
 
@@ -59,54 +61,62 @@ class _Narrative:
             self.remarks = []
             self.simultaneous = any(map(_refers_back, sentence))
             for clause in sentence:
-                self._outer(clause, sentence)
-            for beat in stage.beats[first:] if stage.watchers else ():
-                for watcher in sorted(stage.watchers):
-                    if not beat.aside and not beat.reaches(watcher) and beat.place == stage.scene:
+                self._outer(clause)
+            for watcher in sorted(stage.watchers):
+                for beat in stage.beats[first:]:
+                    if beat.is_deed and not beat.reaches(watcher) and beat.place == stage.scene:
                         beat.roles[watcher] = "secret"
             for remark in self.remarks:
-                if perception.apply(stage, remark, self.lines, self.simultaneous):
+                if witnesses.correct(stage, remark, self.lines, self.simultaneous):
                     stage.explained.add(index)
         return stage
 
-    def _outer(self, clause: Clause, sentence: list[Clause]) -> None:
+    def _outer(self, clause: Clause) -> None:
         stage = self.stage
         stage.clause = clause
-        first = len(stage.beats)
-        actors = stage.people.of(clause.subject)
-        stage.people.mention(actors) if actors and not clause.relative else None
-        before = len(self.remarks)
-        if self.simultaneous and (self.remarks or _refers_back(clause)) and not (actors and clause.verb.finite):
+        first, remarks = len(stage.beats), len(self.remarks)
+        actors = self._actors(clause)
+        if self.simultaneous and not (actors and clause.verb.finite):
             stage.aside([])
-        else:
-            self._clause(clause, actors)
-        if stage.clause is not None:
+            return
+        self._clause(clause, actors)
+        if stage.clause is not None and not (is_asserted(clause) and read_mentioned_movement(stage, clause)):
             self._plain(clause, actors)
-        beats = [beat for beat in stage.beats[first:] if not beat.aside]
-        hidden = clause.marks & MODIFIERS["secretly"] and len(self.remarks) == before
-        if hidden or (clause.verb.perfect and actors and (clause.relative or stage.sentence)):
-            for beat in beats:
-                if beat.kind not in (Enter, Leave, Attend) and not beat.fields.get("to"):
-                    beat.only = list(beat.actors)
-        if len(self.remarks) == before or not stage.beats[-1].aside:
-            self.remarks += perception.side_remarks(stage, clause, actors)
-        if clause.link in ("while", "whilst") and actors and len(sentence) > 1:
-            busy = clause.verb.form == "gerund" or perception.is_lapse(clause) or clause.objects
-            if busy and not clause.does("assist", "perceive", "say") or clause.phrase("to", "on"):
-                if not clause.does("assist") or clause.act == "be":
-                    self.remarks.append(Remark(actors, False, clause, local=True))
+        about_perception = len(self.remarks) > remarks and stage.beats[-1].aside
+        if about_perception:
+            return
+        self.remarks += perception.side_remarks(stage, clause, actors)
+        unnamed = not any(word == "by" for word, _ in (*clause.phrases, *clause.qualifiers))
+        hidden = unnamed and bool(clause.marks & MODIFIERS["secretly"])
+        backstory = clause.verb.perfect and actors and (clause.relative or stage.sentence)
+        if hidden or (backstory and len(self.remarks) == remarks):
+            for beat in stage.beats[first:]:
+                if beat.kind not in (Enter, Leave, Attend) and beat.only is None:
+                    beat.only = None if beat.fields.get("to") else []
+
+    def _actors(self, clause: Clause) -> list[str]:
+        """The people whom a clause is about. "Ana's hands" are Ana."""
+        people, subject = self.stage.people, clause.subject
+        if actors := people.of(subject):
+            if not clause.relative:
+                people.mention(actors)
+        elif subject and subject.owner and (owners := people.known(subject.owner)):
+            people.mention(owners)
+        if not actors and subject and subject.head in NOUNS["agent"]:
+            owner = people.owner(subject)
+            actors = [owner] if owner and owner in people else []
+        return actors
 
     def _clause(self, clause: Clause, actors: list[str]) -> None:
         stage = self.stage
-        while clause.does("achieve") and not clause.negated and _completed(clause):
-            clause = clause.inner[0]
-        if self.simultaneous and actors and perception.is_lapse(clause):
+        clause = _achieved(clause)
+        if self.simultaneous and perception.is_lapse(clause):
             self.remarks.append(Remark(actors, False, clause))
             stage.aside([])
-        elif not is_asserted(clause) and clause.does("believe") and _of_a_claim(clause) and actors:
+        elif actors and _disbelieves(clause):
             disbelieve(stage, actors)
             stage.aside(actors)
-        elif is_asserted(clause) and read_speech(stage, clause, actors):
+        elif is_asserted(clause) and self._speech(clause, actors):
             pass
         elif remark := perception.remark_in(stage, clause, actors):
             self._perception(remark)
@@ -116,49 +126,59 @@ class _Narrative:
             pass
         elif is_asserted(clause):
             self._event(clause, actors)
+        elif actors and clause.negated:
+            is_gone(stage, clause, actors)
 
-    def _event(self, clause: Clause, actors: list[str]) -> bool:
+    def _speech(self, clause: Clause, actors: list[str]) -> bool:
+        if clause.does("say"):
+            self._setting(clause, actors)
+        return read_speech(self.stage, clause, actors)
+
+    def _setting(self, clause: Clause, actors: list[str]) -> None:
+        """Put the actors where "In the canteen, he…" has them."""
+        noun = clause.phrase("^in", "^at", "^inside")
+        if actors and noun and self.stage.things.is_place(noun) and clause.link != "where":
+            self.stage.locate(actors, self.stage.place_named(noun))
+
+    def _event(self, clause: Clause, actors: list[str]) -> None:
         stage = self.stage
-        done = read_movement(stage, clause, actors) or read_handling(stage, clause, actors)
-        for inner in clause.inner:
-            if inner.verb.form != "infinitive" or inner.does("locate"):
-                doers = stage.people.of(inner.subject)
-                if remark := perception.remark_in(stage, inner, doers):
-                    self._perception(remark)
-                elif is_asserted(inner):
-                    done |= self._event(inner, doers)
-        return done
+        if not read_movement(stage, clause, actors):
+            self._setting(clause, actors)
+            read_handling(stage, clause, actors)
+        for inner in map(_achieved, clause.inner):
+            enabled = clause.does("enable") and clause.objects
+            if inner.verb.form == "infinitive" and not (enabled or inner.does("locate")):
+                continue
+            doers = stage.people.of(clause.objects[0] if enabled else inner.subject)
+            if remark := perception.remark_in(stage, inner, doers):
+                self._perception(remark)
+            elif is_asserted(inner) and not (doers and read_speech(stage, inner, doers)):
+                self._event(inner, doers)
 
     def _perception(self, remark: Remark) -> None:
+        """Read what is perceived as part of the story, and keep the remark for the sentence's end."""
         stage, clause, people = self.stage, remark.clause, remark.people
-        if remark.perceived and not remark.covert and not self.simultaneous:
+        own = stage.clause
+        on_stage = all(stage.where.get(person, stage.scene) == stage.scene for person in people)
+        openly = remark.perceived and on_stage and not (remark.covert or self.simultaneous)
+        if openly:
             stage.wake(people)
-            if read_handling(stage, clause, people):
+        if remark.perceived and (openly or clause.does("inspect", "locate") and not clause.inner):
+            if not self.simultaneous and read_handling(stage, clause, people):
                 return
-        if remark.perceived and remark.covert and clause.does("inspect"):
-            if read_handling(stage, clause, people) and stage.beats[-1].kind is Look:
-                return
-        if not remark.perceived and any(inner.verb.modal for inner in clause.inner):
+        if not remark.perceived and any(map(_is_open_question, clause.inner)):
             stage.aside([])
             return
-        if not remark.perceived and clause.inner and clause.inner[0].link == "what":
-            if clause.inner[0].act == "be":
-                stage.aside(people)
-                return
-        own, first = stage.clause, len(stage.beats)
-        openly = remark.perceived and not remark.covert and all(
-            stage.where.get(person, stage.scene) == stage.scene for person in people
-        )
-        if openly and not self.simultaneous:
-            stage.settle(people, early=True)
-        stage.clause = own if openly else None
+        if openly:
+            stage.settle(people, early=not stage.things.locations or bool(clause.inner))
         first = len(stage.beats)
+        stage.clause = own if openly else None
         for inner in clause.inner:
             doers = stage.people.of(inner.subject, people)
             if nested := perception.remark_in(stage, inner, doers):
                 self._of_watching(remark, nested)
                 stage.clause = own
-                stage.aside(nested.people if not remark.perceived else people)
+                stage.aside(people if remark.perceived else nested.people * nested.perceived)
                 return
             if is_asserted(inner) and inner.link not in ("what", "where") and not self._is_old(inner):
                 if not read_speech(stage, inner, doers):
@@ -166,85 +186,85 @@ class _Narrative:
         for beat in stage.beats[first:]:
             if not openly:
                 beat.described, beat.echoes = beat.is_deed, None
-            if not remark.perceived and clause.does("know") or clause.inner[0].verb.perfect:
-                beat.only = [*beat.actors, *(people if remark.perceived else ())]
-        remark.local |= any(beat.is_deed for beat in stage.beats[first:])
+            if beat.is_deed and (clause.does("know") or clause.inner[0].verb.perfect):
+                beat.only = list(people) if remark.perceived else []
+            remark.local |= beat.is_deed
         self.remarks.append(remark)
-        if not openly or stage.clause:
+        if stage.clause or not openly:
             stage.clause = own
             stage.aside(people if remark.perceived else [])
+            for noun in clause.nouns() if remark.perceived else ():
+                stage.things.notice(noun)
 
     def _of_watching(self, outer: Remark, inner: Remark) -> None:
         """Read "Ana noticed Ben watching" and "Ana never knew that Ben had seen it"."""
-        inner.covert = inner.perceived
-        inner.local = False
+        inner.covert, inner.local = inner.perceived, False
         if outer.perceived and inner.perceived:
-            for beat in self.stage.beats[-20:]:
-                beat.aware += [
-                    (person, watcher)
-                    for person in outer.people
-                    for watcher in inner.people
-                    if beat.roles.get(watcher) == "secret" and beat.reaches(person)
-                ]
             inner.known_to = outer.people
+            for beat in self.stage.beats[-LOOKBACK:]:
+                watchers = [name for name in inner.people if beat.roles.get(name) == "secret"]
+                beat.aware += [(p, w) for p in outer.people for w in watchers if beat.reaches(p)]
         self.remarks.append(inner)
 
     def _is_old(self, clause: Clause) -> bool:
         """Whether a clause only retells what has already been told."""
-        things = self.stage.things
-        facts = stated(clause, things)
-        if not facts or facts[0].attribute != LOCATION:
-            return not facts and clause.does("go", "depart", "arrive") and clause.verb.perfect
-        known = things.locations.get(facts[0].subject, "")
-        return known == facts[0].value or (facts[0].kind == "person" and any(
-            fact.subject == facts[0].subject and beat.actors == [facts[0].value]
-            for beat in self.stage.beats[-8:] for fact in beat.facts
-        ))
+        stage = self.stage
+        facts = stated(clause, stage.things)
+        if not facts:
+            return clause.does("go", "depart", "arrive") and clause.verb.perfect
+        told = (fact[:3] for beat in stage.beats[-LOOKBACK:] if beat.actors for fact in beat.facts)
+        return facts[0][:3] in told
 
     def _thought(self, clause: Clause, actors: list[str]) -> None:
         stage = self.stage
-        if clause.does("doubt") and not clause.negated:
-            disbelieve(stage, actors)
         stage.aside(actors)
+        for noun in clause.objects[:1]:
+            stage.things.notice(noun)
         if clause.does("know") and not clause.negated:
-            for inner in clause.inner:
-                for fact in stated(inner, stage.things) if is_asserted(inner) else ():
-                    if fact.attribute == LOCATION and not inner.verb.perfect:
+            for inner in filter(is_asserted, clause.inner):
+                for fact in stated(inner, stage.things):
+                    if fact.subject not in stage.people:
                         stage.settle(actors)
-                        beat = record(stage, inner, [], fact)
-                        beat.only = list(actors)
-        else:
-            for noun in clause.objects[:1]:
-                if not stage.people.of(noun, actors) and not stage.things.locations:
-                    stage.things.focus = stage.things.of(noun) or stage.things.focus
+                        record(stage, inner, [], fact).only = list(actors)
 
     def _plain(self, clause: Clause, actors: list[str]) -> None:
         """A clause that changes nothing we follow is perceived by those who are there."""
         stage = self.stage
-        subject = clause.subject
-        if not actors and subject and (owner := stage.people.owner(subject)) in stage.where:
-            if subject.head in NOUNS["body"] | NOUNS["abstract"] and owner:
-                actors = [owner]
-        for noun in clause.objects[:1]:
-            if not stage.people.of(noun, actors or ["?"]) and not noun.pronoun:
-                thing = stage.things.of(noun)
-                if noun.head in NOUNS["container"]:
-                    stage.things.container = thing
-                elif thing in stage.things.locations or not stage.things.locations:
-                    stage.things.focus = thing or stage.things.focus
-        if clause.relative and actors and clause.verb.perfect:
-            stage.aside(actors)
+        last = stage.beats[-1] if stage.beats else None
+        dependent = not clause.verb.finite or clause.relative or clause.link not in _COORDINATE
+        if dependent and last and last.sentence == stage.sentence and last.only is not None:
+            stage.aside([*last.only, *last.actors])
             return
+        if clause.marks & MODIFIERS["unaware"] or (clause.relative and clause.verb.perfect):
+            stage.aside(actors if clause.relative else [])
+            return
+        self._mentions(clause, actors)
+        noun = clause.phrase("in", "inside")
+        if actors and noun and stage.things.is_place(noun) and not clause.does("exist"):
+            if is_asserted(clause) and clause.verb.finite and not clause.verb.perfect:
+                stage.locate(actors, stage.place_named(noun))
         stage.settle(actors)
         place = stage.where[actors[0]] if actors else stage.scene
         if place is None:
             stage.voice(stage.emit(Happen, actors, None)).only = list(actors)
             return
-        if actors and not clause.negated and not clause.does("say"):
+        if actors and is_asserted(clause) and not clause.does("say", "exist", "own"):
             for noun in clause.nouns():
-                if noun.proper and not noun.determiner and noun.name in stage.people:
-                    stage.settle(stage.people.of(noun, actors), place)
+                stage.settle(stage.people.known(noun, actors), place)
         stage.voice(stage.emit(Happen, actors, place, by=actors[0] if actors else None, place=place))
+
+    def _mentions(self, clause: Clause, actors: list[str]) -> None:
+        stage = self.stage
+        if clause.act == "be" and len(actors) == 1:
+            for noun in clause.objects[:1]:
+                if noun.word in PERSON_NOUNS:
+                    stage.people.describe(actors[0], noun.word)
+            return
+        if clause.subject and not actors and clause.subject.determiner == "the":
+            stage.things.notice(clause.subject)
+        for noun in clause.nouns():
+            if noun in clause.objects[:1] or noun.head in NOUNS["container"]:
+                stage.things.notice(noun, handled=bool(actors) and clause.does("take", "put"))
 
 
 def _refers_back(clause: Clause) -> bool:
@@ -257,15 +277,32 @@ def _refers_back(clause: Clause) -> bool:
     )
 
 
-def _completed(clause: Clause) -> bool:
-    inner = clause.inner[0] if clause.inner else None
-    return bool(inner and not inner.verb.finite and not clause.objects and not clause.phrases
-                and not clause.marks & {"off", "out", "away"} and not clause.verb.modal)
+def _achieved(clause: Clause) -> Clause:
+    """Look through "managed to", "began to" and the like, to what was done."""
+    while clause.does("achieve") and clause.inner and is_asserted(clause):
+        inner = clause.inner[0]
+        objects = [noun for noun in clause.objects if "sel" not in noun.word]
+        phrases = [word for word, _ in clause.phrases if word[0] != "^"]
+        needs = clause.act == "have" and clause.verb.text != "had"
+        if inner.verb.finite or objects or phrases or needs or clause.marks & {"off", "out", "away"}:
+            break
+        inner.marks |= clause.marks
+        inner.verb.finite, inner.subject, clause = True, clause.subject, inner
+    return clause
 
 
-def _of_a_claim(clause: Clause) -> bool:
+def _disbelieves(clause: Clause) -> bool:
+    if clause.does("doubt"):
+        return not clause.negated
     return clause.negated and not clause.inner and clause.act in ("believe", "trust")
 
 
 def _is_thought(clause: Clause) -> bool:
-    return clause.does("feel", "believe", "know", "doubt") or "fond" in clause.marks
+    attitude = any(noun.head in NOUNS["attitude"] for noun in clause.objects)
+    averse = clause.negated and clause.act in ("stand", "bear") and bool(clause.objects)
+    return clause.does("feel", "believe", "know", "doubt") or "fond" in clause.marks or attitude or averse
+
+
+def _is_open_question(clause: Clause) -> bool:
+    """Whether a clause is like the end of "cannot see what is inside" or "that it would rain"."""
+    return bool(clause.verb.modal) or (clause.link in ("what", "why") and clause.act == "be")

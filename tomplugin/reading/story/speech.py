@@ -5,13 +5,11 @@ from tomplugin.beliefs.facts import Fact
 from tomplugin.reading.story.beats import Beat
 from tomplugin.reading.story.cast import words_of
 from tomplugin.reading.story.chunks import Noun
-from tomplugin.reading.story.clauses import Clause
+from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.lexicon import MODIFIERS, NOUNS
 from tomplugin.reading.story.live import asserted, spoken
-from tomplugin.reading.story.stage import Stage
+from tomplugin.reading.story.stage import LOOKBACK, Stage
 
-LOOKBACK = 60
-"""Beats that are searched for what a remark refers back to."""
 
 
 def read_speech(stage: Stage, clause: Clause, actors: list[str]) -> bool:
@@ -28,6 +26,8 @@ def read_speech(stage: Stage, clause: Clause, actors: list[str]) -> bool:
         return False
     if clause.act == "lie" and not (clause.quote or clause.inner or clause.phrase("to", "about")):
         return False
+    if clause.quote and clause.does("believe", "feel"):
+        return False
     if clause.verb.passive:
         return _told(stage, clause, actors)
     if not actors and clause.objects:
@@ -36,9 +36,12 @@ def read_speech(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     if not actors:
         return _wording(stage, clause)
     hearers = _hearers(stage, clause, actors)
-    facts = _content(stage, clause, actors)
-    if not (facts or hearers or clause.quote or clause.inner or clause.phrases or clause.objects):
+    evident = hearers or clause.quote or clause.inner or clause.phrase("about") or written
+    if not evident and (clause.does("ambiguous") or not (clause.phrases or clause.objects)):
         return False
+    facts = _content(stage, clause, actors)
+    if written and message:
+        stage.things.notice(message, handled=True)
     aloud = clause.does("loud") or bool(clause.marks & MODIFIERS["publicly"])
     hushed = clause.does("whisper") or bool(clause.marks & MODIFIERS["privately"])
     to: list[str] | None = hearers if hearers and not aloud else None
@@ -88,6 +91,8 @@ def _hearers(stage: Stage, clause: Clause, actors: list[str]) -> list[str]:
         if noun and noun.word in ("everyone", "everybody", "all", "others", "room"):
             return []
         if found := [name for name in stage.people.of(noun, actors) if name not in actors]:
+            if noun and not (noun.proper or noun.pronoun) and len(found) > 1:
+                stage.settle([*actors, *found])
             return found
     return []
 
@@ -105,10 +110,15 @@ def _last_hearers(stage: Stage, actors: list[str]) -> list[str]:
 def _content(stage: Stage, clause: Clause, actors: list[str]) -> list[Fact]:
     people = stage.people
     if clause.act in ("ask", "inquire", "enquire"):
+        for noun in (*clause.nouns(), *(c.subject for c in clause.inner if c.subject)):
+            stage.things.notice(noun)
         return []
     if clause.quote:
         people.speaker = actors[0]
+        answer = clause.quote.split()[0].lower() in ("in", "on", "under", "behind", "inside")
         facts = spoken(clause.quote, stage.things)
+        if answer and not facts:
+            facts = spoken(f"It is {clause.quote[0].lower()}{clause.quote[1:]}", stage.things)
         people.speaker = None
         return facts
     inner = list(clause.inner)
@@ -123,9 +133,14 @@ def _content(stage: Stage, clause: Clause, actors: list[str]) -> list[Fact]:
     if indirect:
         topics = [noun for c in indirect for noun in (c.subject, *c.objects) if noun]
     bare = not topics and not inner and clause.does("address")
-    vague = bare or bool(indirect) or any(noun.head in NOUNS["news"] for noun in topics)
+    vague = bare or bool(indirect) or any(map(_is_news, topics))
     named = words_of(" ".join(noun.name for noun in topics))
     return _passed_on(stage, actors[0], named, vague) if vague else []
+
+
+def _is_news(noun: Noun) -> bool:
+    plain = " " not in noun.name.removeprefix("new ").removeprefix("whole ")
+    return plain and noun.word in NOUNS["news"]
 
 
 def _passed_on(stage: Stage, speaker: str, named: frozenset[str], vague: bool) -> list[Fact]:

@@ -10,9 +10,11 @@ from tomplugin.beliefs.views import View
 from tomplugin.reading.story.beats import Beat
 from tomplugin.reading.story.cast import People, Things, core, words_of
 from tomplugin.reading.story.chunks import Noun
-from tomplugin.reading.story.clauses import Clause
+from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.lexicon import NOUNS
 
+LOOKBACK = 60
+"""Beats that are searched for what a remark refers back to."""
 _REMEMBERED = 40
 """Earlier events that are searched for what pronouns and short names mean."""
 
@@ -124,8 +126,8 @@ class Stage:
         for person in people:
             if person not in self.where:
                 self.learned.residents.append(person)
-                if early and self.opened_at.get(place, self.sentence) < self.sentence + 1:
-                    since = self.opened_at.get(place, self.sentence)
+                since = self.opened_at.get(place) if early else self._last_departure(place)
+                if since is not None:
                     self.learned.early.setdefault(since, []).append((person, place))
                     self.learned.needed = True
                 self.enter([person], place)
@@ -171,6 +173,23 @@ class Stage:
             thing = self.things.locations[thing]
         return None
 
+    def _last_departure(self, place: str) -> int | None:
+        """The sentence in which someone just left, if nothing else has happened since."""
+        last = self.beats[-1] if self.beats else None
+        if last is None or last.kind is not Leave or last.place != place or place != HERE:
+            return None
+        deeds = (beat.is_deed for beat in self.beats[-8:] if beat.sentence == last.sentence)
+        return None if any(deeds) else last.sentence
+
+    def locate(self, people: list[str], place: str) -> None:
+        """Have people be at a place that is named as the setting of what they do."""
+        if all(self.where.get(person, HERE) == HERE for person in people):
+            place = self.name_scene(place) if HERE in self.opened_at or self.at(HERE) else place
+        self.settle(people, place)
+        if elsewhere := [person for person in people if self.where[person] != place]:
+            self.enter(elsewhere, place)
+        self.scene = place
+
     def _is_vague(self, name: str) -> bool:
         return name.lower() != "room" or self.scene != HERE or bool(self.opened_at or self._lines)
 
@@ -182,6 +201,7 @@ class Stage:
         if place is not None:
             self._occupants[place] = self.at(place) | {person}
         self.where[person] = place
+        (self.people.away.add if place is None else self.people.away.discard)(person)
         self.watchers.discard(person)
 
     def _resume(self) -> None:

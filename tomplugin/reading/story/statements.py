@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tomplugin.beliefs.facts import LOCATION, Fact, Kind
 from tomplugin.reading.story.cast import Things, core
 from tomplugin.reading.story.chunks import Noun
-from tomplugin.reading.story.clauses import Clause
+from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.lexicon import GRAMMAR, MODIFIERS, NOUNS, PERSON_NOUNS, participle, singular
 
 _GOALS = ("into", "to", "onto")
@@ -34,9 +34,15 @@ def is_asserted(clause: Clause, planned: bool = False) -> bool:
 
 def stated(clause: Clause, things: Things) -> list[Fact]:
     """Return the facts of one clause, taken as true. It also moves the focus of "it"."""
+    held = things.container
     for reading in (_leader, _attribute, _contents, _location, _possession, _state):
         if facts := list(reading(clause, things)):
-            things.focus = facts[0].subject
+            first = facts[0]
+            furniture = first.subject == held or first.subject.split()[-1] in _HOLDERS
+            if not (furniture and things.focus and not clause.objects):
+                things.focus = first.subject
+            if first.attribute != LOCATION:
+                things.attributes[first.subject] = first.attribute
             return facts
     return []
 
@@ -49,8 +55,8 @@ def holder(clause: Clause, things: Things) -> tuple[str, Noun] | None:
         if (word := marked.lstrip("^")) in (*_GOALS, *_INSIDE, *_UPON)
         and _can_hold(word, core(noun), things)
         and not (word == "by" and clause.verb.passive and not things.is_place(noun))
-        and not (marked[0] == "^" and word not in _GOALS and things.people.of(clause.subject)
-                 and clause.link != "where")
+        and not (marked[0] == "^" and not core(noun).head in _HOLDERS and "_" not in noun.word
+                 and clause.link != "where" and not (clause.verb.modal or clause.does("lie") and not clause.objects))
     ]  # fmt: skip
     found.sort(key=lambda pair: (pair[0] not in _GOALS, pair[1].start < clause.verb.start))
     return found[0] if found else None
@@ -106,10 +112,13 @@ def _theme(clause: Clause, things: Things) -> Noun | None:
 
 def _located(theme: Noun, word: str, noun: Noun, things: Things) -> Iterator[Fact]:
     for part in theme.each():
-        if part.proper and part.name in things.people:
-            continue
-        if not part.pronoun and core(part).head in PERSON_NOUNS:
-            continue
+        named = part.proper == part.name and not part.determiner
+        if part.name in things.people or core(part).head in PERSON_NOUNS or named:
+            if things.is_place(noun) and word == "in":
+                for person in things.people.of(part):
+                    yield Fact(person, LOCATION, things.of(noun), "place")
+            if part.name in things.people or not named or things.is_place(noun):
+                continue
         if thing := things.of(part):
             old = things.locations.get(thing) if word in _GOALS else None
             where = things.container if core(noun).pronoun else things.of(noun, old)
@@ -130,7 +139,8 @@ def _location(clause: Clause, things: Things) -> Iterator[Fact]:
         listed = clause.does("lie", "put", "go", "arrive", "locate")
         event = theme.head in NOUNS["event"] and clause.does("occur", "change")
         fits = listed or event or (evident and word in (*_GOALS, *_INSIDE))
-        fits &= theme.head not in NOUNS["weather"]
+        fits |= things.is_place(noun) and word in _INSIDE and theme.head in _HOLDERS
+        fits &= core(theme).head not in NOUNS["weather"] and theme.head not in NOUNS["weather"]
     else:
         fits = clause.does("put", "locate") or (clause.act == "have" and evident)
         if clause.does("take") and word not in _GOALS and clause.verb.word != "take":
@@ -138,6 +148,11 @@ def _location(clause: Clause, things: Things) -> Iterator[Fact]:
         if not fits and not clause.does("say", "feel", "believe", "take", "open", "consume"):
             fits = evident and word in (*_GOALS, "in", "inside") and not clause.does("inspect")
         fits &= not things.is_place(theme)
+    vague = core(theme).determiner in ("", "a", "an") and not core(theme).pronoun
+    if vague and not (evident or things.is_place(noun) or (clause.does("put") and clause.objects)):
+        fits = False
+    if fits and evident and word in (*_GOALS, "inside", "within") and _is_figurative(theme, things):
+        theme = Noun("it", "it", theme.start, theme.end, pronoun=True)
     if fits:
         yield from _located(theme, word, noun, things)
         for outer_word, outer in clause.phrases:
@@ -146,13 +161,24 @@ def _location(clause: Clause, things: Things) -> Iterator[Fact]:
                 yield from _located(noun, "in", outer, things)
 
 
+def _is_figurative(theme: Noun, things: Things) -> bool:
+    """Whether a phrase such as "its metal body" stands for the thing in focus."""
+    return theme.determiner == "its" and things.focus is not None
+
+
 def _contents(clause: Clause, things: Things) -> Iterator[Fact]:
     """Read "the box holds a pen", "is full of pens", "fills it with milk"."""
     subject, container, inside = clause.subject, None, None
-    if clause.act in ("fill", "refill", "stuff", "load", "pack") and clause.phrase("with"):
+    if clause.does("fill") and clause.phrase("with"):
         container, inside = _theme(clause, things), clause.phrase("with")
     elif "full" in clause.marks and clause.phrase("of"):
-        container, inside = subject, clause.phrase("of")
+        inside = clause.phrase("of")
+        before = [noun for noun in (subject, *clause.nouns()) if noun and inside and noun.end < inside.start]
+        container = max(before, key=lambda noun: noun.start, default=None)
+    elif clause.act == "occupy" and clause.objects and not things.people.of(subject):
+        container, inside = clause.objects[0], subject
+    elif clause.act == "be" and "home" in clause.marks:
+        container, inside = subject, clause.phrase("to")
     elif clause.does("contain") and subject and clause.objects and not clause.verb.passive:
         holds = subject.head in _HOLDERS or subject.word == "it" or things.is_place(subject)
         if (holds or clause.act == "contain") and not things.people.of(subject):
@@ -162,10 +188,20 @@ def _contents(clause: Clause, things: Things) -> Iterator[Fact]:
             container, inside = clause.objects[0], subject.of or subject.owner
         elif (named := clause.objects[0]).head in NOUNS["whereabouts"]:
             container, inside = subject, named.of or named.owner or clause.phrase("for", "to")
-    if container and inside:
+    if container and inside and (_can_hold("in", core(container), things) or container.word == "it"):
         if container.pronoun and things.container is None:
             things.container = things.focus
-        yield from _located(inside, "in", container, things)
+        if not things.is_place(container) or core(inside).determiner or inside.proper:
+            yield from _located(inside, "in", container, things)
+
+
+def packed(clause: Clause, things: Things) -> Iterator[Fact]:
+    """Yield what a first mention such as "a basket of apples" says is where."""
+    for noun in (clause.subject, *clause.nouns()):
+        if noun and noun.of and noun.determiner in ("a", "an") and noun.head in NOUNS["container"]:
+            if noun.of.head != noun.of.word and (thing := things.of(noun.of)):
+                things.focus, things.container = thing, things.add(noun.name)
+                yield Fact(thing, LOCATION, things.container, "container")
 
 
 def _possession(clause: Clause, things: Things) -> Iterator[Fact]:
@@ -229,7 +265,9 @@ def _attribute(clause: Clause, things: Things) -> Iterator[Fact]:
         after = []
     values = [noun for noun in clause.objects if noun is not theme and not changes]
     candidates = [*(("", noun) for noun in values), *after]
-    event = theme.head in NOUNS["event"] or (theme.pronoun and things.focus not in things.locations)
+    event = theme.head in NOUNS["event"] or (
+        theme.pronoun and things.focus not in things.locations and things.attributes.get(things.focus or "", "time") == "time"
+    )
     times = [
         (word, noun)
         for word, noun in candidates
@@ -245,7 +283,7 @@ def _attribute(clause: Clause, things: Things) -> Iterator[Fact]:
         value = " ".join([times[0][1].name, *(f"{w} {n.name}".strip() for w, n in times[1:])])
     elif clause.does("cost") and values:
         attribute, value = "price", values[0].name
-    elif clause.does("reset") and not event and (clause.quote or after):
+    elif clause.does("reset") and (clause.quote or not event) and (clause.quote or after):
         attribute, value = "value", clause.quote or after[0][1].name
     elif clause.act == "be" and (clause.quote or (values and _is_value(theme, values[0]))):
         attribute, value = "value", clause.quote or things.name(values[0]) or values[0].name

@@ -1,0 +1,127 @@
+"""Finding the beats that a remark on perception is about, and correcting their audiences."""
+
+from itertools import groupby
+
+from tomplugin.beliefs.actions import Attend, Enter, Leave, Say
+from tomplugin.reading.story.beats import Beat
+from tomplugin.reading.story.frames import Clause
+from tomplugin.reading.story.lexicon import GRAMMAR, NOUNS, content_words, lemma
+from tomplugin.reading.story.perception import Remark
+from tomplugin.reading.story.stage import LOOKBACK, Stage
+
+
+def correct(stage: Stage, remark: Remark, lines: list[str], simultaneous: bool) -> bool:
+    """Apply a remark, and return whether it was about any beat.
+
+    With `simultaneous`, its sentence says outright that it is about the one before.
+    """
+    recent = (beat for beat in stage.beats[:-LOOKBACK:-1] if not beat.aside)
+    groups = {index: list(beats) for index, beats in groupby(recent, lambda beat: beat.sentence)}
+    if simultaneous:
+        targets = next((beats for index, beats in groups.items() if index < stage.sentence), [])
+    else:
+        others = {index: _of_others(beats, remark) for index, beats in groups.items()}
+        targets = others.get(stage.sentence, [])
+        if not remark.local:
+            targets = _search(stage, remark, others, lines)
+    for beat in targets:
+        if not remark.people:
+            _hide(beat, remark)
+        for person in remark.people:
+            if person not in beat.actors:
+                _correct(stage, beat, person, remark, simultaneous)
+    if remark.perceived and remark.covert and not (simultaneous or targets):
+        stage.watchers.update(remark.people)
+    return bool(targets)
+
+
+def _hide(beat: Beat, remark: Remark) -> None:
+    if beat.kind is Leave and not remark.local:
+        beat.fields["secretly"] = True
+    elif beat.kind not in (Enter, Leave) and (beat.kind is not Say or not remark.local):
+        beat.only = list(beat.fields.get("to") or ())
+
+
+def _correct(stage: Stage, beat: Beat, person: str, remark: Remark, simultaneous: bool) -> None:
+    if remark.perceived:
+        unplaced = person not in beat.present
+        if not beat.reaches(person) or person in stage.inattentive:
+            in_view = not remark.covert and unplaced and (remark.local or person not in stage.where)
+            beat.roles[person] = "also" if in_view and beat.only is None else "secret"
+            beat.aware += [(other, person) for other in remark.known_to]
+    elif beat.reaches(person):
+        known = (remark.local or person in stage.inattentive) and not simultaneous
+        beat.roles[person] = "without" if known else "missed"
+
+
+def _of_others(beats: list[Beat], remark: Remark) -> list[Beat]:
+    return [
+        beat
+        for beat in beats
+        if not any(person in beat.actors for person in remark.people)
+        and beat.kind is not Attend
+        and (beat.kind is not Enter or beat.clause)
+    ]
+
+
+def _search(stage: Stage, remark: Remark, groups: dict[int, list[Beat]], lines: list[str]) -> list[Beat]:
+    """Find the latest sentence that a remark can be about.
+
+    To see a thing is not to have seen what was done to it, so a deed is granted only by a remark
+    that names an event or its doer. A remark that withholds needs less.
+    """
+    own = {word for name in remark.people for word in content_words(name)}
+    topic = _topic(remark.clause) - own
+    eventive = not topic or bool(topic & NOUNS["act"])
+    nearest = True
+    for index, beats in groups.items():
+        if not beats:
+            continue
+        deeds = [beat for beat in beats if beat.actors and (beat.is_deed or beat.fields.get("carrying"))]
+        if remark.perceived and _came_after(stage, remark, index):
+            return []
+        spans = (lines[index][beat.clause.start : beat.clause.end] for beat in beats if beat.clause)
+        doers = {word for beat in deeds for name in beat.actors for word in content_words(name)}
+        shared = bool(topic.intersection(content_words(" ".join(spans))))
+        if deeds:
+            retold = shared and (bool(remark.clause.inner) or remark.covert or not remark.perceived)
+            if eventive or retold or topic & doers:
+                return [*beats, *_lead_up(beats, groups.get(index - 1, []))]
+        elif nearest and index != stage.sentence:
+            older = any(beat.actors and beat.is_deed for group in groups.values() for beat in group)
+            if not (eventive and older) and (shared or eventive or not (remark.perceived or older)):
+                return beats
+        nearest = nearest and index == stage.sentence
+    return []
+
+
+def _came_after(stage: Stage, remark: Remark, index: int) -> bool:
+    """Whether the perceiver arrived after that sentence, and so sees only what it left behind."""
+    if remark.covert or remark.clause.verb.perfect:
+        return False
+    return any(
+        beat.kind is Enter and beat.clause and beat.sentence >= index and remark.people[0] in beat.actors
+        for beat in stage.beats[:-LOOKBACK:-1]
+        if remark.people
+    )
+
+
+def _lead_up(beats: list[Beat], earlier: list[Beat]) -> list[Beat]:
+    """The picking up, in the sentence before, of the thing that is now put down."""
+    moved = {fact.subject for beat in beats for fact in beat.facts}
+    return [b for b in earlier if any(f.kind == "person" and f.subject in moved for f in b.facts)]
+
+
+def _topic(clause: Clause) -> set[str]:
+    """The words of what is perceived."""
+    topic: set[str] = set()
+    for word, noun in (*(("", noun) for noun in clause.objects), *clause.phrases, *clause.qualifiers):
+        if word in ("", "of", "to", "about", "on", "in", "at") and noun.head not in NOUNS["opening"]:
+            for part in (*noun.each(), noun.of, noun.owner):
+                if part:
+                    topic.update([part.word] if part.pronoun else content_words(part.name))
+    for inner in clause.inner:
+        topic |= _topic(inner) | {lemma(inner.verb.text)} - GRAMMAR["be"]
+        if inner.subject and inner.subject is not clause.subject:
+            topic.update(content_words(inner.subject.name) or ["it"])
+    return topic
