@@ -265,6 +265,9 @@ class Tracker:
     def __repr__(self) -> str:
         return f"<Tracker of {', '.join(self.view().people()) or 'nobody'}: {self.now} events>"
 
+    def _repr_html_(self) -> str:
+        return self.view()._repr_html_()
+
     def _reread(self, id: str, text: str) -> Reading:
         context = View(self.view().lens.before(min(self.world.standing(id))))
         reading = self.reader.read(text, context)

@@ -6,7 +6,7 @@ from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
 from tomplugin import limits
-from tomplugin.beliefs import graphs, names
+from tomplugin.beliefs import graphs, names, tables
 from tomplugin.beliefs.audiences import Audience
 from tomplugin.beliefs.believing import ground
 from tomplugin.beliefs.facts import CONTENTS, LABEL, LOCATION
@@ -170,6 +170,10 @@ class View:
 
     def __repr__(self) -> str:
         return f"<View of {' > '.join(self.chain) or 'reality'}>"
+
+    def _repr_html_(self) -> str:
+        title = " > ".join(self.chain) or "reality"
+        return tables.html(title, self.people(), self.recent(tables.SHOWN), self.beliefs())
 
     @property
     def _viewer(self) -> str | None:

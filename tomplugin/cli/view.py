@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from tomplugin.beliefs.facts import HERE, Fact
+from tomplugin.beliefs.tables import comma_separated
 from tomplugin.beliefs.views import View
 from tomplugin.cli.opening import File, ModelName, RulesName, open_tracker
 from tomplugin.cli.terminal import plain
@@ -17,6 +18,7 @@ class Form(StrEnum):
 
     TEXT = "text"
     BELIEFS = "beliefs"
+    CSV = "csv"
     MERMAID = "mermaid"
     GRAPHML = "graphml"
 
@@ -36,6 +38,7 @@ def command(
     forms = {
         Form.TEXT: View.text,
         Form.BELIEFS: _beliefs,
+        Form.CSV: _csv,
         Form.MERMAID: View.mermaid,
         Form.GRAPHML: View.graphml,
     }
@@ -49,3 +52,8 @@ def _beliefs(view: View) -> str:
         for one in view.beliefs()
         if one.value != HERE
     )
+
+
+def _csv(view: View) -> str:
+    # Control characters go first, or removing one could uncover the start of a formula.
+    return comma_separated(view.beliefs(), plain).rstrip("\n")

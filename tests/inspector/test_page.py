@@ -1,0 +1,87 @@
+import json
+import re
+import sqlite3
+
+import pytest
+from hypothesis import given, settings
+from langchain_core.language_models import FakeListChatModel
+from langgraph.checkpoint.sqlite import SqliteSaver
+from langgraph.graph import START, MessagesState, StateGraph
+from support.histories import histories
+
+from tomplugin import BeliefNode, BeliefState, Tracker, gated, say
+from tomplugin.cli.main import main
+from tomplugin.inspector import page
+
+
+def data_in(html):
+    return json.loads(re.search(r'type="application/json">(.*?)</script>', html)[1])
+
+
+def inspect(*arguments):
+    with pytest.raises(SystemExit) as exit:
+        main(["inspect", *map(str, arguments)])
+    return exit.value.code
+
+
+@settings(max_examples=25)
+@given(history=histories)
+def test_a_persons_page_does_not_depend_on_what_they_missed(history):
+    plain, plotted = Tracker(), Tracker()
+    for action in history:
+        plain.record([action])
+        plotted.record([action])
+        plotted.say("Zed", "plotting", to=["Ana"], facts=[("key", "location", "vault")])
+        plotted.enter("Yan", "hall", secretly=True)
+    assert page(plotted, "Cleo") == page(plain, "Cleo")
+    assert "vault" in page(plotted)
+
+
+@pytest.fixture(params=[BeliefState, MessagesState])
+def database(request, tmp_path):
+    builder = StateGraph(request.param)
+    builder.add_node("beliefs", BeliefNode(participants=["Ana", "Ben", "Cleo"]))
+    builder.add_node("cleo", gated(FakeListChatModel(responses=["Hello Ana."]), "Cleo"))
+    builder.add_edge(START, "beliefs").add_edge("beliefs", "cleo")
+    connection = sqlite3.connect(tmp_path / "chat.db", check_same_thread=False)
+    graph = builder.compile(checkpointer=SqliteSaver(connection))
+    messages = [say("Ana", "The code is 4412.", to=["Ben"]), say("Ana", "Hello Cleo.")]
+    graph.invoke({"messages": messages}, {"configurable": {"thread_id": "one"}})
+    graph.invoke({"messages": [say("Ben", "Later.")]}, {"configurable": {"thread_id": "one"}})
+    graph.invoke({"messages": [say("Ben", "Elsewhere.")]}, {"configurable": {"thread_id": "two"}})
+    connection.close()
+    return tmp_path / "chat.db"
+
+
+def test_a_thread_shows_the_prompt_behind_each_reply(database, tmp_path):
+    before, output = database.read_bytes(), tmp_path / "page.html"
+    assert inspect(database, "--thread", "one", "--output", output) == 0
+    data = data_in(output.read_text(encoding="utf-8"))
+    first, second = (str([data["parts"][n] for n in turn["prompt"]]) for turn in data["turns"])
+    assert "Hello Cleo." in first and "Later." not in first and "Later." in second
+    assert "4412" in str(data["lines"]) and "4412" not in first + second
+    assert "Elsewhere" not in str(data)
+    assert database.read_bytes() == before
+
+
+def test_a_persons_page_of_a_thread_has_no_other_agents_prompts(database, tmp_path):
+    for person, turns, told in (("Cleo", 2, False), ("Ben", 0, True)):
+        inspect(database, "--thread", "one", "--as", person, "-o", tmp_path / "page.html")
+        data = data_in((tmp_path / "page.html").read_text(encoding="utf-8"))
+        assert (len(data["turns"]), "4412" in str(data)) == (turns, told)
+
+
+def test_bad_arguments_get_one_line(database, tmp_path, capsys):
+    story = tmp_path / "story.txt"
+    story.write_text("Ana entered the hall.")
+    for arguments, cause in [
+        ((database,), "name one with --thread"),
+        ((database, "--thread", "three"), "'three' is not there"),
+        ((story, "--thread", "one"), "not one"),
+        ((story, "--output", story), "overwrite"),
+        ((story, "--output", tmp_path / "missing" / "page.html"), "Cannot write"),
+        ((story, "--as", "Anna"), "Did you mean 'Ana'"),
+    ]:
+        assert inspect(*arguments) == 1
+        assert cause in capsys.readouterr().err
+    assert story.read_text() == "Ana entered the hall."

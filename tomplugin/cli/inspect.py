@@ -1,0 +1,51 @@
+"""`tomplugin inspect`: one HTML page for exploring a story, a log or a thread."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tomplugin.cli.opening import ModelName, RulesName, open_tracker
+from tomplugin.cli.terminal import plain
+from tomplugin.errors import InputError, StorageError
+from tomplugin.inspector import page
+from tomplugin.inspector.threads import is_database, read_thread
+
+
+def command(
+    file: Annotated[
+        str,
+        typer.Argument(
+            help="A story, transcript, saved log, SQLite checkpoint file or Postgres URL."
+        ),
+    ],
+    output: Annotated[
+        str, typer.Option("--output", "-o", help="The page to write; - is standard output.")
+    ] = "beliefs.html",
+    viewer: Annotated[
+        str | None, typer.Option("--as", help="Put in nothing beyond this person's view.")
+    ] = None,
+    thread: Annotated[str | None, typer.Option(help="Which thread of a database.")] = None,
+    rules: RulesName = None,
+    model: ModelName = None,
+) -> None:
+    """Write a self-contained HTML page for exploring everyone's beliefs."""
+    if output != "-" and Path(output).resolve() == Path(file).resolve():
+        raise InputError(f"The page would overwrite {file}. Choose another --output.")
+    if is_database(file):
+        if rules or model:
+            raise InputError("A thread has been read already: --rules and --model do not apply.")
+        html = page(read_thread(file, thread), viewer)
+    elif thread is not None:
+        raise InputError(f"--thread needs a checkpoint database, and {file} is not one.")
+    else:
+        html = page(open_tracker(file, rules, model), viewer)
+    if output == "-":
+        sys.stdout.buffer.write(html.encode())
+        return
+    try:
+        Path(output).write_bytes(html.encode())
+    except OSError as error:
+        raise StorageError(f"Cannot write {output}: {error.strerror}.") from error
+    print(f"Wrote {plain(output)}", file=sys.stderr)
