@@ -30,7 +30,7 @@ def test_the_distribution_equals_a_plain_sum_over_deals(viewer):
         if roles[at] == secrets.role and tuple(FIVE[b] for b in seen[at]) == secrets.seen:
             total = float(cards[position(np.array([role.evil for role in roles]))])
             for a, role in enumerate(roles):
-                outlook = outlooks(5).index[a, KIND[role], sum(1 << b for b in seen[a])]
+                outlook = outlooks(5).numbers[a, KIND[role], sum(1 << b for b in seen[a])]
                 total += temper * conduct[a, outlook]
             merlin[FIVE[roles.index(Role.MERLIN)]] += exp(total)
     expected = {name: weight / sum(merlin.values()) for name, weight in merlin.items()}

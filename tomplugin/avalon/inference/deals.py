@@ -74,7 +74,7 @@ class Outlooks(NamedTuple):
     """By outlook."""
     seen: Array
     """By seat, outlook and seat pointed out."""
-    index: Array
+    numbers: Array
     """The outlook, by seat, kind and the `bits` of the seats pointed out."""
 
 
@@ -92,9 +92,9 @@ def outlooks(players: int) -> Outlooks:
     kinds = np.concatenate([np.full(len(rows), kind) for kind, rows in blocks])
     others = np.concatenate([rows for _, rows in blocks])
     seen = np.stack([np.insert(others, seat, 0, axis=1) for seat in range(players)])
-    index = np.zeros((players, len(Kind), 1 << players), np.int16)
-    index[np.arange(players)[:, None], kinds, bits(seen)] = np.arange(len(kinds))
-    return Outlooks(kinds, seen, index)
+    numbers = np.zeros((players, len(Kind), 1 << players), np.int16)
+    numbers[np.arange(players)[:, None], kinds, bits(seen)] = np.arange(len(kinds))
+    return Outlooks(kinds, seen, numbers)
 
 
 class Deals(NamedTuple):
@@ -121,7 +121,9 @@ def deals(cards: tuple[Role, ...]) -> Deals:
     for role in holders:
         deal, seat = np.nonzero(roles == CODE[role])
         shown = sum((holders[other] for other in role.sees & holders.keys()), holders[role] * 0)
-        outlook[deal, seat] = outlooks(players).index[seat, KIND[role], shown[deal] & ~(1 << seat)]
+        outlook[deal, seat] = outlooks(players).numbers[
+            seat, KIND[role], shown[deal] & ~(1 << seat)
+        ]
     numbering = np.zeros(1 << players, np.intp)
     numbering[bits(evil_sets(players))] = np.arange(len(evil_sets(players)))
     evil = numbering[sum(seats for role, seats in holders.items() if role.evil)]

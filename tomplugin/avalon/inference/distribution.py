@@ -90,7 +90,8 @@ def distribution(record: Record, setup: Setup, secrets: Secrets | None = None) -
     possible = deals(setup.roles)
     conduct, cards = evidence(record)
     if secrets:
-        seat, *seen = (record.players.index(*record.seated([name])) for name in _named(secrets))
+        record.seated([secrets.name, *secrets.seen])
+        seat, *seen = map(record.players.index, [secrets.name, *secrets.seen])
         possible = _fitting(setup.roles, seat, secrets.role, sum(1 << other for other in seen))
         cards = np.where(_fits_own_cards(record, secrets), cards, -np.inf)
     logs = log_weights(possible, Evidence(conduct, cards))
@@ -107,14 +108,10 @@ def log_weights(possible: Deals, given: Evidence) -> Array:
     return np.asarray(fitted().temper * total + given.cards.take(possible.evil_set))
 
 
-def _named(secrets: Secrets) -> tuple[str, ...]:
-    return (secrets.name, *dict.fromkeys(secrets.seen))
-
-
 @lru_cache(maxsize=512)
 def _fitting(cards: tuple[Role, ...], seat: int, role: Role, seen: int) -> Deals:
     every = deals(cards)
-    outlook = outlooks(len(cards)).index[seat, KIND[role], seen]
+    outlook = outlooks(len(cards)).numbers[seat, KIND[role], seen]
     return every.where((every.roles[seat] == CODE[role]) & (every.outlook[seat] == outlook))
 
 

@@ -47,9 +47,9 @@ def fitted() -> Parameters:
 
 def store(parameters: Parameters) -> None:
     """Replace the package's parameters."""
-    arrays = parameters._asdict() | {"format": FORMAT}
+    arrays = parameters._asdict()
     del arrays["members"]
     for name in parameters.members[0]:
         arrays[name] = np.stack([weights[name] for weights in parameters.members], dtype=np.float16)
-    np.savez_compressed(PATH, **arrays)
+    np.savez_compressed(PATH, format=FORMAT, **arrays)
     fitted.cache_clear()

@@ -197,7 +197,7 @@ class Scene:
             self._self[np.arange(1, self.size + 1) % self.size],
             self._self[np.arange(-1, self.size - 1)],
         ]
-        others = [
+        others: list[Array] = [
             self.suspicion,
             passed @ past / 2,
             failed @ past / 2,
