@@ -21,10 +21,11 @@ _LONG_UNHEARD = 8
 
 
 class Stated(NamedTuple):
-    """A coming or going that the narrator states, just before the turn at `index`."""
+    """A coming or going that the narrator states, just before a turn."""
 
     turn: int
     arrives: bool
+    in_company: bool = False
 
 
 class Absence(NamedTuple):
@@ -64,12 +65,16 @@ class _Talk:
         own = self.spoke[person]
         if self._next_stated(person, -1, own[0]) is None and self._is_late(person, own[0]):
             yield Absence(person, 0, self._entrance(person, -1, own[0]))
-        intent = 0
+        intent = self._sent_off(person, own[0] - 1) if own[0] else 0
         for last, following in zip_longest(own, own[1:]):
             move = self._next_stated(person, last, following)
-            if move is not None and not move.arrives:
+            earlier = self._last_stated(person, last)
+            gone = earlier if earlier and not earlier.arrives else None
+            if (move and not move.arrives) or (gone and gone.in_company):
                 intent = 0
                 continue
+            if gone and gone.turn == last and self._coming(person, last - 1, last) < 2:
+                intent = SURE
             absence, intent = self._gap(person, last, following, move, intent)
             if absence is not None:
                 yield absence
@@ -83,6 +88,8 @@ class _Talk:
             SURE if back else 0 if following is None else self._coming(person, last, following)
         )
         if following is not None and not back and self.cues[following]["listening"]:
+            return None, 0
+        if following is not None and self.cues[following]["staying"] and stop - last <= 2:
             return None, 0
         end = None if following is None and not back else stop
         if following is not None and not back:
@@ -118,7 +125,7 @@ class _Talk:
             said = self.cues[index]
             if said.about("gone", person):
                 yield SURE, start if index - start < _REPLIES else index
-            elif (sent := max(self._farewell(person, index), self._dismissal(person, index))) >= 2:
+            elif sent := self._sent_off(person, index):
                 yield sent, self._after_send_off(person, index + 1, stop, returning)
         if not going:
             yield 0, last + 1
@@ -159,13 +166,17 @@ class _Talk:
             self.speakers[i] == self.speakers[index] and self.cues[i].going >= 2 for i in recent
         ):
             return 0
-        if person in said.called:
-            alone = said.called == {person} or said.addressees("goodbye") == {person}
-            return min(said["goodbye"] + said["sendoff"], 2) + (alone and said["goodbye"] >= 2)
-        return 0 if said.called else min(said["goodbye"] + said["sendoff"], 2)
+        wishes = min(said["goodbye"] + said["sendoff"], 2)
+        if said.addressees("goodbye") == {person}:
+            return wishes + (said["goodbye"] >= 2)
+        opening = said.sentences[0].called if said.sentences else ()
+        return wishes if person in opening or not opening else 0
 
-    def _dismissal(self, person: str, index: int) -> int:
+    def _sent_off(self, person: str, index: int) -> int:
+        """How surely a turn sends `person` out, or says goodbye to them alone."""
         said = self.cues[index]
+        if self._farewell(person, index) >= SURE:
+            return SURE
         called = said.addressees("dismissal") or said.called
         return said["dismissal"] if person in called else 0
 
@@ -211,6 +222,8 @@ class _Talk:
             return said.coming if said.coming >= SURE else 0
         around = range(max(0, last + 1, index - 2), min(index + _REPLIES, len(self.cues)))
         welcome = max((self._welcome(person, i, index) for i in around if i != index), default=0)
+        if said["behind"] and welcome < SURE:
+            welcome = 0
         return said.coming + welcome + (0 if self._greets_newcomer(index) else said["hello"])
 
     def _opens_afresh(self, index: int) -> bool:
@@ -273,6 +286,11 @@ class _Talk:
         named = {name for each in said.sentences if kind in each.scores for name in each.named}
         return bool(named - said.called - {person})
 
+    def _last_stated(self, person: str, index: int) -> Stated | None:
+        moves = self.stated.get(person, [])
+        position = bisect_right(moves, index, key=lambda move: move.turn)
+        return moves[position - 1] if position else None
+
     def _next_stated(self, person: str, last: int, following: int | None) -> Stated | None:
         moves = self.stated.get(person, [])
         position = bisect_right(moves, last, key=lambda move: move.turn)
@@ -295,7 +313,7 @@ def _sees_off(said: Cues, person: str) -> bool:
     if person in said.called:
         substance -= sum(each.to_you for each in said.sentences)
         return substance <= 2 or (substance <= 12 and not said["moving-on"] and _wishes(said))
-    return substance <= 1 and bool(said.sentences) and (_wishes(said) or bool(said["assent"]))
+    return substance <= 1 and (_wishes(said) or bool(said["assent"] or said["too"]))
 
 
 def _wishes(said: Cues) -> bool:

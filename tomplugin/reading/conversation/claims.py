@@ -3,7 +3,7 @@
 import re
 from collections import deque
 
-from tomplugin.beliefs.actions import Say
+from tomplugin.beliefs.actions import Say, Witnesses
 from tomplugin.beliefs.views import View
 from tomplugin.beliefs.world import World
 from tomplugin.reading import story
@@ -34,10 +34,11 @@ class Claims:
             facts=story.claims(turn.speaker, turn.text, self._shared(turn.text, possible)),
             to=turn.to,
             bcc=turn.bcc,
+            witnesses=Witnesses(without=turn.without) if turn.without else None,
             secret=_SECRET.search(turn.text) is not None,
         )
         if action.facts:
-            self._recent.append((sure, action))
+            self._recent.append((sure.difference(turn.without), action))
         return action
 
     def _shared(self, text: str, audience: frozenset[str]) -> View:
@@ -45,6 +46,6 @@ class Claims:
         if not heard or not _REFERS_BACK.search(text):
             return self._context.common_to(audience)
         earlier = World()
-        everyone = {"to": tuple(sorted(audience)), "bcc": ()}
+        everyone = {"to": tuple(sorted(audience)), "bcc": (), "witnesses": None}
         earlier.record(action.model_copy(update=everyone) for action in heard)
         return earlier.view()

@@ -14,7 +14,9 @@ _EDGE = 500
 """Characters read at each end of a message, which is where people say hello and goodbye."""
 
 _QUOTED = re.compile(
-    r"\"[^\"]*\"|“[^“”]*”|`[^`]*`|(?<!\w)['‘](?:[^'‘’]|\b['’]\b)+['’](?!\w)|^>.*", re.M
+    r"\"[^\"]*\"|“[^“”]*”|`[^`]*`"
+    r"|(?<!\w)['‘](?:[^'‘’]|\b['’]\b)+['’](?!\w)|^>.*",
+    re.M,
 )
 _SENTENCE_BREAK = re.compile(r"(?<!\bMr)(?<!\bMs)(?<!\bDr)(?<!\bMrs)[.!?…]+(?:\s+|$)|\n+")
 _CLAUSE_BREAK = re.compile(r"[,;:()*\[\]—–]|\s-+\s|\.{2,}| (?=but |so (?:i|we) |because )")
@@ -35,7 +37,7 @@ _SPELLED_OUT = {
 }
 _ENDINGS = {"'m": " am", "'ll": " will", "'ve": " have", "'re": " are", "n't": " not", "'s": " is"}
 _ENDING = re.compile(r"(?:n't|'m|'ll|'ve|'re|'s|'d)$")
-_PLEASANTRIES = ("goodbye", "sendoff", "assent", "holding", "hello", "welcome")
+_PLEASANTRIES = ("goodbye", "sendoff", "assent", "holding", "hello", "welcome", "too")
 _NO_NAME = {"the", "mr", "mrs", "ms", "dr", "of", "de", "van", "i", "a"}
 _ALSO_WORDS = {"will", "may", "hope", "mark", "bill", "dawn", "user", "max", "pat", "art", "night"}
 

@@ -10,41 +10,59 @@ from tomplugin.reading.formats.audiences import names_in
 Way = Literal["in", "out", "hiding", "inattentive", "attentive"]
 
 _MOTION = (
-    r"(?:go(?:es|ing)?|gone|went|c[oa]m(?:es?|ing)|ran|(?:walk|step|head|run|rush|hurr[yi]|storm|dash"
-    r"|slip|pop|nip|duck|wander|stroll|march|sneak|burst|barg|stomp|driv|mov|jump|hop|shuffl|limp"
-    r"|trudg|stumbl|bolt|race|dart|saunter|creep|tiptoe|sweep|strid|pad|trot)(?:[pn]?(?:e?[sd]|ing)|e)?)"
-    r"(?: \w+ly)?"
+    r"(?:go(?:es|ing)?|gone|went|c[oa]m(?:es?|ing)|ran|(?:walk|step|head|run|rush|hurr[yi]|storm"
+    r"|dash|slip|pop|nip|duck|wander|stroll|march|sneak|burst|barg|stomp|driv|mov|jump|hop|shuffl"
+    r"|limp|trudg|stumbl|bolt|rac|dart|saunter|creep|tipto|sweep|strid|pad|trot|climb|scurr[yi]"
+    r"|swan|breez|flounc|jog|sprint|amble|disappear)(?:[pn]?(?:e?[sd]|ing)|e)?)(?: \w+ly)?"
 )
 _SCENE = (
     r"(?:the |this )?(?:\w+ )?(?:call|chat|meeting|conversation|discussion|room|channel|group|line"
     r"|voice|server|party|session|office|table|others|them)"
 )
 _FURNITURE = (
-    r"(?:the |a |his |her |their )?(?:\w+ )?(?:window|table|desk|\w*board|sofa|couch|chair|seat|shelf"
-    r"|fridge|sink|stove|cupboard|drawer|fire\w*|screen|front|back|next|podium|mirror|cabinet|box)\b"
+    r"(?:the |a |his |her |their )?(?:\w+ )?(?:window|table|desk|\w*board|sofa|couch|chair|seat"
+    r"|shelf|fridge|sink|stove|drawer|fire\w*|screen|front|back|next|podium|mirror|cabinet|box)\b"
 )
+_EARPHONES = r"(?:\w+ ){0,2}(?:headphones|earbuds|earphones)"
 _WAYS: dict[Way, str] = {
-    "hiding": r"eavesdrop\w*|(?:listen|watch)\w* (?:in\b|at|from|through|behind|outside|secretly)"
-    r"|overhear\w*|hid(?:es|ing)? (?:behind|under|in|outside)|(?:secretly|quietly) (?:listen|watch)\w*",
-    "inattentive": r"(?:f[ae]ll\w* |fast )?asleep|(?:doz|nod|drift)\w+ off|zon\w+ out|deafen\w*"
-    r"|put\w* (?:on )?(?:\w+ ){0,2}(?:headphones|earbuds|earphones)|(?:tak\w+|took) (?:\w+ ){0,2}headset",
-    "attentive": r"w[ao]k\w+|undeafen\w*|put\w* (?:\w+ ){0,2}headset"
-    r"|(?:tak\w+|took|remov\w+|pull\w+) (?:\w+ ){0,2}(?:headphones|earbuds|earphones)",
-    "in": r"(?:re-?)?(?:enter|join|arriv|appear|connect)(?:e?s|ed|ing|e)?\b|return(?:s|ed|ing)?\b"
-    r"(?! (?:the|a|his|her|it|to (?:his|her|their) (?!seat|chair))\b)|back\b(?! (?:away|out|off))"
-    rf"|(?:{_MOTION}|gets?|got) (?:back\b(?! (?:out|to (?!{_SCENE})))|in\b|inside|into {_SCENE}|on\b)"
-    r"|c[oa]m(?:es?|ing) (?:into|over|down|up|home|online|through)|(?:show|turn)\w* up|online|here$"
-    r"|(?:log|sign|dial|call|tun)\w* (?:back )?(?:in|on)\b|(?:added|admitted|let in|brought in)\b"
-    r"|(?:pok|stick|pop|put)\w* \w+ head (?:in|round|around)",
-    "out": r"(?:leav(?:es?|ing)|left)(?=$| (?:\w+ly|for|to|with|early|again|in|without|through|at|by)\b"
-    rf"| {_SCENE}| (?:the|his|her|their) \w+(?: \w+)?(?:$| (?:to|for|with)\b))"
-    r"|(?:exit|depart|disconnect|disappear|vanish|withdraw|retir)(?:e?s|ed|ing)?\b|quit(?:s|ting)?\b"
-    rf"|{_MOTION} (?:back )?(?:out|off|away|outside|upstairs|downstairs|home|offline|afk|next door)\b"
-    rf"|{_MOTION} (?:back |down |up |over )?(?:to|into|for|and) (?!{_FURNITURE}|sleep)"
-    r"|(?:log|sign|dropp?)\w* (?:off|out|from)\b|drop(?:s|ped)?$|h[au]ng\w* up|excus\w+ \w+sel\w+"
-    r"|(?:called|pulled|sent|shown|led) (?:away|out)|(?:kicked|removed|booted)(?:$| from| out| by)"
-    r"|(?:gone|goes|away|afk|offline|out|absent)$|out of|los\w+ (?:\w+ )?connection|tim\w+ out"
-    r"|tak\w+ (?:a|the) (?:phone )?call (?:outside|in)|(?:connection|call|line) (?:drop|cut)\w*",
+    "hiding": (
+        r"eavesdrop\w*|overhear\w*|(?:secretly|quietly) (?:listen|watch)\w*"
+        r"|(?:listen|watch)\w* (?:in\b|at|from|through|behind|outside|secretly)"
+        r"|hid(?:es|ing)? (?:behind|under|in|outside)"
+    ),
+    "inattentive": (
+        r"(?:f[ae]ll\w* |fast )?asleep|(?:doz|nod|drift)\w+ off|zon\w+ out|deafen\w*"
+        rf"|put\w* (?:on )?{_EARPHONES}|(?:tak\w+|took) (?:\w+ ){{0,2}}headset"
+    ),
+    "attentive": (
+        r"w[ao]k\w+|undeafen\w*|put\w* (?:\w+ ){0,2}headset"
+        rf"|(?:tak\w+|took|remov\w+|pull\w+) {_EARPHONES}"
+    ),
+    "in": (
+        r"(?:re-?)?(?:enter|join|arriv|appear|connect)(?:e?s|ed|ing|e)?\b"
+        r"(?! (?:in|to be|the (?:code|password|number|pin))\b(?! the \w+way))"
+        r"|arriv\w+ in\b|return(?:s|ed|ing)?\b(?! (?:the|a|his|her|it)\b)"
+        rf"|back\b(?! (?:away|out|off))|(?:{_MOTION}|gets?|got) "
+        rf"(?:back\b(?! (?:out|to (?!{_SCENE})))|in\b|inside|into {_SCENE}|on\b)"
+        r"|c[oa]m(?:es?|ing) (?:into|over|down|up|home|online|through)|(?:show|turn)\w* up$"
+        r"|online|here$|(?:log|sign|dial|call|tun)\w* (?:back )?(?:in|on)\b"
+        r"|(?:added|admitted|let in|brought in)(?:$| to| by)|sit\w* back down"
+        r"|(?:pok|stick|pop|put)\w* \w+ head (?:in|round|around)"
+    ),
+    "out": (
+        r"(?:leav(?:es?|ing)|left)"
+        r"(?=$| (?:\w+ly|for|to|with|early|again|in|without|through|at|by|unnoticed|unseen)\b"
+        rf"| {_SCENE}| the \w+(?: \w+)?(?:$| (?:to|for|with)\b))"
+        r"|(?:exit|depart|disconnect|disappear|vanish|withdraw|retir)(?:e?s|ed|ing)?\b"
+        rf"|quit(?:s|ting)?\b|{_MOTION} (?:back )?"
+        r"(?:out|off|away|outside|upstairs|downstairs|home|offline|afk|next door)\b"
+        rf"|{_MOTION} (?:back |down |up |over )?(?:to|into|for|and) (?!{_FURNITURE}|sleep)"
+        r"|(?:log|sign)\w* (?:off|out)\b|drop\w* (?:off|out|from)\b|drop(?:s|ped)?$|h[au]ng\w* up"
+        r"|excus\w+ \w+sel\w+|(?:called|pulled|sent|shown|led) (?:away|out)"
+        r"|(?:kicked|removed|booted)(?:$| from| out| by)|(?:gone|goes|away|afk|offline|out|absent)$"
+        rf"|out of {_SCENE}|los\w+ (?:\w+ )?(?:connection|signal)|tim\w+ out"
+        r"|tak\w+ (?:a|the) (?:phone )?call (?:outside|in)|(?:is )?(?:connection|line) (?:drop|cut)"
+    ),
 }
 _AUXILIARIES = r"(?:(?:has|have|had|is|are|was|were|been|gets|just|now|then|all|both|also|\w+ly) )*"
 _VERB = re.compile(

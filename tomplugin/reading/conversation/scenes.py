@@ -1,7 +1,7 @@
-"""The narrator's part of a transcript: who moves, and what else happens between turns."""
+"""The narrator's part of a transcript: what happens between turns."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+import re
+from collections.abc import Mapping
 
 from tomplugin.beliefs.actions import (
     Action,
@@ -15,67 +15,83 @@ from tomplugin.beliefs.actions import (
     Say,
 )
 from tomplugin.beliefs.names import fold
-from tomplugin.beliefs.views import View
 from tomplugin.reading import story
 from tomplugin.reading.conversation.directions import Movement, movements
+from tomplugin.reading.conversation.stage import Stage
+from tomplugin.reading.formats import Narration
 from tomplugin.reading.reader import Reading
 
-
-class Move(NamedTuple):
-    """A movement, with the words that those there get for it."""
-
-    movement: Movement
-    text: str = ""
-    own: bool = False
-    """It rests on the mover's own words, not the narrator's."""
+_FILLING_IN = re.compile(
+    r"(?P<teller>.{1,60}?) (?:\w+ly )?(?:fill|catch|caught|bring|brought|tell|told)\w* "
+    r"(?P<hearer>.{1,60}?) (?:in|up(?: to (?:speed|date))?|everything|(?=what))"
+    r"(?: on| about)? ?(?:everything|it all|what (?:\w+ ){1,2}missed|what was said)?\.?"
+)
 
 
-def stage_directions(
-    text: str, cast: dict[str, str], context: View, notes: Reading
-) -> Iterator[Move | Action]:
-    """Read narration as directions for one scene, which people are either in or out of.
+def narrate(part: Narration, stage: Stage, cast: Mapping[str, str], notes: Reading) -> None:
+    """Play narration. `notes` gains the sentences that were not understood, and any warnings.
 
-    `cast` gains the people who move, and `notes` the sentences that were not understood.
+    A story with places of its own keeps to them. Otherwise there is one scene, which people are
+    either in or out of.
     """
-    for sentence in story.sentences(text):
-        told = story.read_story(sentence, context)
+    if stage.is_in_story and not part.direction:
+        tell(part.text, stage, notes)
+        return
+    for sentence in story.sentences(part.text):
+        if filling_in := _filling_in(sentence, cast):
+            stage.add(filling_in)
+            continue
+        told = story.read_story(sentence, stage.view())
         moves = movements(sentence, cast) or [
             Movement(action.people, "out") for action in told.actions if isinstance(action, Leave)
         ]
-        cast |= {
-            fold(name): name for move in moves for name in move.people if fold(name) not in cast
-        }
-        if moves:
-            yield from _with_moves(sentence, moves, told.actions)
-        elif any(isinstance(action, Enter) for action in told.actions):
-            yield from _deeds(sentence, told.actions) or [Happen(text=sentence)]
+        if moves or any(isinstance(action, Enter) for action in told.actions):
+            _play(sentence, moves, _deeds(sentence, told.actions), stage)
         else:
             notes.unread += told.unread
-            yield from told.actions
+            stage.add(*told.actions)
 
 
-def _with_moves(
-    sentence: str, moves: list[Movement], told: list[Action]
-) -> Iterator[Move | Action]:
+def tell(text: str, stage: Stage, notes: Reading) -> None:
+    """Play a passage of story as the story reader has it."""
+    told = story.read_story(text, stage.view())
+    notes.unread += told.unread
+    notes.warnings += [warning for warning in told.warnings if warning not in notes.warnings]
+    stage.add(*told.actions)
+
+
+def _filling_in(sentence: str, cast: Mapping[str, str]) -> CatchUp | None:
+    match = _FILLING_IN.fullmatch(sentence)
+    teller, hearer = (cast.get(fold(name)) for name in (match.groups() if match else ("", "")))
+    return CatchUp(people=(hearer,), by=teller, text=sentence) if teller and hearer else None
+
+
+def _play(sentence: str, moves: list[Movement], deeds: list[Action], stage: Stage) -> None:
     """Order a sentence's movements around its deeds, so that only a doer stays to see them."""
-    if deeds := _deeds(sentence, told):
+    if deeds:
         doers = {fold(getattr(deed, "by", None) or getattr(deed, "speaker", "")) for deed in deeds}
         after = [m for m in moves if m.way == "out" and doers.intersection(map(fold, m.people))]
-        yield from (Move(move) for move in moves if move not in after)
-        yield from deeds
-        yield from map(Move, after)
+        for move in moves:
+            if move not in after:
+                stage.move(move)
+        stage.add(*deeds)
+        for move in after:
+            stage.move(move)
         return
     covert = (move for move in moves if move.unnoticed or move.way == "hiding")
     worded = next(covert, moves[0] if len(moves) == 1 else None)
     for move in moves:
-        yield Move(move, sentence if move is worded else "")
+        stage.move(move, sentence if move is worded else "")
     if worded is None:
-        yield Happen(text=sentence)
+        stage.add(Happen(text=sentence, place=stage.scene))
 
 
 def _deeds(sentence: str, told: list[Action]) -> list[Action]:
+    """Return what is done in a sentence, wherever its doer then is."""
     deeds: list[Action] = [
-        action for action in told if isinstance(action, CatchUp | Change | Container | Look | Say)
+        action.model_copy(update={"place": None}) if getattr(action, "place", None) else action
+        for action in told
+        if isinstance(action, Change | Container | Look | Say)
     ]
     if deeds and not any(deed.text for deed in deeds):
         deeds[0] = deeds[0].model_copy(update={"text": sentence})

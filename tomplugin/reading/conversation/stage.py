@@ -4,6 +4,7 @@ from tomplugin.beliefs.actions import Action, Attend, Enter, Leave
 from tomplugin.beliefs.facts import HERE, LOCATION
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.views import View
+from tomplugin.beliefs.world import World
 from tomplugin.narration import describe
 from tomplugin.reading.conversation.directions import Movement
 
@@ -14,44 +15,80 @@ class Stage:
     """Gathers actions, and keeps track of whom they leave in the conversation."""
 
     def __init__(self, context: View) -> None:
+        people = context.people()
         self.actions: list[Action] = []
-        self._sent_away = {fold(one) for one in context.people() if _was_sent_away(one, context)}
-        self._placed = {fold(one) for one in context.people() if context.belief(one, LOCATION)}
-        self._names = {fold(person): person for person in context.people()}
-        self._places = {key: context.get(name, LOCATION) for key, name in self._names.items()}
-        self._scene: str | None = None
+        self.names = {fold(person): person for person in people}
+        self.scene = HERE
+        """The place of the conversation."""
+        self._context = context
+        self._places = {
+            fold(person): belief.value
+            for person in people
+            if (belief := context.belief(person, LOCATION))
+        }
+        self._sent_away = {fold(person) for person in people if _was_sent_away(person, context)}
         self._unaware: set[str] = set()
         self._hidden: set[str] = set()
+        self._rehearsal: World | None = None
+        self._rehearsed = 0
 
-    def add(self, action: Action) -> None:
-        """Append an action, and follow any movement in it."""
-        self.actions.append(action)
-        if not isinstance(action, Enter | Leave | Attend):
-            return
-        keys = {fold(person) for person in action.people}
-        self._names |= {fold(person): person for person in action.people}
-        if isinstance(action, Attend):
-            self._unaware = self._unaware - keys if action.attentive else self._unaware | keys
-            return
-        self._sent_away -= keys
-        self._placed |= keys
-        hides = isinstance(action, Enter) and action.secretly
-        self._hidden = self._hidden | keys if hides else self._hidden - keys
-        place = (action.place or self._scene or HERE) if isinstance(action, Enter) else None
-        self._places |= dict.fromkeys(keys, place)
+    @property
+    def is_in_story(self) -> bool:
+        """Whether the conversation is at a place that a story has named."""
+        return self.scene != HERE
+
+    def view(self) -> View:
+        """Return reality as it will be once the actions so far are recorded."""
+        if not self.actions:
+            return self._context
+        if self._rehearsal is None:
+            lens = self._context.lens
+            self._rehearsal = World(lens.rules)
+            for event in lens.log[: lens.end[1] if lens.end else lens.at]:
+                self._rehearsal.append(event)
+        self._rehearsal.record(self.actions[self._rehearsed :])
+        self._rehearsed = len(self.actions)
+        return self._rehearsal.view()
+
+    def add(self, *actions: Action) -> None:
+        """Append actions, and follow any movement in them."""
+        self.actions += actions
+        for action in actions:
+            if isinstance(action, Attend):
+                keys = set(map(fold, action.people))
+                self._unaware = self._unaware - keys if action.attentive else self._unaware | keys
+            elif isinstance(action, Enter | Leave):
+                self._follow(action)
+
+    def _follow(self, action: Enter | Leave) -> None:
+        for person in action.people:
+            key = fold(person)
+            self.names.setdefault(key, person)
+            self._places[key] = (action.place or self.scene) if isinstance(action, Enter) else None
+            for state in (self._sent_away, self._unaware, self._hidden):
+                state.discard(key)
+            if isinstance(action, Enter) and action.secretly:
+                self._hidden.add(key)
 
     def place(self, person: str) -> str | None:
         """Where `person` is, or `None` if they are away or new."""
         return self._places.get(fold(person))
 
     def open_with(self, speakers: list[str], there: dict[str, bool]) -> None:
-        """Set the scene where the first placed speaker is, with those who are `there` at first."""
-        self._scene = next(filter(None, map(self.place, speakers)), None)
-        if new := tuple(one for one in there if there[one] and fold(one) not in self._placed):
-            self.add(Enter(people=new, place=self._scene, text=""))
+        """Set the scene where the speakers are, with those who are `there` at first."""
+        occupied = {place for place in self._places.values() if place}
+        default = min(occupied) if len(occupied) == 1 else HERE
+        self.scene = next(filter(None, map(self.place, speakers)), default)
+        if new := tuple(one for one in there if there[one] and fold(one) not in self._places):
+            self.add(Enter(people=new, place=self.scene, text=""))
         for person, early in there.items():
-            if not early and self._scene == HERE == self.place(person):
+            if not early and self.scene == HERE == self.place(person):
                 self.move(Movement((person,), "out"))
+
+    def follow(self, speaker: str) -> None:
+        """Move the scene to wherever a story has taken the speaker."""
+        if not self.is_aside(speaker):
+            self.scene = self.place(speaker) or self.scene
 
     def move(self, movement: Movement, text: str = "") -> None:
         """Carry out a movement. People who go out together stay within each other's earshot."""
@@ -61,8 +98,7 @@ class Stage:
             self.add(Attend(people=people, attentive=awake, noticed=not unnoticed, text=text))
         elif way != "out":
             secretly = unnoticed or way == "hiding"
-            place = self._scene or (HERE if self.is_aside(people[0]) else None)
-            self.add(Enter(people=people, place=place, secretly=secretly, text=text))
+            self.add(Enter(people=people, place=self.scene, secretly=secretly, text=text))
         elif len(people) > 1 and not unnoticed:
             self.add(Leave(people=people, text=text))
             self.add(Enter(people=people, place=_ELSEWHERE, text=""))
@@ -77,7 +113,7 @@ class Stage:
         """Put `person` openly in the conversation, attending, unless the host sent them away."""
         if fold(person) in self._sent_away:
             return
-        if self.place(person) is None or self.is_aside(person) or fold(person) in self._hidden:
+        if self.place(person) != self.scene or fold(person) in self._hidden:
             self.move(Movement((person,), "in"))
         if fold(person) in self._unaware:
             self.move(Movement((person,), "attentive"))
@@ -85,7 +121,7 @@ class Stage:
     def audience(self, speaker: str) -> tuple[frozenset[str], frozenset[str]]:
         """Return those who surely hear `speaker` speak aloud, and all who may."""
         place = self.place(speaker)
-        there = {key: name for key, name in self._names.items() if self.place(key) == place}
+        there = {key: name for key, name in self.names.items() if self.place(key) == place}
         awake = (name for key, name in there.items() if key not in self._unaware)
         return frozenset(awake), frozenset(there.values())
 
@@ -97,5 +133,5 @@ def _was_sent_away(person: str, context: View) -> bool:
         return False
     event = belief.evidence.event
     leavers = tuple(fact.subject for fact in event.facts) or (person,)
-    alone = all(not other.speech for other in context.lens.log.sources[event.source])
+    alone = len(context.lens.log.sources[event.source]) == 1
     return alone and event.text.startswith(describe(Leave(people=leavers)).rstrip("."))

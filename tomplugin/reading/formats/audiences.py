@@ -1,6 +1,7 @@
 """Stated audiences: "Ana (to Ben):", "[DM to Ben]", "(whispering)" and the like."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from tomplugin import limits
@@ -9,9 +10,9 @@ from tomplugin.reading.formats.parts import Attendance, Part, Turn
 
 _HUSHED = (
     r"whisper\w*|privat\w*|aside|quiet(?:ly)?|secret(?:ly)?|softly|mutter\w*|murmur\w*|mouth[si]\w*"
-    r"|dm(?:s|ing)?|pm|direct(?:ly| message)?|sotto voce|under (?:\w+ )?breath|hushed|off the record"
+    r"|dm(?:s|ing)?|pm|direct(?:ly| message)?|sotto voce|under (?:\w+ )?breath|hushed"
     r"|low(?:er\w*)? (?:\w+ )?voice|confiden(?:ce|tial\w*)|text(?:s|ing|ed)?|side ?(?:chat|bar)"
-    r"|pass\w+ a note|discreetly"
+    r"|off the record|pass\w+ a note|discreetly"
 )
 _PRIVATE = re.compile(rf"\b(?:{_HUSHED})\b", re.I)
 _SURELY_PRIVATE = re.compile(r"\b(?:whisper|privat|secret|dm\b|direct m|aside|confiden)", re.I)
@@ -20,7 +21,8 @@ _ALOUD = re.compile(r"\b(?:aloud|out loud|loudly|shout\w*|publicly|openly|yell\w
 _GESTURE = re.compile(r"\b(?:turn|nod|point|wav|gestur|repl|respond|listen|look)\w* to\b", re.I)
 _TARGET = re.compile(r"(?:\bto\b:?|->|→|@)\s*(.+)", re.I)
 _TARGET_IF_HUSHED = re.compile(
-    r"\b(?:with|for|in(?:to)?(?= \S+['’]s ear)|dm(?:s|ing)?|pm|text(?:s|ing)|whispers?):? (.+)",
+    r"\b(?:with|for|in(?:to)?(?= \S+['’]s ear)|dm(?:s|ing)?|pm|text(?:s|ing)"
+    r"|whispers?(?! in)):? (.+)",
     re.I,
 )
 _PADDING = re.compile(
@@ -33,7 +35,13 @@ _EVERYONE = re.compile(
     r"|channel|chat|both|them|rest|party)",
     re.I,
 )
-_EXCEPT = re.compile(r"\b(?:every(?:one|body)|all) (?:except|but|apart from)(?: for)? (.+)", re.I)
+_EXCEPT = re.compile(
+    r"\b(?:every(?:one|body)|all) (?:except|but|apart from)(?: for)? (.+)"
+    r"|\bso (?:that )?(.+?) (?:can ?not|can['’]t|does ?n['’o]t|won['’]t) (?:over)?hear",
+    re.I,
+)
+_EARSHOT = re.compile(r"\b(?:only|just) (.+?) (?:can |could |will )?(?:hears?|sees?)\b", re.I)
+_OUT_OF_EARSHOT = re.compile(r"(?:not|n['’]t) (?:over)?hear|out of earshot|under \w+ breath", re.I)
 _SEPARATOR = re.compile(r"[,;&+/、]|\band\b")
 _OPENING_NOTE = re.compile(r"\(([^()\n]{1,120})\)|\[([^\[\]\n]{1,120})\]|\*([^*\n]{1,120})\*")
 _INNER_NOTE = re.compile(rf"(?<=[.!?…] )(?:{_OPENING_NOTE.pattern})")
@@ -91,6 +99,8 @@ class _Cast:
         return self.names.get(fold(name), name)
 
     def resolve(self, name: str) -> str:
+        if fold(name) not in self.names:
+            name = unicodedata.normalize("NFKC", name)
         sharing = self._by_word.get(fold(name), [])
         return self.names.get(fold(name), sharing[0] if len(sharing) == 1 else name)
 
@@ -110,6 +120,9 @@ def _pieces(turn: Turn, cast: _Cast, last: Turn | None) -> list[Turn]:
     turn = turn._replace(bcc=tuple(map(cast.resolve, turn.bcc)))
     if turn.to is not None:
         return [turn]
+    if excepted := _EXCEPT.search(turn.manner):
+        without = cast.among(excepted[1] or excepted[2])
+        return [turn._replace(without=without) if without else turn._replace(to=())]
     if command := _COMMAND.match(turn.text):
         return [turn._replace(text=turn.text[command.end() :], to=(cast.resolve(command[1]),))]
     opening = _OPENING_NOTE.match(turn.text)
@@ -128,9 +141,11 @@ def _audience(
     note: str, turn: Turn, cast: _Cast, last: Turn | None, *, beside_name: bool
 ) -> tuple[str, ...] | None:
     hushed = _PRIVATE.search(note) is not None
-    if excepted := _EXCEPT.search(note):
-        unwanted = {turn.speaker, *cast.among(excepted[1])}
-        return tuple(name for name in dict.fromkeys(cast.names.values()) if name not in unwanted)
+    rest, excepts = _EXCEPT.subn("", note)
+    if beside_name and excepts and not _TARGET.search(rest.removesuffix("to ")):
+        return None
+    if (earshot := _EARSHOT.search(note)) and (names := cast.among(earshot[1])):
+        return names
     if _ALOUD.search(note) or (_GESTURE.search(note) and not hushed):
         return None
     target = _TARGET.search(note) or (_TARGET_IF_HUSHED.search(note) if hushed else None)
@@ -145,7 +160,9 @@ def _audience(
         return () if target or "self" not in note.lower() else None
     if note.lower().endswith(" only") and (names := cast.among(note)):
         return names
-    if _SURELY_PRIVATE.search(note) and not re.search(r"\w+s \w+.* aside", note):
+    if (_SURELY_PRIVATE.search(note) or _OUT_OF_EARSHOT.search(note)) and not re.search(
+        r"\w+s \w+.* aside", note
+    ):
         return _confidants(turn, cast, last)
     return None
 

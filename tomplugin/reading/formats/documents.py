@@ -6,11 +6,12 @@ import unicodedata
 from tomplugin import limits
 from tomplugin.reading.formats import messages, tables
 from tomplugin.reading.formats.audiences import settled
-from tomplugin.reading.formats.layout import plain_lines
+from tomplugin.reading.formats.layout import plain_lines, unwrapped
 from tomplugin.reading.formats.parts import Part, Turn
 from tomplugin.reading.formats.transcripts import transcript_parts
 
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\xad]")
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _ODD_SPACE = re.compile("[\xa0\u2007\u2009\u202f]")
 
 
@@ -20,12 +21,12 @@ def parse(text: str) -> list[Part]:
     A story is one `Narration`. Each person has one spelling throughout, and every audience that
     the document states is in `Turn.to`.
 
-    >>> parse("Ana (to Ben): The code is 4412.")
-    [Turn(speaker='Ana', text='The code is 4412.', to=('Ben',), bcc=(), manner='')]
+    >>> parse("Ana (to Ben): The code is 4412.")[0].to
+    ('Ben',)
     """
     limits.enforce("characters in a document", len(text), limits.DOCUMENT_CHARACTERS)
     text = _ODD_SPACE.sub(" ", _INVISIBLE.sub("", unicodedata.normalize("NFC", text)))
-    text = re.sub(r"\r\n?", "\n", text)
+    text = unwrapped(re.sub(r"\r\n?", "\n", _COLOUR.sub("", text)))
     if messages.is_json(text):
         parts = messages.message_parts(text)
     elif (header := tables.find_header(text)) is not None:

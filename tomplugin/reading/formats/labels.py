@@ -3,7 +3,10 @@
 import re
 from typing import Literal, NamedTuple
 
-_TIME = r"\d{1,2}[:.]\d\d(?:[:.]\d\d)?(?:[.,]\d{1,6})?(?: ?[AaPp]\.? ?[Mm]\b\.?)?(?:Z|[+-]\d\d:?\d\d| UTC)?"
+_TIME = (
+    r"\d{1,2}[:.]\d\d(?:[:.]\d\d)?(?:[.,]\d{1,6})?(?: ?[AaPp]\.? ?[Mm]\b\.?)?"
+    r"(?:Z|[+-]\d\d:?\d\d| UTC)?"
+)
 _DATE = (
     r"(?:\d{1,4}[-/.] ?\d{1,2}[-/.] ?\d{1,4}\.?|\d{1,2} [A-Z][a-z]{2,8},? \d{4}"
     r"|[A-Z][a-z]{2,8} \d{1,2},? \d{4}|Today|Yesterday)"
@@ -26,10 +29,13 @@ _SHAPES = {
         r"(?:：|:(?=\s|$|[^\W\d]|[\"“(]))\s*"
     ),
 }
+_HEADER = re.compile(
+    rf"(?P<name>[^\s:,]{{1,30}}(?: [^\s:,]{{1,30}}){{0,3}}?),?(?: [-–—])? {{1,4}}[\[(]?{_WHEN}[\])]?"
+)
 _ARROW = re.compile(r"\s?(?:->|=>|→)\s?")
 _TAIL = re.compile(
-    r",? (?=(?:to|whisper(?:s|ing)|privately|quietly|aside|in private|in a whisper|DMs?)\b(?: |,|$))"
-    r"|, (?=[a-z])"
+    r",? (?=(?:to|whisper(?:s|ing)|privately|quietly|aside|in private|in a whisper|DMs?)"
+    r"\b(?: |,|$))|, (?=[a-z])"
 )
 _PARTICLES = {"the", "de", "da", "del", "van", "von", "der", "bin", "al", "la", "le", "of", "and"}
 _REPORTING = re.compile(
@@ -70,6 +76,8 @@ def label(line: str) -> Label | None:
     head = line[:400]
     if ":" not in head and "：" not in head and not head.startswith("<"):
         return None
+    if (header := _HEADER.fullmatch(head)) and _likeness(header["name"]) == "name":
+        return Label(header["name"], "", "", "header", "name")
     if (stamp := _INNER_STAMP.search(head, 0, 120)) and ":" not in head[: stamp.start()]:
         line = line[: stamp.start()] + line[stamp.end() :]
     if (arrow := _ARROW.search(line, 0, 90)) and ":" not in line[: arrow.start()]:
@@ -79,7 +87,8 @@ def label(line: str) -> Label | None:
             name, *tail = _TAIL.split(match["name"].strip(), maxsplit=1)
             notes = [*tail, *_NOTE.findall(match["notes"] + (match["more"] or ""))]
             name = " ".join(name.removeprefix("From ").strip("@~ ").split())
-            if not any(map(str.isalnum, name)):
+            clause = tail and (len(name.split()) > 3 or _REPORTING.search(tail[0]))
+            if clause or not any(map(str.isalnum, name)):
                 return None
             return Label(name, ", ".join(notes), line[match.end() :], shape, _likeness(name))
     return None

@@ -7,7 +7,20 @@ _NUMBER = re.compile(r"\s{0,12}[(\[]?(\d{1,7})(?:[.):\]]\s+|\s+|[.)](?=[^\W\d]))
 _BULLET = re.compile(r"\s{0,12}[-*•–>]\s+")
 _RULE = re.compile(r"\s*(?:[-=*_~] ?){3,200}|\s*```\w{0,20}")
 _HEADING = re.compile(r"#{1,6} |(?i:title|story|transcript)\s?:|(?i:chapter|act) [\dIVX]+\b[^.]*$")
+_COMMENTS = re.compile(r"(?:(?://|# ).{0,200}\n){1,5}(?=\[?\s{0,99}\{)")
+_CAPTION_TIMES = re.compile(r"(?:\d\d:)?\d\d:\d\d[.,]\d{3} --> ")
+_VOICE = re.compile(r"<v ([^<>]{1,80})>")
+_VERB = re.compile(r" (?:\w\w+ed|is|was|are|were|put|left|went|took|came|(?:enter|leave|like)s) ")
 _SENTENCE_END = tuple(".!?…\"”’')]。！？")
+
+
+def unwrapped(text: str) -> str:
+    """Return text without a code fence around it, or a comment above its JSON."""
+    body = text.strip()
+    if body.startswith("```") and body.endswith("\n```"):
+        text = body.partition("\n")[2].removesuffix("```")
+    comments = _COMMENTS.match(text)
+    return text[comments.end() :] if comments else text
 
 
 def plain_lines(text: str) -> list[str]:
@@ -17,6 +30,8 @@ def plain_lines(text: str) -> list[str]:
         lines.pop()
     start = next((index for index, line in enumerate(lines) if line), 0)
     lines = lines[start:]
+    if any(map(_CAPTION_TIMES.match, lines[:8])):
+        return _captions(lines)
     if len(lines) > 1 and _is_title(lines):
         lines = lines[1:]
     lines = ["" if _RULE.fullmatch(line) else line for line in lines]
@@ -26,6 +41,17 @@ def plain_lines(text: str) -> list[str]:
 def is_heading(line: str) -> bool:
     """Whether a line is marked as a heading, which tells of no event."""
     return len(line) <= 120 and _HEADING.match(line) is not None and line[-1] not in ".!"
+
+
+def _captions(lines: list[str]) -> list[str]:
+    """Return the words of WebVTT or SubRip captions, without their numbers and times."""
+    timed = {index for index, line in enumerate(lines) if _CAPTION_TIMES.match(line)}
+    first = min(timed)
+    return [
+        _VOICE.sub(r"\1: ", line).removesuffix("</v>")
+        for index, line in enumerate(lines)
+        if line and index > first and not {index, index + 1} & timed
+    ]
 
 
 def _is_title(lines: list[str]) -> bool:
@@ -41,7 +67,7 @@ def _is_title(lines: list[str]) -> bool:
     if _RULE.fullmatch(second) or first.startswith("**"):
         return True
     if not second:
-        return capitalised or lines[-1].endswith(_SENTENCE_END)
+        return capitalised or (lines[-1].endswith(_SENTENCE_END) and not _VERB.search(first))
     return capitalised and words[-1][0].isupper() and not second.lstrip()[0].islower()
 
 

@@ -13,6 +13,8 @@ class Turn(NamedTuple):
     bcc: tuple[str, ...] = ()
     manner: str = ""
     """A note beside the speaker's name, such as "entering"."""
+    without: tuple[str, ...] = ()
+    """Those who are stated not to hear it, as in "(to everyone except Ben)"."""
 
 
 class Narration(NamedTuple):

@@ -44,7 +44,9 @@ def find_header(text: str) -> Header | None:
 def table_parts(text: str, header: Header) -> list[Part]:
     """Return the rows below `header` as turns. A row with no speaker is narration."""
     body = text.split("\n", header.line + 1)[header.line + 1 :]
-    rows = csv.reader(io.StringIO("".join(body)), delimiter=header.delimiter, skipinitialspace=True)
+    rows = csv.reader(
+        io.StringIO("".join(body)), delimiter=header.delimiter, skipinitialspace=True, strict=True
+    )
     said = next(name for name in TEXT_FIELDS if name in header.columns)
     named = [name for name in SPEAKER_FIELDS if name in header.columns]
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
@@ -60,7 +62,8 @@ def table_parts(text: str, header: Header) -> list[Part]:
                 speaker = next((fields[name] for name in named if fields.get(name, "").strip()), "")
                 parts.append(record_part(fields, speaker, fields[said], where))
     except csv.Error as error:
-        raise InputError(f"Line {header.line + end + 2} of the table: {error}.") from None
+        where = f"Line {header.line + end + 2} of the table"
+        raise InputError(f"{where} has a quotation mark out of place: {error}.") from None
     if not parts:
         raise InputError("The table has a header but no messages.")
     return parts

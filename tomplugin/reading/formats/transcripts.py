@@ -76,6 +76,8 @@ def _openers(lines: list[_Line]) -> tuple[str, dict[int, Label]]:
     filled = sum(bool(line.text) for line in lines)
     named = sum(found.likeness == "name" for found in labels.values())
     informal = 2 * len(labels) > filled and 2 * named <= len(labels)
+    if all(_tells_of_speech(found, alone=len(labels) == 1) for found in labels.values()):
+        return "", {}
     labels = {
         index: found
         for index, found in labels.items()
@@ -86,6 +88,9 @@ def _openers(lines: list[_Line]) -> tuple[str, dict[int, Label]]:
         or counts[fold(found.name)] > 1
         or (found.name[0].isupper() and _between_turns(index, lines))
     }
+    headers = [index for index, found in labels.items() if found.shape == "header"]
+    if len(headers) < 2 or headers[0] > min(labels):
+        labels = {index: found for index, found in labels.items() if found.shape != "header"}
     if not labels:
         return "", {}
     marked = (index for index in labels if lines[index].stamp or labels[index].shape != "plain")
@@ -101,6 +106,13 @@ def _openers(lines: list[_Line]) -> tuple[str, dict[int, Label]]:
     }
 
 
+def _tells_of_speech(found: Label, *, alone: bool) -> bool:
+    """Whether a label could as well open a sentence of a story: "Ana whispers to Ben:"."""
+    lone_phrase = alone and found.likeness == "phrase" and " " in found.name
+    narrated = found.note.startswith("whispers") or (lone_phrase and found.name[0].isalpha())
+    return found.shape == "plain" and narrated
+
+
 def _indent(raw: str) -> int:
     return len(raw.expandtabs()) - len(raw.expandtabs().lstrip())
 
@@ -113,7 +125,7 @@ def _between_turns(index: int, lines: list[_Line]) -> bool:
 def _blocks(
     lines: list[_Line], openers: dict[int, Label], stamp: str, speakers: set[str]
 ) -> Iterator[tuple[int, list[str]]]:
-    """Yield the first line of each turn, direction or passage, with the lines that go on with it."""
+    """Yield the first line of each turn, direction or passage, and the lines that go on with it."""
     start: int | None = None
     rest: list[str] = []
     for index, line in enumerate(lines):
