@@ -16,7 +16,7 @@ from typing import Any
 import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-from tomplugin.evaluation.formalisation import ArmScore, Style, messages, read, score, table
+from tomplugin.evaluation.formalisation import Style, figures, messages, read
 from tomplugin.evaluation.formalisation_data import LabelledPuzzle, load_puzzles
 from tomplugin.evaluation.formalisation_tuning import target
 
@@ -72,7 +72,7 @@ class Learner:
         final = sum(losses[-10:]) / len(losses[-10:])
         return f"{len(losses) * BATCH:,} examples in {used:.0f} s of CPU, final loss {final:.3f}"
 
-    def scored(self, puzzles: list[LabelledPuzzle]) -> ArmScore:
+    def scored(self, puzzles: list[LabelledPuzzle]) -> str:
         ordered = sorted(puzzles, key=lambda puzzle: len(puzzle.premise))
         replies: list[str] = []
         for start in range(0, len(ordered), 20):
@@ -85,7 +85,8 @@ class Learner:
         arm = f"{self.style}, fine-tuned" if self.tuned else self.style
         answers = [read(self.style, reply) for reply in replies]
         print(f"{arm}: {answers.count(True)} True; one reply: {replies[0]!r}", file=sys.stderr)
-        return score(arm, answers, [puzzle.label for puzzle in ordered])
+        measured = figures(answers, [puzzle.label for puzzle in ordered])
+        return f"{arm:<22}" + "  ".join(f"{name} {value:.3f}" for name, value in measured.items())
 
 
 def batches(puzzles: list[LabelledPuzzle]) -> Iterator[list[LabelledPuzzle]]:
@@ -119,7 +120,7 @@ def main() -> None:
         scores.append(learner.scored(test))
         print(f"{style}: {learner.train(training, options.minutes * 60)}", flush=True)
         scores.append(learner.scored(test))
-    print(table(scores))
+    print(*scores, sep="\n")
 
 
 if __name__ == "__main__":

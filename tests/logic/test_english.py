@@ -145,8 +145,30 @@ def test_verdicts_and_their_formulas_agree_with_the_text(premise, hypothesis, ex
 
 @pytest.mark.parametrize(
     "name",
-    ["Zoë", "Mary Ann", "O'Neil", "Jean-Luc", "Will", "May", "An", "So", "Top", "K", "A", "李明"]
-    + ["Dr. Okafor", "Theresa", "Ian", "Allen", "Hershel", "Myra", "Noel", "Can", "James", "See"],
+    [
+        "Zoë",
+        "Mary Ann",
+        "O'Neil",
+        "Jean-Luc",
+        "Will",
+        "May",
+        "An",
+        "So",
+        "Top",
+        "K",
+        "A",
+        "李明",
+        "Dr. Okafor",
+        "Theresa",
+        "Ian",
+        "Allen",
+        "Hershel",
+        "Myra",
+        "Noel",
+        "Can",
+        "James",
+        "See",
+    ],
 )
 def test_any_name_will_do(name):
     premise = (

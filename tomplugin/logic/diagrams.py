@@ -10,6 +10,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import TypeVar
 
 from oxidd.bcdd import BCDDFunction, BCDDManager
@@ -21,7 +22,7 @@ from tomplugin.logic.limits import Limits
 T = TypeVar("T")
 
 _SMALL_NODES = 1 << 15
-_MEDIUM_NODES = 1 << 19
+_MOST_CACHE = 1 << 19  # unlike nodes, the cache is paid for when a manager is made
 _SMALL_VARIABLES = 32
 # By process id: a manager's threads do not survive a fork.
 _idle: dict[int, deque[BCDDManager]] = {}
@@ -62,22 +63,20 @@ class Workspace:
 def within_limits(work: Callable[[Workspace], T], variables: int, limits: Limits) -> T:
     """Return `work` done in a workspace with at least `variables` variables."""
     deadline = time.monotonic() + limits.seconds
-    small = variables <= _SMALL_VARIABLES and limits.nodes >= _SMALL_NODES
-    for nodes in sorted({_SMALL_NODES, _MEDIUM_NODES, limits.nodes}):
-        try:
-            if nodes == _SMALL_NODES and small:
+    try:
+        if variables <= _SMALL_VARIABLES and limits.nodes >= _SMALL_NODES:
+            with suppress(DDMemoryError):
                 return _in_small_manager(work, deadline)
-            if nodes == limits.nodes or _SMALL_NODES < nodes < limits.nodes:
-                return _in_fresh_manager(work, variables, nodes, deadline)
-        except DDMemoryError:
-            continue
-        except TimeoutError:
-            raise LimitError(f"The check passed its limit of {limits.seconds:g} s.") from None
-    raise LimitError(f"The check passed its limit of {limits.nodes:,} decision diagram nodes.")
+        return _in_fresh_manager(work, variables, limits.nodes, deadline)
+    except DDMemoryError:
+        passed = f"{limits.nodes:,} decision diagram nodes"
+    except TimeoutError:
+        passed = f"{limits.seconds:g} s"
+    raise LimitError(f"The check passed its limit of {passed}.")
 
 
 def _manager(variables: int, nodes: int) -> BCDDManager:
-    manager = BCDDManager(nodes, max(nodes // 4, 16), 1)
+    manager = BCDDManager(nodes, min(max(nodes // 4, 16), _MOST_CACHE), 1)
     manager.add_vars(variables)
     return manager
 

@@ -32,7 +32,8 @@ _LOOKED_AT = re.compile(r"(?<!not )\blooks? at it")
 _OPTIONS = re.compile(r"((?:[\w-]+, )*[\w-]+),? or ([\w-]+)")
 _DEAL_FILLER = re.compile(
     r"\b(?:and|that|which|is|are|it|its|either|face|kept|keeps?|colou?r(?:ed)?|from|a|the|with|but"
-    r"|result|outcome|value|side|contents|bag|box|deck|urn|pile|jar|at random|randomly|on (?:their|his|her) \w+)\b|\W"
+    r"|result|outcome|value|side|contents|bag|box|deck|urn|pile|jar"
+    r"|at random|randomly|on (?:their|his|her) \w+)\b|\W"
 )
 _EXCEPT = re.compile(r",? (?:but not|but|except(?: for)?|and not) ")
 
@@ -254,7 +255,8 @@ _SENTENCES: list[tuple[str, Callable[[Premise, _Match], None]]] = [
         Premise._announced,
     ),
     (
-        rf"(?:there are (?=\w+ \w)|(?=\w+ {PEOPLE_NOUN}))(?P<n>{NUMBER}) (?:\w+ )??\w+(?: {_PLACE})?"
+        rf"(?:there are (?=\w+ \w)|(?=\w+ {PEOPLE_NOUN}))(?P<n>{NUMBER}) "
+        rf"(?:\w+ )??\w+(?: {_PLACE})?"
         rf"(?:(?:[:,]|,? named|,? called) (?P<names>.+?),?)?(?: {_GATHERED})?",
         Premise._count,
     ),

@@ -34,8 +34,8 @@ _REWRITES = [
 ]
 _SENTENCE_END = re.compile(r"[.!?]+(?:\s+|$)|\n\s*(?:[-*•]\s|\n)")
 _OPENING = re.compile(
-    r"(?:[-*•] )?"
-    r"(?:(?:then|now|next|later|first|finally|afterwards|after that|again|therefore|initially),? )*",
+    r"(?:[-*•] )?(?:(?:then|now|next|later|first|finally"
+    r"|afterwards|after that|again|therefore|initially),? )*",
     re.IGNORECASE,
 )
 _QUESTION = re.compile(r"(can|could|does|do|did|is|are) (?!not )(.+)", re.IGNORECASE)
