@@ -1,0 +1,52 @@
+"""LangGraph and LangChain: each agent's prompt holds only what its participant perceived."""
+
+from tomplugin.agents.cache import forget
+from tomplugin.agents.checks import Check, Draft, Verdict
+from tomplugin.agents.gate import Gate, gated
+from tomplugin.agents.looking import prompt_for, tracker_from_state, visible
+from tomplugin.agents.messages import (
+    act,
+    brief,
+    enter,
+    join,
+    leave,
+    narrate,
+    quit_channel,
+    retract,
+    say,
+)
+from tomplugin.agents.middleware import BeliefMiddleware
+from tomplugin.agents.node import BeliefNode
+from tomplugin.agents.state import BeliefState
+from tomplugin.agents.stream import astream_for, stream_for
+from tomplugin.agents.turn import Recall, Turn, current_turn, queue
+
+__all__ = [
+    "BeliefMiddleware",
+    "BeliefNode",
+    "BeliefState",
+    "Check",
+    "Draft",
+    "Gate",
+    "Recall",
+    "Turn",
+    "Verdict",
+    "act",
+    "astream_for",
+    "brief",
+    "current_turn",
+    "enter",
+    "forget",
+    "gated",
+    "join",
+    "leave",
+    "narrate",
+    "prompt_for",
+    "queue",
+    "quit_channel",
+    "retract",
+    "say",
+    "stream_for",
+    "tracker_from_state",
+    "visible",
+]

@@ -1,0 +1,88 @@
+"""Whom a reply is for."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from tomplugin.agents.ledger import Ledger
+from tomplugin.agents.sight import Sight
+from tomplugin.beliefs.actions import Say, Witnesses
+from tomplugin.beliefs.audiences import Audience
+from tomplugin.beliefs.facts import LOCATION
+from tomplugin.beliefs.names import fold, same
+from tomplugin.beliefs.percepts import Percept
+from tomplugin.beliefs.world import World
+
+
+class Address(NamedTuple):
+    """Where a reply goes: to people by name, to a channel, or else to the agent's place."""
+
+    hearers: tuple[str, ...]
+    """Whom the agent takes it to be for, apart from itself."""
+    private: bool = False
+    channel: str | None = None
+    without: tuple[str, ...] = ()
+    """Those who are there now, and were not there for the message that it answers."""
+
+    def audience(self, world: World, agent: str) -> Audience:
+        """Return who would really perceive the reply now."""
+        to = self.hearers if self.private else None
+        witnesses = Witnesses(without=self.without) if self.without else None
+        return world.audience_of(
+            Say(speaker=agent, to=to, channel=self.channel, witnesses=witnesses)
+        )
+
+
+def unanswered(sight: Sight, ledger: Ledger) -> Percept | None:
+    """Return the last message that an agent has had no turn since, or else the last such event."""
+    spoken, narrated = sight.summary.spoken, sight.summary.narrated
+    since = ledger.answered(sight.viewer)
+    if spoken and spoken.event.moment >= since:
+        return spoken
+    # By position: an edit of a story's hidden lines must not look like news.
+    return narrated if narrated and narrated.event.position >= since else None
+
+
+def reply_address(sight: Sight, ledger: Ledger) -> Address:
+    """Return the open audience, still present, of what an agent is answering."""
+    world, agent = ledger.world, sight.viewer
+    message = unanswered(sight, ledger) or sight.summary.spoken
+    if message is None:
+        return everyone_present(world, agent)
+    audience = message.audience
+    if agent in audience.secret:
+        # A reply to all would tell them of the blind copy.
+        return named(filter(None, [message.speaker]), agent)
+    if message.private:
+        return named(audience.open - _gone_since(message, sight, world), agent)
+    allowed = audience.open | audience.addressed
+    if message.channel is None:
+        now = everyone_present(world, agent).hearers
+        hearers = tuple(person for person in now if person in allowed)
+        return Address(hearers, without=tuple(person for person in now if person not in allowed))
+    members = world.scene.channels.get(fold(message.channel), frozenset())
+    if agent not in members:
+        return named((), agent)
+    hearers = named(allowed, agent).hearers
+    return Address(hearers, channel=message.channel, without=tuple(sorted(members - allowed)))
+
+
+def everyone_present(world: World, agent: str) -> Address:
+    """Return the address of all whom an agent takes to be with it."""
+    audience = world.audience_of(Say(speaker=agent))
+    return Address(tuple(sorted((audience.apparent | audience.addressed) - {agent})))
+
+
+def named(people: Iterable[str], agent: str) -> Address:
+    """Return the address of these people alone."""
+    return Address(tuple(sorted(set(people) - {agent})), private=True)
+
+
+def _gone_since(message: Percept, sight: Sight, world: World) -> set[str]:
+    """Return those whom the agent has seen go since a message, and not come back."""
+    here = world.scene.place_of_person(sight.viewer)
+    places: dict[str, str | None] = {}
+    for event in sight.view.lens.backward(world.log.story, message.event):
+        for fact in () if event.speech else reversed(event.facts):
+            if fact.attribute == LOCATION:
+                places.setdefault(fact.subject, fact.value)
+    return {person for person, place in places.items() if place is None or not same(place, here)}

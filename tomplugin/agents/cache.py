@@ -1,0 +1,81 @@
+"""Keeps recent conversations folded, so that a turn costs only what is new.
+
+The state is the only truth. What is kept here is checked against it on every use, so a miss, a
+fork or a turn taken by another process costs time and nothing else.
+"""
+
+import threading
+from collections import OrderedDict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from langchain_core.messages import BaseMessage
+
+from tomplugin.agents.ledger import Ledger
+from tomplugin.agents.settings import Settings
+from tomplugin.agents.sight import Sight
+
+CONVERSATIONS = 256
+CHARACTERS = 50_000_000
+"""Of log, in all conversations but the one in use."""
+_SIGHTS = 64
+
+
+class Reading(NamedTuple):
+    """The lines that a log and some messages came to, the last time that they were read."""
+
+    log: list[str]
+    messages: list[BaseMessage]
+    settings: Settings
+    lines: list[str]
+
+
+@dataclass
+class Folded:
+    """All that is kept of one conversation. Hold `lock` to use it."""
+
+    lock: threading.RLock = field(default_factory=threading.RLock)
+    ledger: Ledger = field(default_factory=Ledger)
+    reading: Reading | None = None
+    characters: int = 0
+    _sights: OrderedDict[tuple[str, frozenset[str] | None], Sight] = field(
+        default_factory=OrderedDict
+    )
+
+    def sight(self, viewer: str, hearers: frozenset[str] | None = None) -> Sight:
+        """Return what a viewer has of the ledger now; with `hearers`, what they all share."""
+        key = (viewer, hearers)
+        sight = self._sights.pop(key, None) or Sight(viewer, hearers)
+        sight.follow(self.ledger)
+        self._sights[key] = sight
+        if len(self._sights) > _SIGHTS:
+            self._sights.popitem(last=False)
+        return sight
+
+
+_lock = threading.Lock()
+_kept: OrderedDict[tuple[str | None, str], Folded] = OrderedDict()
+
+
+def folded(thread: str | None, root: str) -> Folded:
+    """Return what is kept of a thread, or else of the conversation that starts with `root`."""
+    key = (thread, root)
+    with _lock:
+        found = _kept.pop(key, None) or Folded()
+        size = sum(other.characters for other in _kept.values())
+        while _kept and (len(_kept) >= CONVERSATIONS or size > CHARACTERS):
+            size -= _kept.popitem(last=False)[1].characters
+        _kept[key] = found
+        return found
+
+
+def forget(thread_id: object = None) -> None:
+    """Erase a thread from this process's memory, or with no id every conversation.
+
+    What was read outside any thread, as by `visible`, goes too: it may be that conversation.
+    The checkpointer and any recall index have their own copies, and their own ways to erase.
+    """
+    with _lock:
+        for key in list(_kept):
+            if thread_id is None or key[0] in (None, str(thread_id)):
+                del _kept[key]

@@ -1,0 +1,202 @@
+"""Runs a chat model, an agent or a subgraph on a prompt, and sorts out what it did."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import (
+    AIMessage,
+    BaseMessage,
+    RemoveMessage,
+    SystemMessage,
+    ToolMessage,
+    convert_to_messages,
+    message_chunk_to_message,
+)
+from langchain_core.runnables import Runnable, RunnableBinding, RunnableConfig
+from langchain_core.runnables.base import coerce_to_runnable
+from langgraph.errors import ParentCommand
+from langgraph.pregel import Pregel
+from langgraph.types import Command, Send
+
+from tomplugin.agents.entries import json_text
+from tomplugin.agents.labels import was_given
+from tomplugin.agents.state import LOG, value_of
+from tomplugin.errors import InputError, ModelError
+from tomplugin.models import chat_model, checked, model_errors
+
+STRUCTURED = "structured_response"
+
+_THINKING = re.compile(r"\A\s*<think>.*?(?:</think>\s*|\Z)", re.DOTALL)
+_SHOWN_BLOCKS = frozenset({"image", "image_url", "audio", "input_audio", "video", "file"})
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What an agent did with a prompt."""
+
+    reply: AIMessage | None = None
+    traffic: Sequence[BaseMessage] = ()
+    """Everything before the reply: tool calls, their results, and talk among its own nodes."""
+    update: Mapping[str, Any] = field(default_factory=dict)
+    goto: Sequence[str | Send] = ()
+
+
+class Callee:
+    """An agent of any kind, called the one way: messages in, an `Outcome` out."""
+
+    def __init__(self, agent: Any, keys: Sequence[str]) -> None:
+        if {"messages", LOG} & set(keys):
+            raise InputError(f"`keys` cannot hold `messages` or `{LOG}`: those are the record.")
+        self.keys = keys
+        self.runnable = _stateless(agent)
+        self.is_graph = isinstance(_unbound(self.runnable), Pregel)
+        self.is_model = isinstance(_unbound(self.runnable), BaseChatModel)
+
+    def call(self, prompt: list[BaseMessage], state: object, config: RunnableConfig) -> Outcome:
+        """Run the agent."""
+        with self._running() as result:
+            given, options = self._input(prompt, state)
+            result.append(self.runnable.invoke(given, config, **options))
+        return self._outcome(result[0], state)
+
+    async def acall(
+        self, prompt: list[BaseMessage], state: object, config: RunnableConfig
+    ) -> Outcome:
+        """Run the agent asynchronously."""
+        with self._running() as result:
+            given, options = self._input(prompt, state)
+            result.append(await self.runnable.ainvoke(given, config, **options))
+        return self._outcome(result[0], state)
+
+    @contextmanager
+    def _running(self) -> Iterator[list[Any]]:
+        result: list[Any] = []
+        try:
+            with model_errors(everything=self.is_model):
+                yield result
+        except ParentCommand as handoff:
+            # Left alone, it would write the agent's prompt into the record, with no audience.
+            result.append(handoff.args[0])
+
+    def _input(self, prompt: list[BaseMessage], state: object) -> tuple[Any, dict[str, Any]]:
+        if not self.is_graph:
+            return list(prompt), {}
+        allowed = {key: value for key in self.keys if (value := value_of(state, key)) is not None}
+        # A subgraph then saves its copy of the prompt only when it pauses or fails.
+        return {**allowed, "messages": list(prompt)}, {"durability": "exit"}
+
+    def _outcome(self, result: Any, state: object) -> Outcome:
+        if isinstance(result, Command):
+            targets = [result.goto] if isinstance(result.goto, str | Send) else result.goto
+            goto = [_without_messages(target) for target in targets]
+            return replace(self._from_state(result.update or {}, state), goto=goto)
+        if self.is_graph:
+            return self._from_state(result, state)
+        if result is None:
+            return Outcome()
+        if isinstance(result, dict) and isinstance(result.get("raw"), AIMessage):
+            checked(result["raw"])
+            if (result := result.get("parsed")) is None:
+                raise ModelError("The model's reply is unusable: it fails the required form.")
+        if isinstance(result, str):
+            return Outcome(AIMessage(result))
+        if isinstance(result, BaseMessage):
+            return _split([result])
+        if isinstance(result, dict) and "messages" in result:
+            return self._from_state(result, state)
+        if isinstance(result, list) and all(isinstance(item, BaseMessage) for item in result):
+            return _split(result)
+        return Outcome(AIMessage(json_text(result)), update={STRUCTURED: result})
+
+    def _from_state(self, result: Any, state: object) -> Outcome:
+        if value_of(result, "__interrupt__"):
+            raise InputError("An agent can pause only when its gate is a node of a graph.")
+        messages = value_of(result, "messages") or []
+        outcome = _split(convert_to_messages(messages if type(messages) is list else [messages]))
+        update = {
+            key: value
+            for key in self.keys
+            if (value := value_of(result, key)) is not None and value != value_of(state, key)
+        }
+        if (structured := value_of(result, STRUCTURED)) is not None:
+            update[STRUCTURED] = structured
+            outcome = replace(outcome, reply=outcome.reply or AIMessage(json_text(structured)))
+        return replace(outcome, update=update)
+
+
+def _split(messages: Sequence[BaseMessage]) -> Outcome:
+    made = [
+        message_chunk_to_message(message)
+        for message in messages
+        if not was_given(message) and not isinstance(message, RemoveMessage | SystemMessage)
+    ]
+    # A summary of the prompt would outlive a later edit or retraction of what it sums up.
+    made = [message for message in made if not is_summary(message)]
+    for message in made:
+        if isinstance(message, AIMessage):
+            checked(message)
+    if made and isinstance(last := made[-1], AIMessage) and not last.tool_calls:
+        return Outcome(last, made[:-1])
+    return Outcome(None, made)
+
+
+def is_summary(message: BaseMessage) -> bool:
+    """Whether `SummarizationMiddleware` wrote the message."""
+    return message.additional_kwargs.get("lc_source") == "summarization"
+
+
+def is_traffic(message: BaseMessage) -> bool:
+    """Whether the message is a tool call or a tool's result."""
+    return isinstance(message, ToolMessage) or bool(getattr(message, "tool_calls", None))
+
+
+def spoken(message: BaseMessage) -> str | list[Any]:
+    """Return the content that a message's audience gets. A model's reasoning is not part of it."""
+    if not isinstance(message, AIMessage):
+        return message.content
+    text = after_thinking(str(message.text))
+    blocks = message.content if isinstance(message.content, list) else []
+    shown = [b for b in blocks if isinstance(b, dict) and b.get("type") in _SHOWN_BLOCKS]
+    return [{"type": "text", "text": text}, *shown] if shown else text
+
+
+def after_thinking(text: str) -> str:
+    """Return a model's text without the reasoning that some put first."""
+    return _THINKING.sub("", text)
+
+
+def _without_messages(target: str | Send) -> str | Send:
+    if isinstance(target, Send) and value_of(target.arg, "messages") is not None:
+        return target.node
+    return target
+
+
+def _unbound(runnable: Runnable[Any, Any]) -> Runnable[Any, Any]:
+    while isinstance(runnable, RunnableBinding):
+        runnable = runnable.bound
+    return runnable
+
+
+def _stateless(agent: Any) -> Runnable[Any, Any]:
+    if isinstance(agent, str):
+        return chat_model(agent)
+    if not isinstance(agent, Runnable) and not callable(agent):
+        raise InputError(
+            f"`gated` takes a chat model, an agent or a compiled graph, not {type(agent).__name__}."
+        )
+    runnable: Runnable[Any, Any] = coerce_to_runnable(agent)
+    if not isinstance(graph := _unbound(runnable), Pregel):
+        return runnable
+    if graph is runnable and graph.checkpointer:
+        runnable = graph = graph.copy({"checkpointer": None})
+    parts = [graph, *(part for _, part in graph.get_subgraphs(recurse=True))]
+    if any(getattr(part, "checkpointer", None) is True for part in parts):
+        raise InputError(
+            "A subgraph of this agent has `checkpointer=True`, so it would remember what the gate "
+            "withholds on a later turn. Compile it with no checkpointer."
+        )
+    return runnable

@@ -1,0 +1,160 @@
+"""Format 1 of the log in a graph's state: one line of JSON for each thing read.
+
+Every later version must open these lines. Add fields, and never change what one means.
+"""
+
+import json
+from hashlib import blake2b
+from typing import Any, Literal
+
+from langchain_core.messages import BaseMessage, message_to_dict, messages_from_dict
+from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic_core import to_json, to_jsonable_python
+
+from tomplugin.agents.labels import extras_of
+from tomplugin.beliefs.rules import Rules
+from tomplugin.errors import StorageError
+
+FORMAT = 1
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Setup(_Record):
+    """How the conversation was declared. A later setup only adds to an earlier one."""
+
+    rules: Rules | None = None
+    participants: tuple[str, ...] = ()
+    agents: tuple[str, ...] = ()
+    infer_presence: bool = False
+    strict: bool = False
+
+    def plus(self, later: "Setup") -> "Setup":
+        """Return what this setup and a later one declare together."""
+        return Setup(
+            rules=later.rules or self.rules,
+            participants=tuple(dict.fromkeys(self.participants + later.participants)),
+            agents=tuple(dict.fromkeys(self.agents + later.agents)),
+            infer_presence=self.infer_presence or later.infer_presence,
+            strict=self.strict or later.strict,
+        )
+
+
+class Work(_Record):
+    """What an agent did on a turn that is private to it."""
+
+    agent: str
+    hearers: tuple[str, ...] | None = None
+    """Whose common view the turn was made from. `None` is the agent's whole view."""
+    answered: str | None = None
+    """The last entry when the turn began, if this entry ends the turn."""
+    traffic: tuple[dict[str, Any], ...] = ()
+    """Tool calls and their results."""
+    reply: dict[str, Any] | None = None
+    """The reply as the model wrote it, if that is more than what the others get."""
+
+
+class Entry(_Record):
+    """One thing read, with the events that it became."""
+
+    format: int
+    id: str
+    kind: Literal["setup", "say", "narrate", "brief", "act", "retract", "system", "private"]
+    message: str | None = None
+    """The id of the message that brought it, and that carries it as a stamp."""
+    digest: str | None = None
+    """Tells whether that message has been edited since."""
+    replaces: str | None = None
+    """The entry that this one edits or retracts."""
+    events: tuple[dict[str, Any], ...] = ()
+    links: dict[int, tuple[str, int]] = {}
+    """For each earlier moment that the events name, its entry and its place there.
+
+    Moments shift when parallel branches are merged, and entries do not.
+    """
+    role: Literal["named", "user", "ai", "assistant"] = "named"
+    """Whether the message was named or not, and from a person or a model."""
+    content: str | list[Any] | None = None
+    """The message's content, where the text of its event is not all of it."""
+    extras: dict[str, Any] = {}
+    """The message's own `additional_kwargs`."""
+    work: Work | None = None
+    setup: Setup | None = None
+
+    @property
+    def source(self) -> str:
+        """The id of the first entry of which this is a version, and the source of its events."""
+        return self.replaces or self.id
+
+    def line(self) -> str:
+        """Return the entry as it is stored."""
+        return self.model_dump_json(exclude_defaults=True)
+
+
+def parse(line: str) -> Entry:
+    """Return the entry that a stored line holds."""
+    try:
+        entry = Entry.model_validate_json(line)
+        version: object = entry.format
+    except ValidationError:
+        entry, version = None, _version_in(line)
+    if isinstance(version, int) and version > FORMAT:
+        raise StorageError(
+            f"This conversation's log has format {version}, from a newer tomplugin. Upgrade."
+        )
+    if entry is None or version != FORMAT:
+        raise StorageError("A line of this conversation's log is damaged.")
+    return entry
+
+
+def _version_in(line: str) -> object:
+    try:
+        return json.loads(line)["format"]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return None
+
+
+def digest(message: BaseMessage) -> str:
+    """Return what changes when a message is edited."""
+    calls = [(c["id"], c["name"], c["args"]) for c in getattr(message, "tool_calls", ())]
+    # Sorted, because some stores reorder the keys of a content block.
+    text = json.dumps([plain(message.content), plain(calls)], sort_keys=True)
+    return blake2b(text.encode(), digest_size=12).hexdigest()
+
+
+def plain(value: Any) -> Any:
+    """Return `value` as plain JSON."""
+    if isinstance(value, str):
+        return value
+    return to_jsonable_python(value, fallback=repr, bytes_mode="base64")
+
+
+def json_text(value: Any) -> str:
+    """Return `value` as JSON text."""
+    return to_json(value, fallback=repr, bytes_mode="base64").decode()
+
+
+def dump_message(message: BaseMessage) -> dict[str, Any]:
+    """Return a message as plain JSON, with only what a model needs to be given it again.
+
+    Response ids are left out: a provider would use one to fetch an earlier, wider context.
+    """
+    data = message_to_dict(message)["data"]
+    kept = {
+        key: data[key]
+        for key in ("content", "name", "tool_calls", "tool_call_id", "status", "role")
+        if data.get(key) or key == "content"
+    }
+    if extras := extras_of(message):
+        kept["additional_kwargs"] = extras
+    wanted = ("model_provider", "output_version")
+    if metadata := {k: v for k, v in message.response_metadata.items() if k in wanted}:
+        kept["response_metadata"] = metadata
+    return {"type": message.type, "data": plain(kept)}
+
+
+def load_messages(*dumped: dict[str, Any]) -> list[BaseMessage]:
+    """Return the messages that `dump_message` made."""
+    return messages_from_dict(dumped)

@@ -1,0 +1,141 @@
+"""How each thing in a view is put to a model, and how those things make a prompt."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
+
+from tomplugin.agents.entries import Entry, load_messages
+from tomplugin.agents.labels import GIVEN
+from tomplugin.beliefs.percepts import Percept
+from tomplugin.prompting import prompt
+
+
+@dataclass(frozen=True)
+class Item:
+    """A percept, a system message or some of the viewer's own tool traffic."""
+
+    number: int
+    """Its place in the view. A prompt's ids count only these, so they have no telling gaps."""
+    line: int
+    """The line of the log that put it there."""
+    viewer: str
+    entry: Entry
+    percept: Percept | None
+    has_work: bool
+    """The viewer may be given the entry's private part."""
+
+    @cached_property
+    def unchanged(self) -> list[BaseMessage]:
+        """The messages as they were sent, for a conversation with one other person."""
+        entry, percept = self.entry, self.percept
+        if percept is None or self._is_own:
+            return self.attributed
+        name = None if entry.role == "user" else percept.speaker
+        if entry.role == "ai":
+            return self._numbered(HumanMessage(self.content, name=name))
+        return self._numbered(HumanMessage(self.content, name=name, additional_kwargs=entry.extras))
+
+    @cached_property
+    def attributed(self) -> list[BaseMessage]:
+        """The messages with each speaker in the text, since many chat templates drop `name`."""
+        entry, percept = self.entry, self.percept
+        work = entry.work if self.has_work else None
+        traffic = load_messages(*work.traffic) if work else []
+        if entry.kind == "system":
+            return self._numbered(SystemMessage(self.content, additional_kwargs=entry.extras))
+        if percept is None:
+            return self._numbered(*traffic)
+        if self._is_own:
+            reply = load_messages(work.reply)[0] if work and work.reply else AIMessage(self.content)
+            return self._numbered(*traffic, reply)
+        if not isinstance(entry.content, list):
+            return self._numbered(HumanMessage(f"{_heading(percept)}{percept.line}"))
+        others = [b for b in entry.content if isinstance(b, dict) and b.get("type") != "text"]
+        words = {"type": "text", "text": f"{_heading(percept)}{percept.line}"}
+        return self._numbered(HumanMessage([words, *others]))
+
+    @property
+    def content(self) -> str | list[Any]:
+        """What was said or sent."""
+        if self.entry.content is not None:
+            return self.entry.content
+        return self.percept.text if self.percept else ""
+
+    def shown(self, id: str) -> BaseMessage:
+        """Return the message as a person is shown it: no label, no stamp and no tool traffic."""
+        entry, percept = self.entry, self.percept
+        if percept is None:
+            return SystemMessage(self.content, id=id)
+        name = None if percept.reported or entry.role in ("user", "assistant") else percept.speaker
+        kind = AIMessage if entry.role in ("ai", "assistant") else HumanMessage
+        return kind(self.content, name=name, id=id)
+
+    @property
+    def _is_own(self) -> bool:
+        percept = self.percept
+        if percept is None or percept.reported or self.entry.role == "assistant":
+            return self.entry.role == "assistant"
+        in_the_open = not (percept.private or percept.channel)
+        return percept.speaker == self.viewer and (self.entry.role == "ai" or in_the_open)
+
+    def _numbered(self, *messages: BaseMessage) -> list[BaseMessage]:
+        for part, message in enumerate(messages):
+            message.id = f"{GIVEN}{self.number}.{part}"
+        return list(messages)
+
+
+def _heading(percept: Percept) -> str:
+    if percept.reported:
+        is_briefing = percept.is_speech and percept.speaker is None
+        return "[private briefing] " if is_briefing else "[narrator] "
+    notes = []
+    if percept.channel is not None:
+        notes.append(f"channel: {percept.channel}")
+    if percept.private:
+        notes.append(f"private: {', '.join(sorted(percept.audience.open))}")
+    if percept.audience.secret:
+        notes.append(f"also heard in secret by: {', '.join(sorted(percept.audience.secret))}")
+    return "".join(f"[{note}] " for note in notes)
+
+
+def assemble(items: Iterable[Item], statement: BaseMessage | None) -> list[BaseMessage]:
+    """Return a prompt. With no statement, the messages are as they were sent."""
+    if statement is None:
+        messages = [message for item in items for message in item.unchanged]
+    else:
+        messages = [message for item in items for message in item.attributed]
+        opening = next((n for n, one in enumerate(messages) if one.type != "system"), len(messages))
+        messages.insert(opening, statement)
+    if not {AIMessage, ToolMessage}.isdisjoint(map(type, messages)):
+        messages = _well_formed(messages, cues=statement is not None)
+    if not messages or messages[-1].type in ("ai", "system"):
+        # A model would take its own last message as the start of this one.
+        messages.append(_cue("last"))
+    return messages
+
+
+def _well_formed(messages: list[BaseMessage], cues: bool) -> list[BaseMessage]:
+    """Put each tool's result after its call, and leave out either one that lacks the other."""
+    results: dict[str | None, BaseMessage] = {}
+    backward: list[BaseMessage] = []
+    for message in reversed(messages):
+        if type(message) is HumanMessage:
+            backward.append(message)
+        elif isinstance(message, ToolMessage):
+            results[message.tool_call_id] = message
+        elif isinstance(message, AIMessage) and message.tool_calls:
+            answers = [results.pop(call["id"], None) for call in reversed(message.tool_calls)]
+            if all(answers):
+                backward += [*filter(None, answers), message]
+        else:
+            if cues and backward and message.type == backward[-1].type == "ai":
+                backward.append(_cue(str(message.id).removeprefix(GIVEN)))
+            backward.append(message)
+    return backward[::-1]
+
+
+def _cue(place: str) -> HumanMessage:
+    return HumanMessage(prompt("gate_cue"), id=f"{GIVEN}cue-{place}")

@@ -1,0 +1,199 @@
+"""The ledger: a graph's log folded into a world, which can go forward and back along it."""
+
+from collections import defaultdict
+from copy import deepcopy
+from typing import Any, NamedTuple
+
+from langchain_core.messages import BaseMessage
+
+from tomplugin.agents.entries import FORMAT, Entry, Setup, digest, parse
+from tomplugin.beliefs import records
+from tomplugin.beliefs.events import Event
+from tomplugin.beliefs.names import fold
+from tomplugin.beliefs.world import World
+from tomplugin.errors import StorageError
+from tomplugin.tracker import Tracker
+
+
+class Placed(NamedTuple):
+    """An entry, with where it stands in this ledger."""
+
+    entry: Entry
+    line: str
+    number: int
+    """How many lines come before it."""
+    start: int
+    """The moment of its first event."""
+
+    @property
+    def end(self) -> int:
+        """The moment after its last event."""
+        return self.start + len(self.entry.events)
+
+
+class Ledger:
+    """A pure fold of the lines of a log. One thread at a time may use it."""
+
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self.placed: list[Placed] = []
+        """The entries in order. A line whose id came earlier, from another branch, has none."""
+        self.by_id: dict[str, Placed] = {}
+        self.versions: defaultdict[str, list[Placed]] = defaultdict(list)
+        """For each source, its first entry, then each edit and retraction of it."""
+        self.carried: defaultdict[str, list[Placed]] = defaultdict(list)
+        """For each message, the entries that its stamp holds."""
+        self.turns: defaultdict[str, list[Placed]] = defaultdict(list)
+        """For each folded agent, the entries that end its turns."""
+        self.setup = Setup()
+        self._unchanged: dict[str | None, object] = {}
+        self._origins: list[tuple[str, int]] = []
+        self._world = Tracker().world
+
+    @property
+    def moment(self) -> int:
+        """How many events the entries hold."""
+        return len(self._origins)
+
+    @property
+    def world(self) -> World:
+        """The world after the last entry. What is recorded on it belongs to the next `add`."""
+        # Going back is put off until now, because the same events often come again.
+        self._world.truncate(self.moment)
+        return self._world
+
+    def seek(self, lines: list[str]) -> None:
+        """Become the fold of these lines, keeping all that they share with the present ones."""
+        kept = min(len(lines), len(self.lines))
+        if lines[:kept] != self.lines[:kept]:
+            kept = next(n for n in range(kept) if lines[n] != self.lines[n])
+        while self.placed and self.placed[-1].number >= kept:
+            self._pop()
+        del self.lines[kept:]
+        for line in lines[kept:]:
+            self.append(line)
+
+    def append(self, line: str) -> None:
+        """Fold in one stored line."""
+        entry = parse(line)
+        if entry.id in self.by_id:
+            self.lines.append(line)
+            return
+        events = self._events_of(entry)
+        if self._world.log[self.moment : self.moment + len(events)] != events:
+            world = self.world
+            for event in events:
+                world.append(event)
+        self._place(entry, line)
+
+    def add(self, id: str, kind: str, **fields: Any) -> None:
+        """Make an entry of what has been recorded on `world` since it was last asked for."""
+        events = self._world.log[self.moment :]
+        named = (m for e in events for m in (e.position, e.unless, *e.supersedes) if m is not None)
+        links = {moment: self._origins[moment] for moment in named if moment < self.moment}
+        dumped = [records.dump(event) for event in events]
+        entry = Entry.model_validate(
+            {"format": FORMAT, "id": id, "kind": kind, "events": dumped, "links": links, **fields}
+        )
+        self._place(entry, entry.line())
+
+    def unread(self, messages: list[BaseMessage]) -> list[BaseMessage]:
+        """Return the messages that are new, or have been edited since they were read."""
+        known = self._unchanged.get
+        return [m for m in messages if known(m.id) != m.content and not self.has_read(m)]
+
+    def has_read(self, message: BaseMessage) -> bool:
+        """Return whether the log holds this very version of a message."""
+        calls = getattr(message, "tool_calls", None)
+        version = (message.content, calls) if calls else message.content
+        if self._unchanged.get(message.id) == version:
+            return True
+        digests = [p.entry.digest for p in self.carried.get(message.id or "", ()) if p.entry.digest]
+        if not digests or digests[-1] != digest(message):
+            return False
+        self._unchanged[message.id] = deepcopy(version)
+        return True
+
+    def standing(self, source: str) -> Entry | None:
+        """Return the latest version of a source, unless it was retracted."""
+        versions = self.versions.get(source)
+        if not versions or any(version.entry.kind == "retract" for version in versions):
+            return None
+        return versions[-1].entry
+
+    def answered(self, agent: str) -> int:
+        """Return the moment up to which an agent has had its turn."""
+        for turn in reversed(self.turns.get(fold(agent), ())):
+            if turn.entry.work and self.standing(turn.entry.source):
+                last = self.by_id.get(turn.entry.work.answered or "")
+                return last.end if last else turn.start
+        return 0
+
+    def _indexes(self, entry: Entry) -> list[list[Placed]]:
+        indexes = [self.placed, self.versions[entry.source]]
+        if entry.message is not None:
+            indexes.append(self.carried[entry.message])
+        if entry.work and entry.work.answered is not None:
+            indexes.append(self.turns[fold(entry.work.agent)])
+        return indexes
+
+    def _place(self, entry: Entry, line: str) -> None:
+        placed = self.by_id[entry.id] = Placed(entry, line, len(self.lines), self.moment)
+        for index in self._indexes(entry):
+            index.append(placed)
+        self.lines.append(line)
+        self._origins += [(entry.id, number) for number in range(len(entry.events))]
+        self._unchanged.pop(entry.message, None)
+        if entry.setup:
+            self._declare(self.setup.plus(entry.setup))
+
+    def _pop(self) -> None:
+        entry, _, _, start = self.placed[-1]
+        for index in self._indexes(entry):
+            index.pop()
+        del self.by_id[entry.id], self._origins[start:]
+        self._unchanged.pop(entry.message, None)
+        for table, key in ((self.versions, entry.source), (self.carried, entry.message or "")):
+            if not table.get(key):
+                table.pop(key, None)
+        if entry.setup:
+            setup = Setup()
+            for placed in self.placed:
+                setup = setup.plus(placed.entry.setup) if placed.entry.setup else setup
+            self._declare(setup)
+
+    def _declare(self, setup: Setup) -> None:
+        if setup.rules != self.setup.rules:
+            events, self._world = self.world.log, Tracker(setup.rules or "default").world
+            for event in events:
+                self._world.append(event)
+        self.setup = setup
+
+    def _events_of(self, entry: Entry) -> list[Event]:
+        """Return an entry's events, with each moment that they name moved to where it is here."""
+        events = [records.load(data) for data in entry.events]
+        first = events[0].moment if events else 0
+        if [event.moment for event in events] != list(range(first, first + len(events))):
+            raise StorageError("A line of this conversation's log is damaged.")
+
+        def here(moment: int | None) -> int | None:
+            if moment is None:
+                return None
+            if moment >= first:
+                return moment - first + self.moment
+            id, number = entry.links.get(moment, ("", 0))
+            placed = self.by_id.get(id)
+            return placed.start + number if placed and number < len(placed.entry.events) else None
+
+        moved = []
+        for moment, event in enumerate(events, self.moment):
+            position = here(event.position)
+            moved.append(
+                event._replace(
+                    moment=moment,
+                    position=moment if position is None else position,
+                    unless=here(event.unless),
+                    supersedes=tuple(m for m in map(here, event.supersedes) if m is not None),
+                )
+            )
+        return moved

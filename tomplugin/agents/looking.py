@@ -1,0 +1,81 @@
+"""Looking into a graph's state: what a person may be shown, an agent is given, and all believe."""
+
+from collections import Counter
+from typing import Unpack
+
+from langchain_core.messages import BaseMessage
+
+from tomplugin.agents.conversation import Conversation
+from tomplugin.agents.messages import Names, name
+from tomplugin.agents.seat import Seat
+from tomplugin.agents.settings import Options, Settings
+from tomplugin.agents.turn import Recall
+from tomplugin.beliefs.names import fold, unknown
+from tomplugin.tracker import Tracker
+
+_AS_RECORDED = Settings()
+
+
+def visible(
+    state: object, viewer: str, *, participants: Names | None = None, **options: Unpack[Options]
+) -> list[BaseMessage]:
+    """Return the messages that `viewer` may be shown, with a story cut to the lines perceived.
+
+    `state` is a graph's output, a snapshot from `get_state`, or a list of messages. The other
+    arguments are those of `BeliefNode`, for messages that no node has read.
+
+    >>> from tomplugin import say
+    >>> messages = [say("Ana", "Hello."), say("Ana", "The code is 4412.", to=["Ben"])]
+    >>> [m.text for m in visible(messages, "Cleo", participants=["Ana", "Ben", "Cleo"])]
+    ['Hello.']
+    """
+    return shown_to(Conversation.of(state, _settings(participants, options)), viewer)
+
+
+def shown_to(conversation: Conversation, viewer: str) -> list[BaseMessage]:
+    """Return the messages of a conversation that `viewer` may be shown."""
+    with conversation.open() as folded:
+        known = folded.ledger.world.log.people.get(fold(name(viewer)))
+        if known is None and folded.ledger.setup.participants:
+            raise unknown(viewer, folded.ledger.setup.participants)
+        items = folded.sight(known).items.copy() if known else []
+    present = {message.id for message in conversation.messages}
+    counts: Counter[str] = Counter()
+    shown = []
+    for item in items:
+        source = item.entry.source
+        if item.percept or (item.entry.kind == "system" and source in present):
+            shown.append(item.shown(f"{source}:{counts[source]}" if counts[source] else source))
+            counts[source] += 1
+    return shown
+
+
+def prompt_for(
+    state: object,
+    participant: str,
+    *,
+    shared: bool = False,
+    to: Names | None = None,
+    recall: Recall | None = None,
+    participants: Names | None = None,
+    **options: Unpack[Options],
+) -> list[BaseMessage]:
+    """Return exactly what `gated`, with these arguments, would give an agent now."""
+    seat = Seat.of(participant, shared, to, recall)
+    settings = Settings.of(participants, options, agent=seat.participant)
+    return [m.model_copy(deep=True) for m in seat.open(Conversation.of(state, settings)).prompt()]
+
+
+def tracker_from_state(
+    state: object, *, participants: Names | None = None, **options: Unpack[Options]
+) -> Tracker:
+    """Return the beliefs in a state, as a tracker that goes its own way from here."""
+    settings = _settings(participants, options)
+    tracker = Tracker(reader=settings.reader, model=options.get("model"))
+    with Conversation.of(state, settings).open() as folded:
+        tracker.world = folded.ledger.world.copy()
+    return tracker
+
+
+def _settings(participants: Names | None, options: Options) -> Settings:
+    return Settings.of(participants, options) if participants or options else _AS_RECORDED

@@ -1,0 +1,153 @@
+"""The messages that a host puts in `messages`: speech, narration, and changes of audience."""
+
+from collections.abc import Iterable
+from typing import Any
+from uuid import uuid4
+
+from langchain_core.messages import HumanMessage
+from pydantic import ValidationError
+
+from tomplugin import limits
+from tomplugin.agents.labels import HOST, LABEL, Label
+from tomplugin.beliefs.actions import Action, Enter, Leave, Membership
+from tomplugin.beliefs.facts import Fact
+from tomplugin.errors import InputError
+from tomplugin.narration import describe
+
+Content = str | list[str | dict[str, Any]]
+Names = str | Iterable[str]
+
+
+def say(
+    speaker: str,
+    content: Content,
+    *,
+    to: Names | None = None,
+    bcc: Names = (),
+    channel: str | None = None,
+    secret: bool = False,
+    facts: Iterable[Fact] | None = None,
+    id: str | None = None,
+) -> HumanMessage:
+    """Return a message from `speaker`: for everyone present, for `to` alone, or for a `channel`.
+
+    Those in `bcc` get it without the others knowing. `content` is text or content blocks.
+    `facts` replaces what would be read from the text, and `secret` marks it as not to be passed
+    on. Sending a message with the `id` of an earlier one edits that one.
+
+    >>> say("Ana", "The code is 4412.", to=["Ben"]).name
+    'Ana'
+    """
+    if to is not None and channel is not None:
+        raise InputError("A message goes `to` people or to a `channel`, not both.")
+    label = _label(
+        to=None if to is None else names(to),
+        bcc=names(bcc),
+        channel=channel if channel is None else name(channel),
+        secret=secret,
+        facts=None if facts is None else tuple(facts),
+    )
+    return _message(name(speaker), content, label, id)
+
+
+def narrate(text: str, *, id: str | None = None) -> HumanMessage:
+    """Return a piece of the host's story. Each participant gets the lines that they perceive.
+
+    The narrator is trusted: never put a user's words here.
+    """
+    return _message(HOST, _text(text), _label(kind="narrate"), id)
+
+
+def brief(people: Names, text: str, *, secret: bool = False, id: str | None = None) -> HumanMessage:
+    """Return the host's private note to one participant, or to several who know of each other.
+
+    They believe what it states. A briefing alone does not wake an agent.
+    """
+    label = _label(kind="brief", to=_some(people), secret=secret)
+    return _message(HOST, _text(text), label, id)
+
+
+def act(*actions: Action, id: str | None = None) -> HumanMessage:
+    """Return a message that records typed actions, with no English to be read."""
+    if not actions:
+        raise InputError("`act` needs at least one action.")
+    label = _label(kind="act", actions=actions)
+    return _message(HOST, " ".join(map(describe, label.actions)), label, id)
+
+
+def enter(people: Names, place: str | None = None, *, id: str | None = None) -> HumanMessage:
+    """Return a message by which people arrive: at `place`, or else at the conversation."""
+    return act(Enter(people=_some(people), place=place and name(place)), id=id)
+
+
+def leave(people: Names, *, id: str | None = None) -> HumanMessage:
+    """Return a message by which people go. They then get only what is sent to them by name."""
+    return act(Leave(people=_some(people)), id=id)
+
+
+def join(channel: str, *people: str, id: str | None = None) -> HumanMessage:
+    """Return a message that adds people to a channel or team. The first one creates it."""
+    return act(Membership(channel=name(channel), people=_some(people)), id=id)
+
+
+def quit_channel(channel: str, *people: str, id: str | None = None) -> HumanMessage:
+    """Return a message that takes people out of a channel."""
+    return act(Membership(channel=name(channel), people=_some(people), member=False), id=id)
+
+
+def retract(message_id: str, *, id: str | None = None) -> HumanMessage:
+    """Return a message that takes an earlier one out of every view and every later prompt."""
+    return _message(
+        HOST,
+        f"Message {message_id} is retracted.",
+        _label(kind="retract", target=_text(message_id)),
+        id,
+    )
+
+
+def name(value: object) -> str:
+    """Return `value` if it can be a name: one line of text, and not too long."""
+    if not isinstance(value, str) or not value.strip():
+        raise InputError("A name must be text that is not blank.")
+    limits.enforce("characters in a name", len(value), limits.NAME_CHARACTERS)
+    if len(f"{value}.".splitlines()) > 1:
+        raise InputError("A name must be on one line.")
+    return value.strip()
+
+
+def names(people: Names) -> tuple[str, ...]:
+    """Return one name or several as a tuple."""
+    if isinstance(people, str) or not isinstance(people, Iterable):
+        return (name(people),)
+    return tuple(dict.fromkeys(name(person) for person in people))
+
+
+def _some(people: Names) -> tuple[str, ...]:
+    if listed := names(people):
+        return listed
+    raise InputError("Name at least one person.")
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"Expected text, not {type(value).__name__}.")
+    return value
+
+
+def _label(**fields: Any) -> Label:
+    try:
+        return Label(**fields)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise InputError(f"`{problem['loc'][0]}` cannot be used: {problem['msg']}.") from None
+
+
+def _message(speaker: str, content: Content, label: Label, id: str | None) -> HumanMessage:
+    if not isinstance(content, list) or not all(isinstance(b, str | dict) for b in content):
+        content = _text(content)
+    return HumanMessage(
+        content,
+        name=speaker,
+        id=str(uuid4()) if id is None else _text(id),
+        additional_kwargs={LABEL: label.dump()},
+    )

@@ -1,0 +1,198 @@
+"""The gate as one line of an existing `create_agent` agent."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from itertools import takewhile
+from typing import Annotated, Any, NotRequired, Unpack, cast
+
+from langchain.agents.middleware import AgentMiddleware, AgentState
+from langchain.agents.middleware.types import (
+    ExtendedModelResponse,
+    ModelRequest,
+    ModelResponse,
+    OmitFromOutput,
+    ToolCallRequest,
+)
+from langchain_core.messages import AIMessage, BaseMessage, SystemMessage, ToolMessage
+from langchain_core.messages.utils import convert_to_messages
+from langchain_core.runnables import ensure_config, run_in_executor
+from langgraph.types import Command
+
+from tomplugin.agents.calls import is_traffic
+from tomplugin.agents.conversation import Conversation
+from tomplugin.agents.labels import was_given
+from tomplugin.agents.messages import Names, names
+from tomplugin.agents.seat import Opening, Seat
+from tomplugin.agents.settings import Options, Settings
+from tomplugin.agents.state import LOG, LOG_CHANNEL
+from tomplugin.agents.turn import Recall, queued, running_turn, taking
+from tomplugin.models import checked, model_errors
+
+_ToolResult = ToolMessage | Command[Any]
+
+
+class _State(AgentState[Any]):
+    belief_log: NotRequired[Annotated[list[str], LOG_CHANNEL, OmitFromOutput]]
+
+
+class BeliefMiddleware(AgentMiddleware[_State, Any, Any]):
+    """Gives an agent's model and tools only what `participant` perceived. List it first.
+
+    It covers the model request and the tools. Middleware that reads the state, or that is listed
+    before it, is outside it and sees every message. `gated` has no such gap: prefer it.
+
+    The arguments are those of `gated`. The model is called on every turn, and `keys` names the
+    other keys of the state that tools and later middleware are shown.
+    """
+
+    state_schema = _State
+
+    def __init__(
+        self,
+        participant: str,
+        *,
+        shared: bool = False,
+        to: Names | None = None,
+        keys: Names = (),
+        recall: Recall | None = None,
+        participants: Names | None = None,
+        **options: Unpack[Options],
+    ) -> None:
+        self._seat = Seat.of(participant, shared, to, recall)
+        self._settings = Settings.of(participants, options, agent=self._seat.participant)
+        self._keys = [key for key in names(keys) if key != LOG]
+
+    def before_agent(self, state: _State, runtime: Any) -> dict[str, Any] | None:
+        """Record the input before other middleware can trim or rewrite it."""
+        if _already_gated(state):
+            return None
+        return self._conversation(state).read().update()
+
+    async def abefore_agent(self, state: _State, runtime: Any) -> dict[str, Any] | None:
+        """Do as `before_agent`, asynchronously."""
+        return await run_in_executor(None, self.before_agent, state, runtime)
+
+    def after_agent(self, state: _State, runtime: Any) -> dict[str, Any] | None:
+        """Record what other middleware added, and the actions of a turn that had no reply."""
+        if _already_gated(state) or not (actions := self._actions(state)):
+            return self.before_agent(state, runtime)
+        opening = self._seat.open(self._conversation(state))
+        return opening.conversation.update(opening.close(None, (), actions))
+
+    async def aafter_agent(self, state: _State, runtime: Any) -> dict[str, Any] | None:
+        """Do as `after_agent`, asynchronously."""
+        return await run_in_executor(None, self.after_agent, state, runtime)
+
+    def wrap_model_call(
+        self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
+    ) -> ModelResponse[Any] | ExtendedModelResponse[Any]:
+        """Call the model on the participant's view, and record its reply."""
+        if _already_gated(request.state):
+            return handler(request)
+        opening, narrowed = self._narrow(request)
+        with taking(opening.turn), model_errors():
+            response = handler(narrowed)
+        return self._record(opening, request, response)
+
+    async def awrap_model_call(
+        self,
+        request: ModelRequest[Any],
+        handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]],
+    ) -> ModelResponse[Any] | ExtendedModelResponse[Any]:
+        """Do as `wrap_model_call`, asynchronously."""
+        if _already_gated(request.state):
+            return await handler(request)
+        opening, narrowed = await run_in_executor(None, self._narrow, request)
+        with taking(opening.turn), model_errors():
+            response = await handler(narrowed)
+        return await run_in_executor(None, self._record, opening, request, response)
+
+    def wrap_tool_call(
+        self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], _ToolResult]
+    ) -> _ToolResult:
+        """Run a tool on the participant's view, and keep its result private."""
+        if _already_gated(request.state):
+            return handler(request)
+        opening, narrowed = self._narrow_tool(request)
+        with taking(opening.turn):
+            return _kept_private(handler(narrowed), opening)
+
+    async def awrap_tool_call(
+        self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Awaitable[_ToolResult]]
+    ) -> _ToolResult:
+        """Do as `wrap_tool_call`, asynchronously."""
+        if _already_gated(request.state):
+            return await handler(request)
+        opening, narrowed = await run_in_executor(None, self._narrow_tool, request)
+        with taking(opening.turn):
+            return _kept_private(await handler(narrowed), opening)
+
+    def _conversation(self, state: object) -> Conversation:
+        return Conversation.in_graph(state, ensure_config(), self._settings)
+
+    def _state(self, state: Any, messages: Sequence[BaseMessage]) -> Any:
+        return {**{key: state[key] for key in self._keys if key in state}, "messages": messages}
+
+    def _narrow(self, request: ModelRequest[Any]) -> tuple[Opening, ModelRequest[Any]]:
+        opening = self._seat.open(self._conversation(request.state))
+        given: list[Any] = opening.prompt()
+        system = request.system_message
+        if system is not None and opening.statement is not None:
+            # Some chat templates allow only one system message.
+            given = [message for message in given if message is not opening.statement]
+            system = _joined(system, str(opening.statement.content))
+        state = self._state(request.state, given)
+        return opening, request.override(messages=given, state=state, system_message=system)
+
+    def _narrow_tool(self, request: ToolCallRequest) -> tuple[Opening, ToolCallRequest]:
+        opening = self._seat.open(self._conversation(request.state))
+        calling = [
+            message
+            for message in request.state["messages"]
+            if any(c["id"] == request.tool_call["id"] for c in getattr(message, "tool_calls", ()))
+        ]
+        call = [opening.private(message) for message in calling[-1:]]
+        return opening, request.override(state=self._state(request.state, opening.prompt() + call))
+
+    def _actions(self, state: Any) -> list[Any]:
+        since_input = list(takewhile(is_traffic, reversed(state["messages"])))
+        return queued(reversed(since_input), self._seat.participant)
+
+    def _record(
+        self, opening: Opening, request: ModelRequest[Any], response: ModelResponse[Any]
+    ) -> ExtendedModelResponse[Any]:
+        *before, last = [checked(message) for message in response.result]
+        result = [opening.private(message) for message in before]
+        if isinstance(last, AIMessage) and not last.tool_calls:
+            # The agent's router needs a last message, even if it says nothing.
+            said = opening.close(last, (), self._actions(request.state))
+            result += said or [opening.private(last)]
+        else:
+            result.append(opening.private(last))
+        update = opening.conversation.update()
+        command: Command[Any] | None = Command(update=update) if update else None
+        return ExtendedModelResponse(replace(response, result=result), command)
+
+
+def _already_gated(state: Any) -> bool:
+    messages = state.get("messages")
+    return running_turn() is not None and any(map(was_given, messages or ()))
+
+
+def _joined(system: SystemMessage, statement: str) -> SystemMessage:
+    content = system.content
+    if isinstance(content, str):
+        return system.model_copy(update={"content": f"{content}\n\n{statement}"})
+    return system.model_copy(update={"content": [*content, {"type": "text", "text": statement}]})
+
+
+def _kept_private(result: _ToolResult, opening: Opening) -> _ToolResult:
+    if isinstance(result, list):
+        return cast(_ToolResult, [_kept_private(item, opening) for item in result])
+    if isinstance(result, ToolMessage):
+        return opening.private(result)
+    if not isinstance(result.update, dict) or "messages" not in result.update:
+        return result
+    made = convert_to_messages(result.update["messages"])
+    kept = [opening.private(message) for message in made if not was_given(message)]
+    return replace(result, update={**result.update, "messages": kept})

@@ -1,0 +1,68 @@
+"""The settings of a conversation, which any node of a graph may state for all of them."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache, reduce
+from typing import Self, TypedDict
+
+from langchain_core.language_models import BaseChatModel
+
+from tomplugin import limits
+from tomplugin.agents.entries import Setup
+from tomplugin.agents.messages import Names, names
+from tomplugin.beliefs.names import refuse_lookalikes
+from tomplugin.beliefs.rules import Rules, resolve
+from tomplugin.errors import InputError
+from tomplugin.reading.reader import Reader
+from tomplugin.tracker import Tracker
+
+
+class Options(TypedDict, total=False):
+    """How a conversation is read."""
+
+    rules: Rules | str
+    """How people perceive, and whom they believe."""
+    reader: Reader | None
+    """What turns text into facts and actions. By default, the one that needs no model."""
+    model: BaseChatModel | str | None
+    """A model to read with, unless `reader` is given."""
+    infer_presence: bool
+    """Let "gotta run, bye" take its speaker away."""
+    strict: bool
+    """Refuse a message that was not made by `say`, `narrate` or their like."""
+
+
+@dataclass(frozen=True, eq=False)
+class Settings:
+    """What is declared, which goes into the log, and the reader, which does not."""
+
+    setup: Setup = field(default_factory=Setup)
+    reader: Reader | None = None
+
+    @classmethod
+    def of(cls, participants: Names | None, options: Options, agent: str | None = None) -> Self:
+        """Check a node's arguments."""
+        if unknown := sorted(options.keys() - Options.__annotations__.keys()):
+            raise InputError(f"There is no option {unknown[0]!r}.")
+        people = () if participants is None else names(participants)
+        limits.enforce("participants", len(people), limits.PARTICIPANTS)
+        refuse_lookalikes(people)
+        setup = Setup(
+            rules=resolve(options["rules"]) if "rules" in options else None,
+            participants=people,
+            agents=(agent,) if agent else (),
+            infer_presence=options.get("infer_presence", False),
+            strict=options.get("strict", False),
+        )
+        reader = options.get("reader")
+        if reader is None and options.get("model") is not None:
+            reader = Tracker(model=options["model"]).reader
+        return cls(setup, reader)
+
+    @staticmethod
+    @lru_cache(maxsize=128)
+    def merged(*every: "Settings") -> "Settings":
+        """Return the settings of several nodes as one."""
+        if len({one.setup.rules for one in every} - {None}) > 1:
+            raise InputError("The nodes of one graph cannot have different `rules`.")
+        reader = next((one.reader for one in every if one.reader is not None), None)
+        return Settings(reduce(Setup.plus, (one.setup for one in every)), reader)

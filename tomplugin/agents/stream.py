@@ -1,0 +1,114 @@
+"""A running graph's stream, cut down to what one viewer may see."""
+
+from collections.abc import AsyncIterator, Iterator
+from typing import Any
+
+from langchain_core.messages import AIMessageChunk, BaseMessage, RemoveMessage
+from langchain_core.runnables import RunnableConfig, run_in_executor
+from langgraph.pregel import Pregel
+
+from tomplugin.agents.calls import after_thinking
+from tomplugin.agents.conversation import Conversation
+from tomplugin.agents.gate import LIVE
+from tomplugin.agents.looking import shown_to
+from tomplugin.agents.messages import name
+from tomplugin.agents.settings import Settings
+from tomplugin.agents.state import record_of
+from tomplugin.agents.wiring import settings_in
+from tomplugin.beliefs.names import fold
+from tomplugin.errors import UnknownNameError
+
+_MODES: Any = ["values", "messages"]
+
+
+def stream_for(
+    graph: Pregel[Any, Any, Any, Any],
+    viewer: str,
+    input: Any,
+    config: RunnableConfig | None = None,
+    **options: Any,
+) -> Iterator[BaseMessage]:
+    """Run a graph, and yield only what `viewer` may see of the run.
+
+    A gated chat model's reply comes first as `AIMessageChunk`s. Every new or edited message then
+    comes whole, and a retracted one as a `RemoveMessage`: merge them by id. Nothing else comes:
+    no tool call, draft, system message, interrupt or other key of the state.
+    """
+    watcher = _Watcher(graph, viewer, config)
+    for mode, data in graph.stream(input, config, stream_mode=_MODES, **options):
+        yield from watcher.token(*data) if mode == "messages" else watcher.step(data)
+    yield from watcher.end()
+
+
+async def astream_for(
+    graph: Pregel[Any, Any, Any, Any],
+    viewer: str,
+    input: Any,
+    config: RunnableConfig | None = None,
+    **options: Any,
+) -> AsyncIterator[BaseMessage]:
+    """Do as `stream_for`, asynchronously."""
+    watcher = _Watcher(graph, viewer, config)
+    async for mode, data in graph.astream(input, config, stream_mode=_MODES, **options):
+        if mode == "messages":
+            messages = watcher.token(*data)
+        else:
+            messages = await run_in_executor(None, watcher.step, data)
+        for message in messages:
+            yield message
+    for message in await run_in_executor(None, watcher.end):
+        yield message
+
+
+class _Watcher:
+    """Remembers what a viewer has been sent of one run."""
+
+    def __init__(
+        self, graph: Pregel[Any, Any, Any, Any], viewer: str, config: RunnableConfig | None
+    ) -> None:
+        self._viewer = name(viewer)
+        self._settings = settings_in(graph.channels, Settings())
+        thread = (config or {}).get("configurable", {}).get("thread_id")
+        self._thread = None if thread is None else str(thread)
+        self._sent: dict[str | None, object] | None = None
+        self._texts: dict[str | None, tuple[str, int]] = {}
+        self._state: object = None
+
+    def token(self, chunk: BaseMessage, metadata: dict[str, Any]) -> list[BaseMessage]:
+        speaker, *watchers = metadata.get(LIVE) or [None]
+        if not isinstance(chunk, AIMessageChunk) or fold(self._viewer) not in map(fold, watchers):
+            return []
+        text, count = self._texts.get(chunk.id, ("", 0))
+        text += chunk.text
+        said = "" if "<think>".startswith(text.lstrip()) else after_thinking(text)
+        self._texts[chunk.id] = (text, len(said))
+        return [AIMessageChunk(said[count:], name=speaker, id=chunk.id)] if said[count:] else []
+
+    def step(self, state: object) -> list[BaseMessage]:
+        if isinstance(state, dict) and "messages" not in state:
+            return []
+        self._state = state
+        if self._sent is None:
+            # The first state holds the input, which a node may yet redact or relabel.
+            messages, log = record_of(state)
+            recorded = Conversation.recorded(messages, log, self._thread)
+            self._sent = {message.id: message.content for message in self._shown(recorded)}
+            return []
+        return self._changes(Conversation.recorded(*record_of(state), self._thread))
+
+    def end(self) -> list[BaseMessage]:
+        if self._state is None:
+            return []
+        return self._changes(Conversation(*record_of(self._state), self._settings, self._thread))
+
+    def _shown(self, conversation: Conversation) -> list[BaseMessage]:
+        try:
+            return [m for m in shown_to(conversation, self._viewer) if m.type != "system"]
+        except UnknownNameError:
+            return []  # They may yet join.
+
+    def _changes(self, conversation: Conversation) -> list[BaseMessage]:
+        before, shown = self._sent or {}, self._shown(conversation)
+        self._sent = {message.id: message.content for message in shown}
+        removed = [RemoveMessage(id=id) for id in before if id and id not in self._sent]
+        return [*removed, *(m for m in shown if before.get(m.id) != m.content)]
