@@ -11,7 +11,7 @@ from typing import Any
 from tomplugin.inspector.export import export
 from tomplugin.tracker import Tracker
 
-_SCRIPTS = ("vendor/cytoscape.min.js", "beliefs.js", "drawing.js", "page.js")
+_SCRIPTS = ("vendor/cytoscape.min.js", "vendor/dagre.min.js", "beliefs.js", "drawing.js", "page.js")
 
 
 def page(source: Tracker | Mapping[str, Any] | Any, viewer: str | None = None) -> str:
@@ -26,7 +26,7 @@ def page(source: Tracker | Mapping[str, Any] | Any, viewer: str | None = None) -
         from tomplugin.inspector.turns import turns
 
         data.update(turns(source, view))
-    scripts = [_asset(name) for name in _SCRIPTS]
+    scripts = [_script(name) for name in _SCRIPTS]
     digests = (b64encode(sha256(script.encode()).digest()).decode() for script in scripts)
     return Template(_asset("page.html")).substitute(
         hashes=" ".join(f"'sha256-{digest}'" for digest in digests),
@@ -35,6 +35,13 @@ def page(source: Tracker | Mapping[str, Any] | Any, viewer: str | None = None) -
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
         scripts="\n".join(f"<script>{script}</script>" for script in scripts),
     )
+
+
+def _script(name: str) -> str:
+    """Return a script. A library's licence goes with it into every page."""
+    if not name.startswith("vendor/"):
+        return _asset(name)
+    return f"/*\n{_asset(name.replace('.min.js', '.LICENSE'))}*/\n{_asset(name)}"
 
 
 def _asset(name: str) -> str:

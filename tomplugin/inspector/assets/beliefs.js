@@ -178,7 +178,7 @@ class View {
   }
 
   contents(holder, stated) {
-    const things = [...new Set(this.log.everIn.get(holder))].map((thing) => this.ground(thing, "location"));
+    const things = [...new Set(this.log.everIn.get(holder))].sort().map((thing) => this.ground(thing, "location"));
     const inside = things.filter((one) => one?.fact.holder === holder);
     const last = inside.toSorted((a, b) => a.event.number - b.event.number).at(-1);
     if (last && (!stated || stated.event.number < last.event.number)) {

@@ -1,4 +1,4 @@
-// Draws two belief graphs with Cytoscape.js, each node at the same spot in both.
+// Draws two belief graphs with Cytoscape.js. Dagre lays them out, each node at one spot in both.
 "use strict";
 
 class Drawing {
@@ -16,6 +16,7 @@ class Drawing {
       { selector: "node.person", style: { "background-color": colour("--tint"), "border-color": colour("--accent") } },
       { selector: "edge", style: {
         label: "data(label)", width: 1.5, "font-size": 11, "curve-style": "bezier", "target-arrow-shape": "triangle",
+        "source-endpoint": "50% 0", "target-endpoint": "-50% 0",
         "text-background-color": colour("--paper"), "text-background-opacity": 1, "text-background-padding": 2,
         ...line("--faint"),
       } },
@@ -44,31 +45,18 @@ class Drawing {
     if (spots.length) this.graphs.forEach((graph) => graph.fit(box, 8));
   }
 
+  // Things stand on the left, then what holds them, then places.
   place(beliefs) {
     const links = new Map(beliefs.map((one) => [Log.key(one.fact.thing, one.fact.holder), one]));
-    const shape = [...links.keys()].sort();
-    if (shape.join() !== this.shape) {
-      const elements = this.elements(shape.map((key) => links.get(key)), new Map());
-      const graph = cytoscape({ headless: true, elements });
-      // Things stand on the left, then what holds them, then places.
-      const roots = graph.elements().components().map((part) => (part.leaves().length ? part.leaves() : part.nodes()[0]));
-      const options = { name: "breadthfirst", direction: "leftward", avoidOverlap: false, spacingFactor: 1 };
-      const boundingBox = { x1: 0, y1: 0, w: 1000, h: 1000 };
-      graph.layout({ ...options, boundingBox, roots: graph.collection(roots.flatMap((one) => one.toArray())) }).run();
-      const columns = [...Map.groupBy(graph.nodes().toArray(), (node) => Math.round(node.position("x"))).values()];
-      columns.sort((a, b) => a[0].position("x") - b[0].position("x"));
-      const height = 34 * Math.max(6, ...columns.map((column) => column.length));
-      // The layout settles the columns and their order. Even spacing keeps the labels apart.
-      columns.forEach((column, across) => {
-        column.sort((a, b) => a.position("y") - b.position("y"));
-        column.forEach((node, down) => node.position({ x: 220 * across, y: (height * (down + 0.5)) / column.length }));
-      });
-      for (const one of this.graphs) one.container().style.height = `${Math.min(height + 40, 720)}px`;
-      this.shape = shape.join();
-      this.positions = new Map(graph.nodes().map((node) => [node.id(), { ...node.position() }]));
-      graph.destroy();
+    const graph = new dagre.graphlib.Graph().setGraph({ rankdir: "LR", nodesep: 8, edgesep: 4, ranksep: 110 });
+    for (const { data } of this.elements([...links.keys()].sort().map((key) => links.get(key)), new Map())) {
+      if (data.source) graph.setEdge(data.source, data.target, {});
+      else graph.setNode(data.id, { width: data.width, height: 26 });
     }
-    return this.positions;
+    if (links.size) dagre.layout(graph);
+    const height = Math.min(Math.max(graph.graph().height ?? 0, 180) + 40, 720);
+    for (const one of this.graphs) one.container().style.height = `${height}px`;
+    return new Map(graph.nodes().map((id) => [id, { x: graph.node(id).x, y: graph.node(id).y }]));
   }
 
   elements(beliefs, positions) {
