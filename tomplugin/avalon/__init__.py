@@ -8,7 +8,8 @@ from tomplugin.avalon.game import Game
 from tomplugin.avalon.inference.distribution import Distribution, Suspicion
 from tomplugin.avalon.inference.spectator import infer
 from tomplugin.avalon.logs import LoggedGame, read_logs
-from tomplugin.avalon.players import BeliefBot, NaiveBot
+from tomplugin.avalon.players.belief import BeliefBot
+from tomplugin.avalon.players.naive import NaiveBot
 from tomplugin.avalon.players.protocol import NoLegalMoveError, Player
 from tomplugin.avalon.record import Record, Round
 from tomplugin.avalon.rules import Role, RuleError, Setup

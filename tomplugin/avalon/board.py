@@ -23,8 +23,9 @@ def board(seat: Seat) -> Group:
     elif seat.seen:
         night = f" Evil: {listed(seat.seen)}."
     identity = Text(f"You are {seat.name}, {seat.role.phrase}.{night}", "bold")
-    rounds = [_rounds(seat.record), Text(_LEGEND, "dim")] if seat.record.rounds else []
-    return Group(_track(seat.record), *rounds, identity)
+    if not seat.record.rounds:
+        return Group(_track(seat.record), identity)
+    return Group(_track(seat.record), _rounds(seat.record), Text(_LEGEND, "dim"), identity)
 
 
 def review(game: Game) -> Group:

@@ -13,7 +13,8 @@ from pydantic import BaseModel, Field, ValidationError
 from tomplugin.agents import BeliefState, act, say
 from tomplugin.avalon.briefing import estimate
 from tomplugin.avalon.game import Game
-from tomplugin.avalon.players import BeliefBot, Player
+from tomplugin.avalon.players.belief import BeliefBot
+from tomplugin.avalon.players.protocol import Player
 from tomplugin.avalon.rules import RuleError, Setup
 from tomplugin.avalon.table import take_turn
 from tomplugin.beliefs.actions import Action, Say

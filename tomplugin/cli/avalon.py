@@ -17,7 +17,8 @@ from tomplugin.avalon.board import review
 from tomplugin.avalon.game import NAMES, Game
 from tomplugin.avalon.inference.spectator import infer as suspicion_in
 from tomplugin.avalon.logs import LoggedGame, read_logs
-from tomplugin.avalon.players import BOTS
+from tomplugin.avalon.players.belief import BeliefBot
+from tomplugin.avalon.players.naive import NaiveBot
 from tomplugin.avalon.players.protocol import Player
 from tomplugin.avalon.players.terminal import HELP, TerminalPlayer
 from tomplugin.avalon.rules import Setup
@@ -30,6 +31,7 @@ command = typer.Typer(
     help="Avalon: play, infer hidden roles, or compare bots.", no_args_is_help=True
 )
 
+_BOTS: dict[str, type[Player]] = {"belief": BeliefBot, "naive": NaiveBot}
 _BOT = "belief, naive, or your own class as module:Class."
 _Players = Annotated[int, typer.Option("--players", help="How many play, from 5 to 10.")]
 _Roles = Annotated[str, typer.Option(help="The special roles, with commas between, or none.")]
@@ -165,8 +167,8 @@ def _setup(players: int, roles: str, fifth_unvoted: bool) -> Setup:
 
 
 def _bot(name: str) -> Player:
-    if name in BOTS:
-        return BOTS[name]()
+    if name in _BOTS:
+        return _BOTS[name]()
     if ":" not in name:
         raise InputError(f"Unknown bot {name!r}. Choose {_BOT}")
     sys.path.append(str(Path.cwd()))

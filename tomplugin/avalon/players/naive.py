@@ -60,6 +60,7 @@ def _favourites(seat: Seat) -> list[tuple[str, ...]]:
     clean = (groups(size, record.team_size) @ evil.T == 0).sum(1)
     teams = combinations(record.players, record.team_size)
     best = [team for team, top in zip(teams, clean == clean.max(), strict=True) if top]
-    proven = set(max((past.team for past in record.quests if not past.fails), key=len, default=()))
+    successes = [set(past.team) for past in record.quests if not past.fails]
+    proven = max(successes, key=len) if successes else set()
     inside = [team for team in best if proven.issuperset(team)]
     return inside or [team for team in best if proven.issubset(team)] or best

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from tomplugin.avalon.claims import check_remark
 from tomplugin.avalon.inference.deals import groups
 from tomplugin.avalon.inference.distribution import Distribution, Secrets, distribution
-from tomplugin.avalon.rules import Role, RuleError
+from tomplugin.avalon.rules import ATTEMPTS, Role, RuleError
 from tomplugin.avalon.seat import Seat
 from tomplugin.avalon.wording import listed, percent
 
 _SUSPECT = 0.6
-_GAMBLE = 0.3
+_NEARLY = 0.9
+_GAMBLE = 0.6
+"""Safeties, as shares of that of the safest team."""
 
 
 def cover(seat: Seat) -> Distribution:
@@ -54,11 +56,13 @@ def _reasons_for(seat: Seat, beliefs: Distribution) -> Iterator[str]:
         if not past.fails and set(seat.team) <= set(past.team):
             yield f"Quest {number} passed with all of this team on it."
     teams = groups(len(record.players), record.team_size)
-    if safety >= beliefs.safeties(teams, record.fails_needed).max() - 1e-6:
-        yield f"I see no safer team: I make it {percent(safety)} safe."
-    if record.rejections >= 3:
-        yield f"Otherwise {record.after(record.rounds[-1].leader)} picks the last team."
-    if safety < _GAMBLE:
+    best = beliefs.safeties(teams, record.fails_needed).max()
+    if safety >= _NEARLY * best:
+        yield f"I make it {percent(safety)} safe, about as safe as any team."
+    following = record.after(record.rounds[-1].leader)
+    if record.rejections == ATTEMPTS - 2 and following != seat.name:
+        yield f"Otherwise {following} picks the last team."
+    if safety < _GAMBLE * best:
         yield "It is a gamble, but its result will tell us more."
     yield f"I make it {percent(safety)} safe, which will do."
 
