@@ -6,7 +6,7 @@ from itertools import islice
 from tomplugin.beliefs.names import fold
 from tomplugin.limits import NAME_CHARACTERS
 from tomplugin.reading.story.chunks import Noun
-from tomplugin.reading.story.lexicon import MODIFIERS, NAMES, NOUNS, PERSON_NOUNS, singular
+from tomplugin.reading.story.lexicon import HOLDERS, MODIFIERS, NAMES, NOUNS, PERSON_NOUNS, is_abstract, is_adverb, singular
 
 _RECENT = 12
 _GENDERS = {
@@ -17,10 +17,9 @@ _THEY = ("they", "them", "their", "themselves", "both", "each other", "neither",
 _EVERYONE = ("everyone", "everybody", "everyone else", "everybody else", "we", "us")
 _IT = ("it", "them", "they", "this", "that", "one", "both", "these", "those")
 _FULL_TITLES = {"dr": "doctor", "prof": "professor", "capt": "captain", "sgt": "sergeant"}
-_NOT_THINGS = NOUNS["abstract"] | NOUNS["body"] | NOUNS["time"]
 _TRANSPARENT = NOUNS["part"] | NOUNS["portion"]
-_HOLDERS = NOUNS["container"] | NOUNS["surface"]
-_STAND_INS = ("item", "object", "thing", "content")
+_TELLING = {"old", "new", "big", "small", "little", "tiny", "huge", "last", "empty"}
+_ORNAMENTS = (MODIFIERS["describing"] - _TELLING) | {"and"}
 
 
 def core(noun: Noun) -> Noun:
@@ -117,7 +116,7 @@ class People:
             definite = noun.determiner not in ("", "a", "an", "some", "many", "several", "few")
             return self._group(besides) if definite else []
         if noun.head == word and word in PERSON_NOUNS and len(noun.name) < NAME_CHARACTERS // 2:
-            return [self._role(noun)]
+            return [self._role(noun, besides)]
         return []
 
     def _group(self, besides: list[str]) -> list[str]:
@@ -150,8 +149,10 @@ class People:
         }
         return found.pop() if len(found) == 1 else None
 
-    def _role(self, noun: Noun) -> str:
-        holders = self._by_word.get(noun.word, [])
+    def _role(self, noun: Noun, besides: list[str]) -> str:
+        holders = [name for name in self._by_word.get(noun.word, [])[-_RECENT:] if name not in besides]
+        if noun.determiner in ("his", "her") and len(holders) > 1:
+            holders = [name for name in holders if name not in self.recent[:1]]
         if holders and noun.determiner not in ("a", "an", "another"):
             holder = holders[-1]
             if " " not in noun.name or words_of(noun.name) <= words_of(holder):
@@ -160,6 +161,8 @@ class People:
             for name in self.recent:
                 if self._genders.get(name) == _GENDERS[noun.word]:
                     return name
+        if noun.owner:
+            return self._add(f"{self.owner(noun)}'s {noun.name}")
         return self._add(noun.name if not noun.determiner else f"the {noun.name}")
 
     def _by_gender(self, gender: str, besides: list[str]) -> list[str]:
@@ -208,8 +211,14 @@ class Things:
         if noun is None:
             return None
         noun = core(noun)
-        if noun.pronoun or (noun.head in _STAND_INS and noun.determiner not in ("a", "an", "")):
-            return self.focus if noun.word in _IT or not noun.pronoun else None
+        if noun.pronoun:
+            return self.focus if noun.word in _IT else None
+        generic = noun.head in NOUNS["stand-in"] and noun.determiner in ("the", "this", "its", "those")
+        if generic and self.focus and noun.head not in self._by_word:
+            return self.focus
+        if noun.of and (inside := self._names.get(fold(noun.of.name))):
+            if noun.head in words_of(self.locations.get(inside) or ""):
+                return inside
         name = self.name(noun)
         if name is None or name in self.people:
             return None
@@ -233,7 +242,7 @@ class Things:
             return
         if self.is_place(noun) or noun.head in NOUNS["opening"] or not (thing := self.of(noun)):
             return
-        if noun.head in _HOLDERS and not noun.of:
+        if noun.head in HOLDERS and not noun.of:
             self.container = thing
             self.focus = thing if handled else self.focus
         elif handled or thing in self.locations or self.focus not in self.locations:
@@ -241,11 +250,10 @@ class Things:
 
     def name(self, noun: Noun) -> str | None:
         """A phrase's own words as a name."""
-        abstract = noun.head in _NOT_THINGS and noun.head not in NOUNS["message"]
-        if noun.pronoun or (abstract and "_" not in noun.word and noun.head not in NOUNS["place"]):
+        if noun.pronoun or (is_abstract(noun.head) and "_" not in noun.word):
             return None
         words = noun.name.split()
-        while len(words) > 1 and words[0] in ("same", "own", "very", "nearby", "beloved"):
+        while len(words) > 1 and (words[0].rstrip(",") in _ORNAMENTS or is_adverb(words[0])):
             del words[0]
         name = " ".join(words)
         if noun.of and not noun.of.pronoun:
@@ -279,7 +287,8 @@ class Things:
         words = words_of(name)
         plain = words_of(noun.name) - MODIFIERS["describing"]
         for other in islice(reversed(self._by_word.get(singular(noun.word), {})), _RECENT):
-            heads = {singular(part.split()[-1].lower()) for part in other.split(" of ") if part}
+            parts = [singular(part.split()[-1].lower()) for part in other.split(" of ") if part]
+            heads = parts if parts[0] in HOLDERS else parts[:1]
             theirs = words_of(other)
             if other != besides and singular(noun.word) in heads:
                 if words <= theirs or (plain == theirs and (noun.owner or not noun.of)):

@@ -20,6 +20,7 @@ from tomplugin.reading.story.splitting import Token
 
 _AUXILIARIES = ("be", "have", "do", "modal")
 _NOUN_OPENERS = ("determiner", "possessive", "name", "pronoun")
+_FULL = ("full", "filled", "brimming", "overflowing", "stuffed", "packed")
 _SUBJECT_PRONOUNS = ("i", "he", "she", "we", "they", "it", "there", "that", "who", "what", "where")
 
 
@@ -197,7 +198,7 @@ class _Chunker:
         nominal = singular(word) in KNOWN_NOUNS
         takes_object = self.tags[at + 1] in _NOUN_OPENERS
         if verb is None:
-            subject = isinstance(previous, Noun) and bool(previous.proper or previous.pronoun)
+            subject = isinstance(previous, Noun) and bool(previous.proper or previous.pronoun or takes_object)
             return subject and not self.has_verb and word.endswith("s") and not nominal
         if isinstance(previous, Noun):
             if word in ADJECTIVES and self.has_verb:
@@ -211,6 +212,8 @@ class _Chunker:
             if previous.word == "to" and verb.form == "base":
                 return takes_object or not nominal
             return verb.form == "gerund" and not nominal and self.tags[at + 1] != ""
+        if verb.form == "gerund" and previous and previous.word == "and" and self.form != "gerund":
+            return takes_object or self.tags[at + 1] in ("preposition", "adverb")
         if verb.form == "base" and self.form in ("past", "present") and self.tags[at + 1] == "":
             return False
         if verb.form in ("base", "present"):
@@ -277,8 +280,8 @@ class _Chunker:
             owned.owner, owned.start, owned.determiner = noun, noun.start, "the"
             noun = owned
         last = noun
-        while self.words[at] == "of" and self.tags[at + 1] in ("", *_NOUN_OPENERS):
-            last.of, at = self._simple_noun(at + 1)
+        while (link := self._link(last, at)) and self.tags[at + link] in ("", *_NOUN_OPENERS):
+            last.of, at = self._simple_noun(at + link)
             while self.words[at] in ("'s", "'") and self._is_possessive(last.of, at):
                 owned, at = self._simple_noun(at + 1)
                 owned.owner, last.of = last.of, owned
@@ -286,6 +289,15 @@ class _Chunker:
             noun.end = last.end
         self.found.append(noun)
         return at
+
+    def _link(self, noun: Noun, at: int) -> int:
+        """How many words join a noun to the next, as "of" and "filled with" do."""
+        if noun.determiner in ("a", "an") and noun.head in NOUNS["container"]:
+            if self.words[at] in ("containing", "holding"):
+                return 1
+            if self.words[at] in _FULL and self.words[at + 1] in ("of", "with"):
+                return 2
+        return self.words[at] == "of"
 
     def _is_possessive(self, noun: Noun, at: int) -> bool:
         if noun.word in _SUBJECT_PRONOUNS or at + 1 >= len(self.tokens):
@@ -331,7 +343,7 @@ class _Chunker:
         described = is_adjective(before) or before == "," or self.tags[at - 1] == "adverb"
         if word in (",", "and"):
             adjective = described or "-" in before or self._inflected(at - 1, "past")
-            adjective |= word == "," and at == first + 1 and is_adjective(self.words[at + 1])
+            adjective |= at == first + 1 and is_adjective(self.words[at + 1])
             return adjective and determined and following == self.tags[at + 2] == ""
         described |= before == "and"
         if word in ("full", "filled") and not described:
@@ -347,6 +359,8 @@ class _Chunker:
         if self.tags[at - 1] == "name" and not determined:
             return word[0].isdigit() or (word in NOUNS["time"] and not inflection(word))
         verb = inflection(word)
+        if verb is None and not self.has_verb and not described and following == "determiner":
+            return not word.endswith("s") or singular(word) in KNOWN_NOUNS
         if verb is None or (described and before not in KNOWN_NOUNS):
             return True
         if verb.form == "present" and self.past and following in ("end", "comma", "stop"):

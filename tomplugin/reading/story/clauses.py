@@ -57,9 +57,10 @@ class _Builder:
         self.outer[-1].end = len(self.sentence)
         subject = None
         for clause in reversed(self.outer):
-            subject = clause.subject = clause.subject or subject
-        for clause in self.outer:
+            if not (clause.verb.finite and clause.verb.word == "be"):
+                clause.subject = clause.subject or subject
             normalise(clause)
+            subject = clause.subject
         ordered = self.outer
         for at in range(len(ordered) - 1):
             one, two = ordered[at : at + 2]
@@ -157,7 +158,7 @@ class _Builder:
         if link in ("that", "whether", "if", "what", "how", "why", "where", "who") and reports:
             direct = "," not in links and last.verb.word in _EMBEDDING
             if (direct and (link != "who" or not last.objects)) or (
-                link == "that" and clause.subject and links[0] == "that"
+                link == "that" and clause.subject and (links[0] == "that" or last.verb.word in VERBS["say"])
             ):
                 return last
         if links[-1:] in ([":"], [","]) and last.verb.word in _REPORTING and not last.inner:

@@ -136,6 +136,7 @@ def _uninvert(clause: Clause) -> None:
     fronted = any(marked[0] == "^" and noun.head not in NOUNS["time"] for marked, noun in clause.phrases)
     stative = word == "be" or word in VERBS["lie"] or word in VERBS["go"]
     inverted = subject is None or ("there" in clause.marks and word == "be") or (fronted and bool(clause.lead))
+    inverted &= clause.verb.finite
     if inverted and stative and clause.objects and clause.objects[0].start > clause.verb.start:
         clause.subject, clause.lead = clause.objects.pop(0), ""
         clause.phrases = [(marked.lstrip("^"), noun) for marked, noun in clause.phrases]

@@ -3,11 +3,12 @@
 from tomplugin.beliefs.actions import Change, Container, Look
 from tomplugin.beliefs.facts import HERE, LOCATION, Fact
 from tomplugin.beliefs.names import fold
+from tomplugin.limits import NAME_CHARACTERS
 from tomplugin.reading.story.beats import Beat
 from tomplugin.reading.story.cast import core
 from tomplugin.reading.story.chunks import Noun
 from tomplugin.reading.story.frames import Clause
-from tomplugin.reading.story.lexicon import MODIFIERS, NOUNS, VERBS
+from tomplugin.reading.story.lexicon import HOLDERS, LISTED_VERBS, MODIFIERS, NOUNS, PERSON_NOUNS, VERBS, participle
 from tomplugin.reading.story.stage import Stage
 from tomplugin.reading.story.statements import kind_of, packed, source, stated
 
@@ -23,7 +24,7 @@ def read_handling(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     contents = list(packed(clause, stage.things)) if not clause.does("put", "take") or not actors else []
     facts = contents or stated(clause, stage.things) or _found_inside(stage, clause)
     if not facts:
-        return False
+        return _decorate(stage, clause, actors)
     if facts[0].subject in stage.people and facts[0].kind == "place" and facts[0].value:
         stage.voice(stage.enter([fact.subject for fact in facts], stage.things.add(facts[0].value)))
         stage.things.places.add(fold(facts[0].value))
@@ -37,8 +38,31 @@ def read_handling(stage: Stage, clause: Clause, actors: list[str]) -> bool:
         _bring(stage, actors, facts[0])
         _note_source(stage, clause, actors, facts[0])
     for fact in facts:
-        stage.voice(record(stage, clause, actors if fact is facts[0] or fact.kind != "place" else [], fact))  # fmt: skip
+        setting = fact is not facts[0] and fact.kind == "place"
+        stage.voice(record(stage, clause, [] if setting else actors, fact))
     return True
+
+
+def _decorate(stage: Stage, clause: Clause, actors: list[str]) -> bool:
+    """Read work done on a thing. It shows where the thing is, and may leave a mark on it."""
+    unlisted = clause.act not in LISTED_VERBS and clause.verb.form == "past"
+    if not actors or not clause.objects or not (clause.does("decorate", "other", "reset") or unlisted):
+        return False
+    things = stage.things
+    nouns = (core(noun.owner or noun) for noun in clause.nouns())
+    definite = (n for n in nouns if n.determiner == "the" and not things.is_place(n))
+    noun = next((n for n in definite if n.head not in NOUNS["opening"] | HOLDERS | PERSON_NOUNS), None)
+    place = stage.where.get(actors[0])
+    if place is None or not clause.verb.finite or not (thing := things.of(noun)):
+        return False
+    if place != HERE and thing not in things.locations and not things.locations:
+        things.locations[thing], things.focus = place, thing
+        stage.voice(_change(stage, actors, place, Fact(thing, LOCATION, place, "place")))
+    if clause.does("decorate"):
+        words = stage.line[clause.verb.start : clause.end].strip(" .")[:NAME_CHARACTERS]
+        mark = Fact(thing, participle(clause.verb.word), words, visible=True)
+        stage.voice(_change(stage, actors, place, mark))
+    return stage.clause is None
 
 
 def record(stage: Stage, clause: Clause, actors: list[str], fact: Fact) -> Beat:
@@ -81,8 +105,14 @@ def _change(stage: Stage, actors: list[str], place: str, fact: Fact) -> Beat:
 def _into_place(stage: Stage, clause: Clause, actors: list[str], fact: Fact) -> Beat:
     assert fact.value is not None
     things = stage.things
-    things.places.add(fold(fact.value))
-    stage.learned.places.add(fold(fact.value))
+    if fact.value.lower() in NOUNS["vicinity"] and fold(fact.value) not in things.places:
+        fact = fact._replace(value=stage.scene)
+    elif fold(fact.value) not in things.places:
+        word = fact.value.partition(" of ")[0].split()[-1].lower()
+        fact = fact._replace(value=stage.place_named(Noun(word, fact.value, 0, 0)))
+    assert fact.value is not None
+    if fact.value != HERE:
+        things.places.add(fold(fact.value))
     place = stage.aliases.get(fold(fact.value), fact.value)
     origin = stage.where.get(actors[0]) if actors else None
     furniture = fact.subject in things.locations.values() if not actors else False

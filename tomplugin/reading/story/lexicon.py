@@ -47,11 +47,15 @@ _ADJECTIVE_ENDINGS = ("able", "ible", "ous", "ful", "less", "ical", "ional", "-s
 _ADVERB = re.compile(r".{2,}(?:ous|ful|[^s]al|ed|ing|ent|ant|t|ive|less|ate|[a-z]{2}i|ab|ib|e|c)ly")
 
 TAGS = {word: tag for tag, words in GRAMMAR.items() if tag not in _NOT_A_TAG for word in words}
-PHRASAL_VERBS = frozenset(verb for verbs in VERBS.values() for verb in verbs if " " in verb)
-KNOWN_NOUNS = frozenset().union(*NOUNS.values())
+LISTED_VERBS = frozenset().union(*VERBS.values())
+PHRASAL_VERBS = frozenset(verb for verb in LISTED_VERBS if " " in verb)
+_ALSO_VERBS = ("act", "news", "errand", "attitude", "stand-in")
+KNOWN_NOUNS = frozenset().union(*(nouns for kind, nouns in NOUNS.items() if kind not in _ALSO_VERBS))
+HOLDERS = NOUNS["container"] | NOUNS["surface"]
 PERSON_NOUNS = NOUNS["role"] | NOUNS["man"] | NOUNS["woman"]
 GIVEN_NAMES = NAMES["male"] | NAMES["female"]
-ADJECTIVES = MODIFIERS["adjective"] | MODIFIERS["color"]
+ADJECTIVES = MODIFIERS["adjective"] | MODIFIERS["describing"] - {"very"} | MODIFIERS["color"]
+_INTANGIBLE = (NOUNS["abstract"] | NOUNS["body"] | NOUNS["time"]) - NOUNS["message"] - NOUNS["place"]
 FIXED_PHRASES = frozenset(word for word in (*TAGS, *ADJECTIVES) if " " in word)
 
 
@@ -112,6 +116,13 @@ def participle(verb: str) -> str:
 def is_adjective(word: str) -> bool:
     """Whether a lower-case word is a listed adjective, or has an adjective's ending."""
     return word in ADJECTIVES or (len(word) > 6 and word.endswith(_ADJECTIVE_ENDINGS))
+
+
+def is_abstract(noun: str) -> bool:
+    """Whether a singular noun names something that cannot be picked up or gone into."""
+    if noun in KNOWN_NOUNS:
+        return noun in _INTANGIBLE
+    return noun in NOUNS["attitude"] or noun.endswith(("ness", "ity", "ship", "phere", "ism"))
 
 
 def is_adverb(word: str) -> bool:

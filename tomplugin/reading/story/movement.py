@@ -22,13 +22,16 @@ def read_movement(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     """Read an arrival, a departure, a summons or someone's whereabouts."""
     if clause.does("summon") and clause.objects and _summons(stage, clause, actors):
         return True
-    if not actors or (clause.verb.passive and not clause.does("stay", "locate", "summon", "go")):
+    if not actors or (clause.verb.passive and not clause.does("stay", "locate", "summon", "go", "lie")):
         return False
     company = [*clause.qualifiers, *clause.phrases]
     along = next((n for word, n in company if word in ("with", "along with", "together with")), None)
     movers = list(dict.fromkeys([*actors, *stage.people.of(along, actors)]))
     if clause.verb.word == "go" and clause.verb.passive and not clause.phrases:
         return _depart(stage, clause, actors, None)
+    if clause.act == "cross" and clause.objects and clause.objects[0].head == "threshold":
+        noun = clause.objects[0].of or _phrase(stage, clause, _TOWARD)
+        return _arrive(stage, clause, movers, noun and stage.place_named(noun))
     if clause.act == "make" and clause.objects and clause.objects[0].word == "it":
         goal = _phrase(stage, clause, _TOWARD)
         return goal is not None and _go(stage, clause, movers, goal)
@@ -82,7 +85,7 @@ def is_gone(stage: Stage, clause: Clause, actors: list[str]) -> bool:
 
 def _by_direction(stage: Stage, clause: Clause, movers: list[str]) -> bool:
     """With any verb, "into the hall" is an arrival and "out of the hall" a departure."""
-    if clause.does("say", "perceive", "feel", "believe", "give") or not clause.verb.finite:
+    if clause.does("say", "perceive", "feel", "believe", "give") or clause.verb.passive:
         return False
     carried = [core(noun) for noun in clause.objects]
     if any(not _is_oneself(noun) for noun in carried if not stage.things.is_place(noun)):
@@ -166,7 +169,11 @@ def _journey(stage: Stage, clause: Clause, movers: list[str]) -> bool:
         if stage.people.of(objects[0], movers) and verb in ("join", "rejoin", "visit"):
             host = stage.where.get(stage.people.of(objects[0])[0])
             return _arrive(stage, clause, movers, stage.place_named(goal) if goal else host)
-        entered = verb in ("enter", "reenter", "re-enter", "join", "rejoin")
+        if verb in ("join", "rejoin") and not stage.things.is_place(objects[0]):
+            return _arrive(stage, clause, movers, stage.place_named(goal) if goal else None)
+        entered = verb in ("enter", "reenter", "re-enter")
+        if entered and (objects[0].head in NOUNS["setting"] or objects[0].name[0].isdigit()):
+            return False
         if not entered and not _is_somewhere(stage, objects[0]):
             return False
         goal = objects[0]
@@ -221,10 +228,12 @@ def _go(stage: Stage, clause: Clause, movers: list[str], goal: Noun) -> bool:
 
 def _arrive(stage: Stage, clause: Clause, movers: list[str], place: str | None) -> bool:
     if place is None:
-        away = stage.where.get(movers[0]) != stage.scene
-        place = stage.scene if away else stage.last_place.get(movers[0], stage.scene)
-        if not away and len(stage.at(stage.scene)) > len(movers):
-            place = stage.scene
+        place = stage.entrance()
+        back = "back" in clause.marks or "home" in clause.marks or clause.verb.word == "return"
+        if back and stage.at(stage.scene) == set(movers):
+            place = stage.last_place.get(movers[0], stage.scene)
+        elif place != stage.scene and stage.at(HERE):
+            place = stage.name_scene(place)
     hidden = bool(clause.marks & MODIFIERS["secretly"])
     stage.voice(stage.enter(movers, place, secretly=hidden))
     stage.scene = place
@@ -271,7 +280,7 @@ def _summons(stage: Stage, clause: Clause, actors: list[str]) -> bool:
 
 def _whereabouts(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     """Read "is in the hall", "was away" and "is back"."""
-    stative = clause.does("stay", "locate") or clause.verb.form == "gerund"
+    stative = clause.does("stay", "locate", "lie") or clause.verb.form == "gerund"
     if not stative or (clause.objects and clause.verb.form != "gerund"):
         return False
     named = (n for w, n in clause.phrases if w.lstrip("^") in _AT and stage.things.is_place(n))

@@ -56,7 +56,7 @@ class _Narrative:
     def read(self, parsed: list[list[Clause]]) -> Stage:
         stage = self.stage
         for index, sentence in enumerate(parsed):
-            stage.begin(index)
+            stage.begin(index, self.lines[index])
             first = len(stage.beats)
             self.remarks = []
             self.simultaneous = any(map(_refers_back, sentence))
@@ -255,16 +255,19 @@ class _Narrative:
 
     def _mentions(self, clause: Clause, actors: list[str]) -> None:
         stage = self.stage
-        if clause.act == "be" and len(actors) == 1:
+        for noun in (clause.subject, *(n for _, n in clause.qualifiers), *clause.nouns()):
+            if noun and not actors:
+                stage.glimpse(noun)
+        if clause.act == "be":
             for noun in clause.objects[:1]:
-                if noun.word in PERSON_NOUNS:
-                    stage.people.describe(actors[0], noun.word)
+                for actor in actors if noun.head in PERSON_NOUNS else ():
+                    stage.people.describe(actor, noun.head)
             return
         if clause.subject and not actors and clause.subject.determiner == "the":
             stage.things.notice(clause.subject)
         for noun in clause.nouns():
             if noun in clause.objects[:1] or noun.head in NOUNS["container"]:
-                stage.things.notice(noun, handled=bool(actors) and clause.does("take", "put"))
+                stage.things.notice(noun, handled=noun in clause.objects and clause.does("take", "put"))
 
 
 def _refers_back(clause: Clause) -> bool:
@@ -279,8 +282,10 @@ def _refers_back(clause: Clause) -> bool:
 
 def _achieved(clause: Clause) -> Clause:
     """Look through "managed to", "began to" and the like, to what was done."""
-    while clause.does("achieve") and clause.inner and is_asserted(clause):
+    while clause.inner and clause.does("achieve", "locate") and is_asserted(clause):
         inner = clause.inner[0]
+        if clause.does("locate") and not (inner.subject and "sel" in inner.subject.word):
+            break
         objects = [noun for noun in clause.objects if "sel" not in noun.word]
         phrases = [word for word, _ in clause.phrases if word[0] != "^"]
         needs = clause.act == "have" and clause.verb.text != "had"

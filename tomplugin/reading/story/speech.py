@@ -24,6 +24,8 @@ def read_speech(stage: Stage, clause: Clause, actors: list[str]) -> bool:
         actors = stage.people.recent[:1]
     elif not (written or clause.does("say") or (clause.quote and not clause.objects and actors)):
         return False
+    if clause.act == "write" and not written and clause.phrase("on") and not clause.phrase("to"):
+        return False
     if clause.act == "lie" and not (clause.quote or clause.inner or clause.phrase("to", "about")):
         return False
     if clause.quote and clause.does("believe", "feel"):
@@ -134,7 +136,8 @@ def _content(stage: Stage, clause: Clause, actors: list[str]) -> list[Fact]:
         topics = [noun for c in indirect for noun in (c.subject, *c.objects) if noun]
     bare = not topics and not inner and clause.does("address")
     vague = bare or bool(indirect) or any(map(_is_news, topics))
-    named = words_of(" ".join(noun.name for noun in topics))
+    vague |= any(noun.head in NOUNS["whereabouts"] for noun in topics)
+    named = words_of(" ".join((noun.owner or noun.of or noun).name for noun in topics))
     return _passed_on(stage, actors[0], named, vague) if vague else []
 
 

@@ -1,6 +1,7 @@
 """The state of a story being read: who is where, and the beats so far."""
 
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from tomplugin.beliefs.actions import Action, Attend, Enter, Happen, Leave
@@ -11,7 +12,7 @@ from tomplugin.reading.story.beats import Beat
 from tomplugin.reading.story.cast import People, Things, core, words_of
 from tomplugin.reading.story.chunks import Noun
 from tomplugin.reading.story.frames import Clause
-from tomplugin.reading.story.lexicon import NOUNS
+from tomplugin.reading.story.lexicon import NOUNS, singular
 
 LOOKBACK = 60
 """Beats that are searched for what a remark refers back to."""
@@ -47,7 +48,7 @@ class Stage:
         self.beats: list[Beat] = []
         self.explained: set[int] = set()
         """Sentences that have no effect but to correct an audience."""
-        self.sentence = 0
+        self.sentence, self.line = 0, ""
         self.clause: Clause | None = None
         """The clause being read, until a beat takes its words."""
         self.where: dict[str, str | None] = {}
@@ -61,13 +62,16 @@ class Stage:
         self.aliases: dict[str, str] = {}
         self.scene = known.opening or HERE
         self._occupants: dict[str | None, frozenset[str]] = {}
+        self.described: tuple[int, Noun] | None = None
+        """The place last described, and in which sentence."""
+        self._described: dict[str, None] = {}
         self._voiced: Beat | None = None
         self._lines: list[str] = []
         self._resume()
 
-    def begin(self, sentence: int) -> None:
+    def begin(self, sentence: int, line: str) -> None:
         """Start on a sentence."""
-        self.sentence = sentence
+        self.sentence, self.line = sentence, line
         for person, place in self.known.early.get(sentence, ()):
             if person not in self.where:
                 self.enter([person], self.known.opening or place if place == HERE else place)
@@ -137,15 +141,45 @@ class Stage:
         noun = core(noun)
         name = self.things.name(noun)
         if name is None or (name.lower() in NOUNS["vicinity"] and self._is_vague(name)):
-            return self.scene
-        if fold(name) not in self.things.places and words_of(name) < words_of(self.scene):
-            if " " in name or noun.head not in NOUNS["place"]:
-                return self.scene
+            return self.scene if self.where or not self.described else self.entrance()
         if fold(name) not in self.things.places:
+            name = self._longer_name(name, noun)
+        if fold(name) not in self.things.places:
+            self._described[name] = None
             self.things.places.add(fold(name))
             self.learned.places.add(fold(name))
             self.learned.needed |= noun.head not in NOUNS["place"] or noun.head in NOUNS["surface"]
         return self.aliases.get(fold(name)) or self.things.add(name)
+
+    def glimpse(self, noun: Noun) -> None:
+        """Note a place that is only described, in case someone then just "walks in"."""
+        noun = core(noun)
+        for place in (noun, noun.owner, noun.of):
+            if place and place.determiner == "the" and self.things.is_place(place):
+                name = self.things.name(place)
+                if name and name.lower() not in NOUNS["vicinity"]:
+                    self._described[name] = None
+                    if self.described is None or self.described[0] < self.sentence:
+                        self.described = self.sentence, place
+                    return
+
+    def entrance(self) -> str:
+        """Where someone arrives who is only said to come in."""
+        if self.described and (self.sentence == self.described[0] or not self.where):
+            return self.place_named(self.described[1])
+        return self.scene
+
+    def _longer_name(self, name: str, noun: Noun) -> str:
+        """The known place that this is a shorter or more ornate name for, or else the name."""
+        words = words_of(name)
+        for other in (self.scene, *islice(reversed(self._described), _REMEMBERED)):
+            theirs = words_of(other)
+            same_head = noun.head == singular(other.partition(" of ")[0].split()[-1].lower())
+            shorter = words < theirs and (" " in name or other == self.scene)
+            ornate = theirs < words and " " in other and fold(other) in self.things.places
+            if same_head and (shorter or ornate):
+                return other
+        return name
 
     def name_scene(self, place: str) -> str:
         """Take a name as that of the place which has none yet, unless it is another place."""

@@ -7,13 +7,12 @@ from tomplugin.beliefs.facts import LOCATION, Fact, Kind
 from tomplugin.reading.story.cast import Things, core
 from tomplugin.reading.story.chunks import Noun
 from tomplugin.reading.story.frames import Clause
-from tomplugin.reading.story.lexicon import GRAMMAR, MODIFIERS, NOUNS, PERSON_NOUNS, participle, singular
+from tomplugin.reading.story.lexicon import ADJECTIVES, GRAMMAR, HOLDERS, KNOWN_NOUNS, LISTED_VERBS, MODIFIERS, NOUNS, PERSON_NOUNS, participle, singular
 
 _GOALS = ("into", "to", "onto")
 _INSIDE = ("in", "inside", "inside of", "within", "under", "underneath", "beneath", "behind")
 _UPON = ("on", "onto", "on top of", "atop", "upon", "at", "by", "beside", "next to", "near")
 _SOURCES = ("from", "out of", "off")
-_HOLDERS = NOUNS["container"] | NOUNS["surface"]
 _CLOCK = re.compile(r"\d{1,2}([:.]\d\d)?([ap]m)?|\d{1,2}(st|nd|rd|th)|\d+[-/]\d+([-/]\d+)?")
 _CONDITIONS = ("if", "unless", "whether", "in case", "suppose", "supposing", "what if", "as if",
                "as though", "even if", "provided that", "so that")  # fmt: skip
@@ -38,7 +37,7 @@ def stated(clause: Clause, things: Things) -> list[Fact]:
     for reading in (_leader, _attribute, _contents, _location, _possession, _state):
         if facts := list(reading(clause, things)):
             first = facts[0]
-            furniture = first.subject == held or first.subject.split()[-1] in _HOLDERS
+            furniture = first.subject == held or first.subject.split()[-1] in HOLDERS
             if not (furniture and things.focus and not clause.objects):
                 things.focus = first.subject
             if first.attribute != LOCATION:
@@ -55,9 +54,17 @@ def holder(clause: Clause, things: Things) -> tuple[str, Noun] | None:
         if (word := marked.lstrip("^")) in (*_GOALS, *_INSIDE, *_UPON)
         and _can_hold(word, core(noun), things)
         and not (word == "by" and clause.verb.passive and not things.is_place(noun))
-        and not (marked[0] == "^" and not core(noun).head in _HOLDERS and "_" not in noun.word
+        and not (marked[0] == "^" and not core(noun).head in HOLDERS and "_" not in noun.word
                  and clause.link != "where" and not (clause.verb.modal or clause.does("lie") and not clause.objects))
     ]  # fmt: skip
+    origin = clause.phrase(*_SOURCES)
+    if origin:
+        found = [(w, n) for w, n in found if w in _GOALS or not 0 < n.start - origin.end < 9]
+    if not found and clause.marks & {"inside", "within"} and things.container:
+        return "inside", Noun("it", "it", clause.end, clause.end, pronoun=True)
+    obscure = [pair for pair in found if core(pair[1]).head not in KNOWN_NOUNS and "_" not in pair[1].word]
+    if any(word != "at" and word not in _UPON and core(noun).head in HOLDERS for word, noun in found):
+        found = [pair for pair in found if pair not in obscure or pair[0] not in _GOALS or pair[1].determiner == "the"]
     found.sort(key=lambda pair: (pair[0] not in _GOALS, pair[1].start < clause.verb.start))
     return found[0] if found else None
 
@@ -79,7 +86,7 @@ def kind_of(word: str, noun: Noun, things: Things) -> Kind:
 def _can_hold(word: str, noun: Noun, things: Things) -> bool:
     if noun.pronoun:
         return noun.word == "it" and word != "to" and things.container is not None
-    if noun.head in _HOLDERS or things.is_place(noun):
+    if noun.head in HOLDERS or things.is_place(noun):
         return True
     vague = noun.head in NOUNS["whereabouts"] or noun.head in PERSON_NOUNS or _is_time(noun)
     bare = not (noun.determiner or "_" in noun.word or noun.proper or " " in noun.name)
@@ -105,7 +112,7 @@ def _theme(clause: Clause, things: Things) -> Noun | None:
     subject, objects = clause.subject, clause.objects
     if subject is None or subject.word == "there":
         return objects[0] if objects else None
-    if clause.verb.passive or not objects:
+    if clause.verb.passive or not objects or objects[0].head in (*NOUNS["whereabouts"], "way"):
         return None if things.people.of(subject) else subject
     return objects[0]
 
@@ -129,17 +136,21 @@ def _located(theme: Noun, word: str, noun: Noun, things: Things) -> Iterator[Fac
 
 
 def _location(clause: Clause, things: Things) -> Iterator[Fact]:
-    if not clause.phrases or not (found := holder(clause, things)):
+    if not (clause.phrases or clause.marks) or not (found := holder(clause, things)):
         return
     if (theme := _theme(clause, things)) is None:
         return
     word, noun = found
-    evident = core(noun).head in _HOLDERS or "_" in noun.word
+    evident = core(noun).head in HOLDERS or "_" in noun.word or noun.pronoun
     if theme is clause.subject or clause.subject is None:
-        listed = clause.does("lie", "put", "go", "arrive", "locate")
+        tangible = evident or things.is_place(noun) or clause.act == "be" or clause.verb.passive
+        listed = clause.does("lie") or clause.does("put", "go", "arrive", "locate") and (
+            tangible or things.of(theme) in things.locations or theme.head in NOUNS["event"]
+        )
         event = theme.head in NOUNS["event"] and clause.does("occur", "change")
         fits = listed or event or (evident and word in (*_GOALS, *_INSIDE))
-        fits |= things.is_place(noun) and word in _INSIDE and theme.head in _HOLDERS
+        fits |= things.is_place(noun) and word in _INSIDE and theme.head in HOLDERS
+        fits &= not things.is_place(theme) and theme.head not in NOUNS["opening"]
         fits &= core(theme).head not in NOUNS["weather"] and theme.head not in NOUNS["weather"]
     else:
         fits = clause.does("put", "locate") or (clause.act == "have" and evident)
@@ -175,12 +186,14 @@ def _contents(clause: Clause, things: Things) -> Iterator[Fact]:
         inside = clause.phrase("of")
         before = [noun for noun in (subject, *clause.nouns()) if noun and inside and noun.end < inside.start]
         container = max(before, key=lambda noun: noun.start, default=None)
+    elif _only_relates(clause, things):
+        container, inside = sorted((subject, clause.objects[0]), key=lambda n: -_size(n, things))
     elif clause.act == "occupy" and clause.objects and not things.people.of(subject):
         container, inside = clause.objects[0], subject
     elif clause.act == "be" and "home" in clause.marks:
         container, inside = subject, clause.phrase("to")
     elif clause.does("contain") and subject and clause.objects and not clause.verb.passive:
-        holds = subject.head in _HOLDERS or subject.word == "it" or things.is_place(subject)
+        holds = subject.head in HOLDERS or subject.word == "it" or things.is_place(subject)
         if (holds or clause.act == "contain") and not things.people.of(subject):
             container, inside = subject, clause.objects[0]
     elif clause.act == "be" and subject and clause.objects:
@@ -195,18 +208,36 @@ def _contents(clause: Clause, things: Things) -> Iterator[Fact]:
             yield from _located(inside, "in", container, things)
 
 
+def _size(noun: Noun | None, things: Things) -> int:
+    return 2 if noun and things.is_place(noun) else int(bool(noun and noun.head in NOUNS["container"]))
+
+
+def _only_relates(clause: Clause, things: Things) -> bool:
+    """Whether an unlisted verb in the present joins a thing to what can hold it, and no more."""
+    subject = clause.subject
+    if subject is None or len(clause.objects) != 1 or clause.verb.form != "present":
+        return False
+    pair = (subject, clause.objects[0])
+    if any(n.determiner not in ("the", "a", "an") or n.head in PERSON_NOUNS | NOUNS["animal"] | NOUNS["weather"] for n in pair):
+        return False
+    sizes = _size(subject, things), _size(pair[1], things)
+    return sizes[0] > sizes[1] and clause.act not in LISTED_VERBS and all(n.pronoun or n.head in NOUNS["part"] for _, n in clause.phrases)
+
+
 def packed(clause: Clause, things: Things) -> Iterator[Fact]:
     """Yield what a first mention such as "a basket of apples" says is where."""
     for noun in (clause.subject, *clause.nouns()):
         if noun and noun.of and noun.determiner in ("a", "an") and noun.head in NOUNS["container"]:
-            if noun.of.head != noun.of.word and (thing := things.of(noun.of)):
-                things.focus, things.container = thing, things.add(noun.name)
+            if thing := things.of(noun.of):
+                bare = Noun(noun.word, noun.name, noun.start, noun.end)
+                things.focus, things.container = thing, things.add(things.name(bare) or noun.name)
                 yield Fact(thing, LOCATION, things.container, "container")
 
 
 def _possession(clause: Clause, things: Things) -> Iterator[Fact]:
     """Read taking, giving, eating and swapping."""
-    if not clause.objects or not clause.does("take", "give", "consume", "swap", "own"):
+    removes = clause.does("carry") and source(clause, things) is not None
+    if not clause.objects or not (removes or clause.does("take", "give", "consume", "swap", "own")):
         return
     actors = things.people.of(clause.subject)
     theme = clause.objects[-1]
@@ -222,9 +253,9 @@ def _possession(clause: Clause, things: Things) -> Iterator[Fact]:
         if other and where and other != thing:
             yield from (Fact(other, LOCATION, where), Fact(thing, LOCATION, None))
     elif clause.does("consume"):
-        if tracked:
+        if tracked and clause.verb.finite:
             yield Fact(thing, LOCATION, None)
-    elif clause.does("give"):
+    elif clause.does("give") and not removes:
         to = clause.objects[0] if len(clause.objects) > 1 else clause.phrase("to")
         for name in things.people.of(to, actors)[:1]:
             yield Fact(thing, LOCATION, name, "person")
@@ -273,7 +304,7 @@ def _attribute(clause: Clause, things: Things) -> Iterator[Fact]:
         for word, noun in candidates
         if _is_time(noun, numbers=bool(word) and (event or word == "at"))
     ]
-    if times and not event and holder(clause, things):
+    if times and not event and (holder(clause, things) or things.is_place(theme) or clause.marks & ADJECTIVES):
         times = []
     attribute, value = "", ""
     if money := next((noun for _, noun in candidates if _is_money(noun)), None):
@@ -283,7 +314,7 @@ def _attribute(clause: Clause, things: Things) -> Iterator[Fact]:
         value = " ".join([times[0][1].name, *(f"{w} {n.name}".strip() for w, n in times[1:])])
     elif clause.does("cost") and values:
         attribute, value = "price", values[0].name
-    elif clause.does("reset") and (clause.quote or not event) and (clause.quote or after):
+    elif clause.does("reset") and (clause.quote or (after and not event and not after[0][1].determiner)):
         attribute, value = "value", clause.quote or after[0][1].name
     elif clause.act == "be" and (clause.quote or (values and _is_value(theme, values[0]))):
         attribute, value = "value", clause.quote or things.name(values[0]) or values[0].name
@@ -304,14 +335,15 @@ def _is_value(theme: Noun, noun: Noun) -> bool:
         return False
     definite = theme.determiner not in ("", "a", "an") or "_" in theme.word
     literal = bool(noun.proper) or any(character.isdigit() for character in noun.name)
-    return theme.head in NOUNS["setting"] or (literal and (definite or theme.pronoun))
+    numeric = literal and not noun.proper
+    return theme.head in NOUNS["setting"] or (literal and definite) or (numeric and theme.pronoun)
 
 
 def _state(clause: Clause, things: Things) -> Iterator[Fact]:
     """Read "the shop is closed", "the car is red" and "Ana broke the vase"."""
     if not clause.does("exist", "alter") or (theme := _theme(clause, things)) is None:
         return
-    if theme.word in ("that", "this") or theme.proper in things.people:
+    if theme.word in ("that", "this") or theme.proper in things.people or not clause.verb.finite:
         return
     if clause.does("alter"):
         values = {participle(clause.verb.word)} if clause.verb.form != "infinitive" else set()

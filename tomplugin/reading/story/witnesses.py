@@ -78,7 +78,7 @@ def _search(stage: Stage, remark: Remark, groups: dict[int, list[Beat]], lines: 
         if not beats:
             continue
         deeds = [beat for beat in beats if beat.actors and (beat.is_deed or beat.fields.get("carrying"))]
-        if remark.perceived and _came_after(stage, remark, index):
+        if remark.perceived and not topic & NOUNS["act"] and _came_after(stage, remark, index):
             return []
         spans = (lines[index][beat.clause.start : beat.clause.end] for beat in beats if beat.clause)
         doers = {word for beat in deeds for name in beat.actors for word in content_words(name)}
