@@ -131,6 +131,12 @@ def test_an_old_false_belief_is_corrected_and_is_not_blamed_on_the_plan(tracker)
     assert scene.tracker.view("Cleo").get("key", "location") == "bag"
 
 
+def test_a_state_that_someone_missed_is_set_again_for_them(tracker):
+    tracker.change("key", "state", "bent", by="Ana")
+    found = plan({"goals": [goal("Cleo", "key", "state", "bent")]}, tracker=tracker)
+    assert found.steps[-1].action == "update_object_state"
+
+
 def test_what_lies_on_a_surface_is_seen_on_entering(tracker):
     move = Change(subject="key", attribute="location", value="desk", kind="surface", by="Ana")
     tracker.record([move])

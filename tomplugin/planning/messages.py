@@ -91,7 +91,7 @@ def plan_messages(
             confidential.add(number)
             may_hear = meant
         else:
-            may_hear = meant | stale if belief.evidence.private else set(others)
+            may_hear = meant | stale if belief.evidence.private else frozenset(others)
         behind = others.keys() - right if tell_everyone else stale
         for person in may_hear:
             allowed[person].add(number)

@@ -70,7 +70,7 @@ def best_first(
 
 
 def _path(reached: dict[State, tuple[int, State, Move | None]], state: State) -> list[Move]:
-    moves = []
+    moves: list[Move] = []
     while True:
         _, state, move = reached[state]
         if move is None:

@@ -281,8 +281,7 @@ class Space:
         if not room or self.room_of[place] != room:
             return False
         if verb is Verb.UPDATE:
-            actual = state.beliefs[self.slots[Slot("state", thing)][0].position]
-            return actual != 1 << target and (place == room or not self.cautious)
+            return place == room or not self.cautious
         if verb is Verb.CARRY:
             return place == room != target
         return self.room_of[target] == room and (place == target) == (verb is Verb.TAKE)
