@@ -9,6 +9,8 @@ from tomplugin.errors import InputError, ModelError
 from tomplugin.evaluation.formalisation_data import LabelledPuzzle
 from tomplugin.evaluation.formalisation_tuning import follow, submit, training_data
 
+pytestmark = pytest.mark.filterwarnings("ignore:deprecated:DeprecationWarning")
+
 
 class Provider(BaseHTTPRequestHandler):
     def do_POST(self):

@@ -48,6 +48,19 @@ CASES = [
         True,
     ),
     (HATS + "It is announced that no hat is white.", "Ana knows that all hats are green.", True),
+    (
+        PAIR + "Each child rolls a die, result hidden (even or odd). Ana's die is shown to Ben.",
+        "Ben knows whether Ana rolled an odd number.",
+        True,
+    ),
+    (
+        PAIR + "Each child is dealt a raffle ticket, face down (winning or losing). "
+        "Ana's raffle ticket is shown to Ben.",
+        "Ben knows whether Ana was dealt a losing raffle ticket.",
+        True,
+    ),
+    (PAIR + "It is announced that Ana does not feel cold.", "Ana is not cold.", True),
+    (PAIR + "It is announced that Ana has not eaten.", "Ana has eaten.", False),
     (HUNGER, "Ana knows whether she is hungry.", True),
     (HUNGER, "Ana knows whether Ben is hungry.", False),
     (

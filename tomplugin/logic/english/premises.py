@@ -23,7 +23,9 @@ _Match = re.Match[str]
 
 _PLACE = r"(?:(?:in|at|around|on) (?:a|the|one) \w+(?: \w+)?|together|outside|a game)"
 _GATHERED = rf"(?:are |sit |stand |play |meet )(?:\w+ing |seated )?(?:{_PLACE}|{PEOPLE_NOUN})"
-_MANNER = r"(?: publicly| openly| aloud| truthfully| privately| in private| in public| then| now)*"
+_MANNER = (
+    r"(?: publicly| openly| aloud| truthfully| privately| in private| in public| then| now){0,3}"
+)
 _LINK = r"(?: (?:that|(?P<whether>whether(?: or not)?))|[:,]) (?P<fact>.+)"
 _SEES = r"(?:can |does |do )?(?:all |each |also )?(?P<no>not )?(?P<only>only )?"
 _HIDDEN = re.compile(r"unrevealed|unseen|hidden|concealed|face[ -]down|secret|without looking")
@@ -32,7 +34,7 @@ _LOOKED_AT = re.compile(r"(?<!not )\blooks? at it")
 _OPTIONS = re.compile(r"((?:[\w-]+, )*[\w-]+),? or ([\w-]+)")
 _DEAL_FILLER = re.compile(
     r"\b(?:and|that|which|is|are|it|its|either|face|kept|keeps?|colou?r(?:ed)?|from|a|the|with|but"
-    r"|result|outcome|value|side|contents|bag|box|deck|urn|pile|jar"
+    r"|result|outcome|value|side|contents|length|size|suit|bag|box|deck|urn|pile|jar"
     r"|at random|randomly|on (?:their|his|her) \w+)\b|\W"
 )
 _EXCEPT = re.compile(r",? (?:but not|but|except(?: for)?|and not) ")
@@ -80,7 +82,8 @@ class Premise:
     def _blind(self, found: _Match) -> None:
         self._require_no_steps()
         for viewer in self.statements.group(found["who"], Context()):
-            self.sight.sees |= {(viewer, person): False for person in self.scene.everyone}
+            for person in self.scene.everyone:
+                self._look(viewer, person, "", False)
 
     def _deal(self, found: _Match) -> None:
         thing, details = thing_key(found["thing"]), f"{found['before']} {found['details']}".lower()
@@ -213,6 +216,7 @@ class Premise:
             yield from ((person, subject.rest or thing) for person in subject.people)
 
     def _look(self, viewer: str, owner: str, thing: str, seen: bool) -> None:
+        self.scene.spend()
         if not thing:
             self._require_no_steps()
             self.sight.sees[viewer, owner] = seen
@@ -224,6 +228,7 @@ class Premise:
                 self._observe(viewer, self.scene.fact(owner, trait), seen)
 
     def _observe(self, viewer: str, fact: Formula, seen: bool) -> None:
+        self.scene.spend()
         while fact.op is Op.NOT or (fact.op in (Op.AND, Op.OR) and len(fact.parts) == 1):
             fact = fact.parts[0]
         if fact.op is Op.ATOM and not (seen and self._announcing()):
@@ -280,7 +285,8 @@ _SENTENCES: list[tuple[str, Callable[[Premise, _Match], None]]] = [
         rf"{_EACH} (?P<verb>draws|picks|takes|gets|receives|chooses|selects|pulls|rolls|flips"
         r"|tosses|holds|wears|has|is (?:dealt|given|handed|wearing|holding)) (?:an?|one) "
         r"(?P<before>(?:(?:[\w-]+, )*[\w-]+,? or [\w-]+ |hidden |secret |face-\w+ )?)"
-        r"(?P<thing>[\w-]+)(?P<details>.*)",
+        rf"(?P<thing>[\w-]+(?: (?!{_HIDDEN.pattern}|{_OPENLY.pattern}|randomly)\w+(?=, | \())?)"
+        r"(?P<details>.*)",
         Premise._deal,
     ),
     (

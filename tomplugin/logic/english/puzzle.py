@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from tomplugin.logic.formulas import Formula, all_of
 from tomplugin.logic.limits import Limits
 from tomplugin.logic.structure import Structure
 
+SENTENCES = 1_000
 SENTENCE_CHARACTERS = 2_000
 
 _REWRITES = [
@@ -32,7 +34,7 @@ _REWRITES = [
         (r"\b(Mr|Mrs|Ms|Dr|Prof|St)\.", r"\1"),
     )
 ]
-_SENTENCE_END = re.compile(r"[.!?]+(?:\s+|$)|\n\s*(?:[-*•]\s|\n)")
+_SENTENCE_END = re.compile(r"(?<![.!?])[.!?]+(?:\s+|$)|\n[ \t\r]*(?:[-*•]\s|\n)")
 _OPENING = re.compile(
     r"(?:[-*•] )?(?:(?:then|now|next|later|first|finally"
     r"|afterwards|after that|again|therefore|initially),? )*",
@@ -99,9 +101,9 @@ def _first_reading(scene: Scene, sentences: list[str], claims: list[str]) -> lis
 def _require_ties(scene: Scene, mentions: list[_Mention]) -> None:
     """Refuse a property that nothing else bears on: it is an event, or another's rewording."""
     topics = [{scene.topic(trait) for trait in mention.traits} for mention in mentions]
-    for index, mention in enumerate(mentions):
-        elsewhere = set().union(*topics[:index], *topics[index + 1 :])
-        loose = [trait for trait in mention.traits if scene.topic(trait) not in elsewhere]
+    sentences_on = Counter(topic for each in topics for topic in each)
+    for mention in mentions:
+        loose = [trait for trait in mention.traits if sentences_on[scene.topic(trait)] == 1]
         if loose and not mention.stands_alone:
             with _reading(mention.sentence):
                 said = loose[0].wording.removeprefix("'s").strip()[:60]
@@ -129,6 +131,7 @@ def _sentences(text: str) -> list[str]:
         enforce("characters in a sentence of a puzzle", len(sentence), SENTENCE_CHARACTERS)
         if sentence := _OPENING.sub("", sentence, count=1):
             sentences.append(sentence)
+    enforce("sentences in a puzzle", len(sentences), SENTENCES)
     return sentences
 
 

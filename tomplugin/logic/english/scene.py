@@ -14,6 +14,8 @@ from tomplugin.logic.errors import PuzzleError
 from tomplugin.logic.formulas import Formula, all_of, atom, exactly
 
 PEOPLE = 100
+TRAITS = 100
+STEPS = 50_000
 WORLD = ""
 """The owner of a fact about no one, such as "the door is locked"."""
 
@@ -36,6 +38,7 @@ class Scene:
         self.dealt: dict[str, Seen | None] = {}
         """Things that everyone has, and who can tell how they are. `None` is everyone."""
         self.mentions: list[Trait] = []
+        self._steps = 0
         self._same: dict[Trait, Trait] = {}
         self._opposite: dict[Trait, Trait] = {}
 
@@ -43,6 +46,11 @@ class Scene:
     def everyone(self) -> tuple[str, ...]:
         """All the people. Until the scene is settled, two stand-ins."""
         return tuple(self.people) if self.settled else _STAND_INS
+
+    def spend(self) -> None:
+        """Count a step of reading. Quantifiers multiply them, so a short text can take many."""
+        self._steps += 1
+        enforce("steps to read the puzzle", self._steps, STEPS)
 
     def person(self, name: str) -> str:
         """Note that the puzzle speaks of `name`, and return it as first spelt."""
@@ -58,6 +66,7 @@ class Scene:
         if not self.settled:
             (self.world_traits if owner == WORLD else self.traits).setdefault(trait, trait)
             self.mentions.append(trait)
+            enforce("properties in a puzzle", len(self.traits) + len(self.world_traits), TRAITS)
         trait = self._same.get(trait, trait)
         if trait in self._opposite:
             return ~self.fact(owner, self._opposite[trait])
@@ -95,8 +104,12 @@ class Scene:
         self._settle_people()
         for trait in self.traits:
             owned = [other for other in self.traits if other.thing and other.value == trait.value]
-            if not trait.thing and len(owned) == 1:
-                self._same[trait] = owned[0]  # "is muddy", where only foreheads are
+            if trait.thing:
+                drawn = trait.seen == "drawn" and trait.thing not in self.dealt
+                owned = [other for other in owned if drawn and other.thing in self.dealt]
+            if len(owned) == 1:
+                # "Is muddy", where only foreheads are; "rolled an odd number", where dice are odd.
+                self._same[trait] = owned[0]
         known = [*self.basic_traits(), *self.world_traits]
         declared = {trait for options in self.alternatives for trait in options}
         for one, other in combinations(known, 2):

@@ -18,9 +18,8 @@ from tomplugin.logic.formulas import (
 )
 
 CLAUSE_DEPTH = 100
-CLAUSES = 50_000
 
-_ADVERB = r"(?:(?:now|still|already|also|then|yet|all|both|each|finally|really|actually) )*"
+_ADVERB = r"(?:(?:now|still|already|also|then|yet|all|both|each|finally|really|actually) ){0,2}"
 _MODAL = r"(?:can|could|does|do|did|will|would|is|are|am|was|were)"
 _KNOWING = (
     rf"{_ADVERB}(?:{_MODAL} )?{_ADVERB}(?P<no>not )?{_ADVERB}(?:(?:be )?able to )?"
@@ -67,7 +66,6 @@ class Statements:
         self.scene = scene
         self._read: dict[tuple[str, Context], Formula] = {}
         self._depth = 0
-        self._clauses = 0
 
     def read(self, text: str, context: Context) -> Formula:
         """The formula that `text` states."""
@@ -77,14 +75,10 @@ class Statements:
         if key not in self._read or not self.scene.settled:
             self._depth += 1
             enforce("clauses inside one another", self._depth, CLAUSE_DEPTH)
-            self._count()
+            self.scene.spend()
             self._read[key] = self._statement(text, context)
             self._depth -= 1
         return self._read[key]
-
-    def _count(self) -> None:
-        self._clauses += 1
-        enforce("clauses to read", self._clauses, CLAUSES)
 
     def _statement(self, text: str, context: Context) -> Formula:
         if found := _DENIED.fullmatch(text):
@@ -148,7 +142,7 @@ class Statements:
 
     def _of(self, person: str, phrase: str, context: Context) -> Formula:
         """That the verb phrase holds of `person`."""
-        self._count()
+        self.scene.spend()
         cuts = [
             cut
             for cut in _CONNECTIVE.finditer(phrase)

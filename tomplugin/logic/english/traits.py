@@ -10,12 +10,13 @@ from tomplugin.logic.errors import PuzzleError
 Seen = Literal["outward", "inward", "drawn", "unknown"]
 
 _AUXILIARY = re.compile(
-    r"(?:(?P<be>is|are|am|was|were|feels?)|does|do|did|(?:has|have|had)(?= not | \w+ed | got ))"
+    r"(?:(?P<be>is|are|am|was|were|feels?)|does|do|did"
+    r"|(?:has|have|had)(?= not | got | (?:[a-z]{3,}e[dn]|won|lost|paid)(?:$| an? | the )))"
     r"(?: (?:now|still|also|both|all))?(?P<no> not)? (?P<rest>.+)"
 )
 _POSSESSIVE = r"(?:his|her|their|my|the)(?: own)?"
 _ON_THE_BODY = re.compile(rf"(?:an? |some )?(?P<value>.+) on {_POSSESSIVE} (?P<thing>\S+)")
-_QUALIFIED = re.compile(r"(?:an? |the )?(?!an? |the )(?P<value>\S+) (?P<thing>\S+)")
+_QUALIFIED = re.compile(r"(?:an? |the )?(?!an? |the )(?P<value>\S+) (?P<thing>\S+(?: \S+)?)")
 _WORD = re.compile(r"[\w'-]+")
 
 
@@ -54,6 +55,8 @@ def read_trait(phrase: str, thing: str = "") -> tuple[Trait, bool]:
     if found := _AUXILIARY.fullmatch(text):
         text, holds, copula = found["rest"], not found["no"], bool(found["be"])
     verb, _, rest = text.partition(" ")
+    if verb in ("feel", "feeling") and rest:
+        text, copula, (verb, _, rest) = rest, True, rest.partition(" ")
     if rest.startswith("no "):
         rest, holds = rest.removeprefix("no "), not holds
         text = f"{verb} {rest}"
@@ -77,7 +80,8 @@ def described(thing: str, value: str) -> Trait:
     """The trait of being `value`, or of having a `thing` that is."""
     key = re.sub(r"^(?:an?|the) ", "", value.lower())
     if thing:
-        return Trait(thing_key(thing), key, seen_by_default(thing), f"'s {thing} is {value}")
+        kind = "inward" if key in words.INWARD_STATES - {"hot", "cold"} else seen_by_default(thing)
+        return Trait(thing_key(thing), key, kind, f"'s {thing} is {value}")
     parts = set(key.split())
     seen: Seen = "inward" if parts & words.INWARD_STATES else "unknown"
     if parts & (words.OUTWARD_STATES | words.OUTWARD_THINGS) or key.startswith("covered "):
@@ -108,7 +112,8 @@ def _possession(verb: str, rest: str) -> Trait | None:
         return Trait(thing_key(thing), mark, seen_by_default(found["thing"]), f" has {rest}")
     if drawn and " " not in rest:
         return Trait("", rest, "drawn", f" got {rest}")
-    if not (found := _QUALIFIED.fullmatch(rest)):
+    found = _QUALIFIED.fullmatch(rest)
+    if not found or (" " in found["thing"] and not drawn):
         return None
     if found["thing"] == "one":
         raise PuzzleError("it is not clear what 'one' stands for")

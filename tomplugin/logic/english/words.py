@@ -23,7 +23,9 @@ IRREGULAR = {
 }
 
 HAVING = _set("have own carry hold wear")
-DRAWING = _set("pick draw take choose receive get pull select grab roll flip toss deal")
+DRAWING = _set(
+    "pick draw take choose receive get pull select grab roll flip toss dealt given handed"
+)
 
 OUTWARD_THINGS = _set(
     """forehead face nose cheek chin ear eye eyebrow lip mouth neck hair head back brow beard skin
@@ -38,7 +40,8 @@ OUTWARD_STATES = _set(
 )
 INWARD_STATES = _set(
     """thirsty hungry tired sleepy bored happy sad angry afraid scared nervous anxious worried cold
-    hot dizzy ill sick lonely jealous excited curious homesick guilty innocent ready"""
+    hot dizzy ill sick lonely jealous excited curious homesick guilty innocent ready sore itchy
+    aching numb"""
 )
 
 COLOURS = _set("red black white blue green yellow orange purple pink brown grey gray gold silver")
