@@ -10,10 +10,21 @@ from tomplugin.answering.engine import evaluate
 from tomplugin.answering.findings import NO, UNKNOWN, Answer, Finding
 from tomplugin.answering.moments import rewound
 from tomplugin.answering.standpoint import NeedsMeaning, Standpoint
+from tomplugin.answering.terms import terms
 from tomplugin.beliefs.views import View
 from tomplugin.errors import QuestionError
 from tomplugin.reading.questions import Query, read_question, read_statement
-from tomplugin.reading.questions.queries import Contents, Knows, Statement, Where, peel
+from tomplugin.reading.questions.queries import (
+    Ask,
+    Contents,
+    Detail,
+    Knows,
+    Statement,
+    Topic,
+    Where,
+    Worldly,
+    peel,
+)
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -78,7 +89,8 @@ def holds(statement: str, view: View) -> Answer:
     chain, ask = peel(read_statement(statement, standpoint.is_person))
     for person in chain:
         standpoint = standpoint.of(person)
-    return _worded(evaluate(ask, standpoint), standpoint)
+    found = evaluate(ask, standpoint)
+    return _worded(found if chain else _qualified(found, ask, standpoint), standpoint)
 
 
 def _require_text(text: str, what: str) -> None:
@@ -111,11 +123,25 @@ def _by_engine(query: Query, choices: Sequence[str], standpoint: Standpoint) -> 
         found = chosen(ask, choices, standpoint, moment)
     else:
         found = evaluate(ask, standpoint, moment)
-        if found.text is None and chain and isinstance(ask, Statement):
-            if found.evidence or not standpoint.asker.chain:
-                found = replace(found, text=NO)  # they never came to believe it
+        found = _qualified(found, ask, standpoint)
         found = by_polarity(found, choices) if choices else found
     return _worded(found, standpoint.of(ask.person) if isinstance(ask, Knows) else standpoint)
+
+
+def _qualified(found: Finding, ask: Ask, standpoint: Standpoint) -> Finding:
+    """Keep claims apart from reality, and not having heard apart from not being able to tell."""
+    if standpoint.chain and found.text is None and isinstance(ask, Statement):
+        return replace(found, text=NO) if found.evidence or not standpoint.asker.chain else found
+    if standpoint.view.chain or not isinstance(ask, Worldly):
+        return found
+    if found.hearsay and not isinstance(ask, Topic):
+        speaker = found.evidence[-1].speaker
+        return replace(found, text=None, reason=f"There is only {speaker}'s word on this.")
+    if found.text is None and isinstance(ask, Detail):
+        said = set(terms(f"{ask.asking} {ask.text}"))
+        if all(said.isdisjoint(passage.terms) for passage in standpoint.passages):
+            raise QuestionError("The question names nothing that was read or recorded.")
+    return found
 
 
 def _worded(found: Finding, standpoint: Standpoint) -> Answer:

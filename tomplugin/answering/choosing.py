@@ -34,6 +34,8 @@ from tomplugin.reading.questions.queries import (
     subject_of,
 )
 
+_HINT_OF_A_STATE, _HINT_OF_A_NAME = 0.2, 0.5
+"""A state is often only implied ("the branch snapped"), while a place or value is named."""
 _REFERS = re.compile(r"\b(?:it|them|they)\b", re.I)
 
 
@@ -68,6 +70,10 @@ def chosen(
         found = _latest(ask, accounts, standpoint, moment, forced=not denials)
     if found.text is not None:
         return found
+    if not found.reason and isinstance(ask, Where | Contents):
+        own = evaluate(ask, standpoint, moment)
+        reason = f"It is held to be {own.text!r}, which is none of the choices."
+        found = replace(own, text=None, reason=reason) if own.text else found
     if not found.reason and accounts and not isinstance(ask, Who):
         found = explained(found, _known(ask, accounts, standpoint.root, moment), standpoint)
     return replace(found, text=_denial(denials, found, standpoint))
@@ -108,9 +114,11 @@ def _latest(
         if not news:
             return fact
     elif isinstance(ask, Statement | Topic) or not news:
-        news = sorted([*news, *rivals.hinted(choices, standpoint)], key=lambda one: one[:2])
+        least = _HINT_OF_A_STATE if isinstance(ask, Statement | Topic) else _HINT_OF_A_NAME
+        news = sorted([*news, *rivals.hinted(choices, standpoint, least)], key=lambda one: one[:2])
     if not news:
-        return _remaining(choices, standpoint) if forced else Finding(None, source="sentences")
+        either = forced and isinstance(ask, Statement)
+        return _remaining(choices, standpoint) if either else Finding(None, source="sentences")
     if moment:
         news = news[:1] if moment.relation == "first" else news[:-1] or news
     return Finding(news[-1].choice, standpoint.cite([news[-1].passage]), source="sentences")

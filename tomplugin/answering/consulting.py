@@ -13,36 +13,18 @@ from tomplugin.answering.matching import Passage
 from tomplugin.answering.moments import rewound
 from tomplugin.answering.options import claim, denies_knowledge, naming, polarity
 from tomplugin.answering.standpoint import Standpoint
-from tomplugin.answering.terms import terms, words
+from tomplugin.answering.terms import terms
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.percepts import Percept
 from tomplugin.errors import ModelError
 from tomplugin.models import call_structured, call_text
 from tomplugin.prompting import prompt
-from tomplugin.reading.questions.queries import Knows, Not, Query, Said, Who, peel, wording
+from tomplugin.reading.questions.queries import Knows, Query, Worldly, peel, wording
 
 Model = str | BaseChatModel
 
 _CITED = 3
-_ENGLISH = frozenset(
-    [
-        "what",
-        "where",
-        "why",
-        "who",
-        "which",
-        "when",
-        "how",
-        "does",
-        "did",
-        "is",
-        "are",
-        "the",
-        "would",
-        "should",
-        "will",
-    ]
-)
+_ENGLISH = re.compile(r"\b(?:wh(?:at|ere|y|o|ich|en)|how|does|did|the|would|should)\b", re.I)
 _ANSWER_LABEL = re.compile(r"\A.*\banswer(?: is\b:?|:)\s*", re.I | re.S)
 _LETTER = re.compile(r"\W*(?:(?:option|choice) )?\(?([A-Za-z]|\d+)(?:[).:\]]|\W*$)", re.I)
 
@@ -66,7 +48,7 @@ def consulted(
     asked = None
     if query is not None:
         standpoint, asked = _narrowed(query, standpoint)
-    elif _ENGLISH.isdisjoint(words(question)) and _differ(standpoint):
+    elif not _ENGLISH.search(question) and _differ(standpoint):
         standpoint, asked = _narrowed_by_model(question, standpoint, model)
     events = standpoint.events
     if filter_by_question and asked:
@@ -108,7 +90,7 @@ def _narrowed(query: Query, standpoint: Standpoint) -> tuple[Standpoint, str | N
         standpoint = standpoint.of(person)
     if isinstance(ask, Knows):
         return standpoint.of(ask.person), None
-    if isinstance(ask, Who | Not | Said) or not (chain or query.is_factual):
+    if not isinstance(ask, Worldly) or not (chain or query.is_factual):
         return standpoint, None
     return standpoint, wording(ask, moment)
 

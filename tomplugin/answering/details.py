@@ -1,5 +1,7 @@
 """Open questions about any attribute: from a recorded fact, or else from the sentences."""
 
+import re
+
 from tomplugin.answering.findings import Finding, believed
 from tomplugin.answering.places import at_moment, claimed
 from tomplugin.answering.standpoint import Standpoint
@@ -37,8 +39,8 @@ def keys_asked(asking: str, text: str, standpoint: Standpoint) -> list[Key]:
 
 def recorded(key: Key, standpoint: Standpoint, moment: Moment | None) -> Finding:
     """Return what the standpoint holds for one attribute of one subject."""
-    if standpoint.speaker:
-        return claimed(*key, standpoint)
+    if standpoint.speaker or not (standpoint.view.chain or standpoint.view.belief(*key)):
+        return claimed(*key, standpoint, moment)
     # Where nobody narrates, what someone stated is the best guide to what they believe.
     view = standpoint.view.at_their_word()
     if moment:
@@ -62,16 +64,29 @@ def detail(asking: str, text: str, standpoint: Standpoint, moment: Moment | None
 
 
 def quoted(asking: str, text: str, standpoint: Standpoint, moment: Moment | None) -> Finding:
-    """Answer with a value of the kind asked for from a sentence on the subject, or with all of it."""
+    """Answer with the kind of value asked for from a sentence on the subject, or with all of it."""
     passages = standpoint.passages
     scores = standpoint.matcher().each(text, passages)
     best = max(_ON_TOPIC, *scores, 0.0) if not attributes_asked(asking) else _ON_TOPIC * 0.6
     stages = []
     for passage, score in zip(passages, scores, strict=True):
-        value = value_in(passage.text, asking) if attributes_asked(asking) else passage.text
-        if value and score >= best and not passage.text.endswith("?"):
-            stages.append(Finding(value, standpoint.cite([passage]), source="sentences"))
+        if score < best or passage.text.endswith("?"):
+            continue
+        value: str | None
+        if asking == "who":
+            value = _named(passage.text, text) or passage.text
+        else:
+            value = value_in(passage.text, asking) if attributes_asked(asking) else passage.text
+        if value:
+            stages.append(standpoint.quote(value, [passage]))
     return at_moment(stages, moment)
+
+
+def _named(sentence: str, question: str) -> str | None:
+    """Return the one name in a sentence that the question did not give."""
+    names = re.findall(r"\b[A-Z]\w+(?: [A-Z]\w+)*", sentence)
+    new = [name for name in names if set(terms(name)) - set(terms(question))]
+    return new[0] if len(new) == 1 else None
 
 
 def _keys(standpoint: Standpoint) -> list[Key]:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tomplugin.answering import details, places, statements
+from tomplugin.answering import comparisons, details, places, statements
 from tomplugin.answering.absences import explained
 from tomplugin.answering.findings import NO, YES, Finding, verdict
 from tomplugin.answering.standpoint import Standpoint
@@ -12,6 +12,9 @@ from tomplugin.reading.questions.queries import (
     Contents,
     Detail,
     Knows,
+    Lied,
+    Missed,
+    Mistaken,
     Moment,
     Not,
     Said,
@@ -33,6 +36,10 @@ def evaluate(ask: Ask, standpoint: Standpoint, moment: Moment | None = None) -> 
             return evaluate(about, replace(standpoint, speaker=standpoint.person(person)), moment)
         case Knows(person, about):
             return _knows(standpoint, standpoint.of(person), about, moment)
+        case Mistaken(person, about):
+            return comparisons.mistaken(standpoint, standpoint.person(person), about.text)
+        case Missed(person):
+            return comparisons.missed(standpoint, standpoint.person(person))
         case Not(about):
             found = evaluate(about, standpoint, moment)
             return replace(found, text=verdict(found.text == NO)) if found.text else found
@@ -55,6 +62,11 @@ def _about_the_world(ask: Ask, standpoint: Standpoint, moment: Moment | None) ->
             return details.detail(asking, text, standpoint, moment)
         case Statement(text):
             return statements.stated(text, standpoint)
+        case Lied(person):
+            found = comparisons.lied(standpoint, standpoint.person(person))
+            return found if found.text else statements.stated(f"{person} lied", standpoint)
+        case Topic(""):
+            return comparisons.everything(standpoint)
         case _:
             found = statements.heard(subject_of(ask), standpoint)
             lines = " ".join(event.line for event in found.evidence)
@@ -66,15 +78,13 @@ def _knows(outer: Standpoint, inner: Standpoint, ask: Ask, moment: Moment | None
     if isinstance(ask, Statement | Topic):
         return _knows_that(outer, inner, ask)
     theirs = evaluate(ask, inner, moment)
-    if isinstance(ask, Thinks | Knows | Said | Not) and theirs.text in (YES, NO):
+    if not isinstance(ask, Where | Contents | Detail) and theirs.text in (YES, NO):
         return theirs
     truth = evaluate(ask, outer, moment)
     by_facts = all(one.text is None or one.source == "beliefs" for one in (theirs, truth))
-    if isinstance(ask, Where | Contents | Detail) and not (
-        by_facts and (theirs.text or truth.text)
-    ):
-        if not (theirs.text and theirs.text == truth.text):
-            return _knows_that(outer, inner, Topic(subject_of(ask)))
+    decided = (by_facts and truth.text) or (theirs.text and (by_facts or theirs.text == truth.text))
+    if isinstance(ask, Where | Contents | Detail) and not decided:
+        return _knows_that(outer, inner, Topic(subject_of(ask)))
     if theirs.text is None:
         return replace(theirs, text=NO) if truth.text or not outer.view.chain else theirs
     if truth.text is None or any(likeness(theirs.text, one) for one in (truth.text, *truth.also)):
@@ -90,7 +100,7 @@ def _knows_that(outer: Standpoint, inner: Standpoint, ask: Statement | Topic) ->
         return theirs
     truth = test(ask.text, outer, statements.PRESUPPOSED)
     if theirs.text == YES:
-        if truth.text == NO and truth.source == "beliefs":
+        if truth.text == NO and truth.source == "beliefs" and not truth.hearsay:
             reason = f"{inner.holder} believes it, but it is not so."
             return Finding(NO, (*theirs.evidence, *truth.evidence), reason)
         return theirs

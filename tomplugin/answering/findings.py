@@ -42,6 +42,8 @@ class Finding:
     """Other true answers, nearest first: the room around the box."""
     gone: bool = False
     """The old answer is known not to hold."""
+    hearsay: bool = False
+    """It was only said, which settles what hearers believe and not what is so."""
 
 
 def verdict(truth: bool) -> str:
@@ -52,8 +54,9 @@ def believed(belief: Belief, also: tuple[str, ...] = ()) -> Finding:
     """Return a belief as a finding, with the grounds for it as its reason."""
     evidence = belief.evidence
     reason = {
-        "told": f"{evidence.speaker} said so." if evidence.speaker else "",
+        "told": f"That is what {evidence.speaker} said." if evidence.speaker else "",
+        "said": f"That is what {evidence.speaker} said.",
         "label": "The label says so.",
         "gone": "It was seen to be no longer where it had been.",
-    }.get(belief.basis, "")
+    }.get(belief.basis, "" if belief.value else "It is no longer where or as it was.")
     return Finding(belief.value, (evidence,), reason, also=also, gone=belief.value is None)

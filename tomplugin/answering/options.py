@@ -1,12 +1,14 @@
 """What a choice says: yes or no, that someone cannot know, or something about the world."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from tomplugin import limits
 from tomplugin.answering.terms import name_terms, terms
 from tomplugin.errors import InputError
 from tomplugin.reading.questions import words as w
 
+_CHARACTERS = 100_000
 _BRIEF = 12
 _POLAR = re.compile(r"\W*(?:(yes|true|correct)|no|false|incorrect)(?:\W*$|\s*[,.:;–—-])", re.I)
 _GRASP = r"know|aware|understand|sure|certain|hear|heard|told|tell|say|learn|provide|mention|have"
@@ -30,9 +32,12 @@ def checked(choices: Sequence[str] | None) -> tuple[str, ...]:
     """Return the choices without repeats, or raise `InputError`."""
     if choices is None:
         return ()
-    if isinstance(choices, str) or not all(isinstance(c, str) and c.strip() for c in choices):
+    is_list = isinstance(choices, Iterable) and not isinstance(choices, str)
+    given = tuple(choices) if is_list else ()
+    if not is_list or not all(isinstance(one, str) and one.strip() for one in given):
         raise InputError("Choices must be a list of texts, none of them empty.")
-    return tuple(dict.fromkeys(choices))
+    limits.enforce("characters in the choices", sum(map(len, given)), _CHARACTERS)
+    return tuple(dict.fromkeys(given))
 
 
 def polarity(choice: str) -> bool | None:

@@ -1,13 +1,14 @@
 """Where things are, and what containers hold."""
 
 from dataclasses import replace
+from difflib import get_close_matches
 
 from tomplugin.answering.findings import Finding, believed
 from tomplugin.answering.standpoint import Standpoint
-from tomplugin.answering.subjects import meant
+from tomplugin.answering.subjects import meant, things
 from tomplugin.answering.terms import name_terms, terms
 from tomplugin.beliefs.facts import CONTENTS, HERE, LABEL, LOCATION
-from tomplugin.beliefs.names import same
+from tomplugin.beliefs.names import fold, same
 from tomplugin.beliefs.percepts import Belief
 from tomplugin.beliefs.views import View
 from tomplugin.reading.questions.queries import Contents, Level, Moment, Where
@@ -17,10 +18,13 @@ def where(ask: Where, standpoint: Standpoint, moment: Moment | None) -> Finding:
     """Answer with the innermost location, or with the level that is asked for."""
     subjects = meant(ask.thing, LOCATION, standpoint)
     if len(subjects) != 1:
-        return (None if subjects else _handled(ask, standpoint)) or unnamed(ask.thing, subjects)
-    subject, view = subjects[0], standpoint.view
-    if standpoint.speaker:
-        return claimed(subject, LOCATION, standpoint)
+        in_use = None if subjects else _handled(ask, standpoint)
+        return in_use or _unnamed(ask.thing, subjects, standpoint)
+    subject, view = subjects[0], standpoint.view.at_their_word()
+    if standpoint.speaker or not (view.chain or view.belief(subject, LOCATION)):
+        said = claimed(subject, LOCATION, standpoint, moment)
+        if said.text or standpoint.speaker:
+            return said
     if moment is None and ask.by is None:
         found = _located(subject, view, ask.level)
         if found.text is None and ask.level != "person":
@@ -29,25 +33,25 @@ def where(ask: Where, standpoint: Standpoint, moment: Moment | None) -> Finding:
     history = [belief for belief in view.history(subject, LOCATION) if belief.value]
     if ask.by:
         history = _handled_by(standpoint.person(ask.by), history)
-    found = [_located(subject, view.until(belief.evidence), ask.level) for belief in history]
     if ask.level != "person":  # a thing on its way from one spot to the next has not been put yet
-        rested = [one for one, at in zip(found, history, strict=True) if at.kind != "person"]
-        found = rested or found
-    return at_moment([one for one in found if one.text], moment)
+        history = [belief for belief in history if belief.kind != "person"] or history
+    stages = (_located(subject, view.until(belief.evidence), ask.level) for belief in history)
+    return at_moment([stage for stage in stages if stage.text], moment)
 
 
 def contents(ask: Contents, standpoint: Standpoint, moment: Moment | None) -> Finding:
     """Answer with what is in a container or place, or with what its label promises."""
     holders = meant(ask.container, CONTENTS, standpoint)
     if len(holders) != 1:
-        return unnamed(ask.container, holders)
+        return _unnamed(ask.container, holders, standpoint)
     holder, view = holders[0], standpoint.view
     if ask.supposed and (label := view.belief(holder, LABEL)):
         return believed(label)
     if standpoint.speaker:
-        return claimed(holder, CONTENTS, standpoint)
+        return claimed(holder, CONTENTS, standpoint, moment)
     if not (moment or ask.supposed):
-        return _inside(holder, view, ask.people, standpoint.people)
+        found = _inside(holder, view, ask.people, standpoint.people)
+        return found if found.text or ask.people else _emptied(holder, standpoint)
     stages: list[Finding] = []
     for event in standpoint.events:
         if any(same(holder, name) for fact in event.facts for name in (fact.subject, fact.value)):
@@ -66,19 +70,38 @@ def at_moment(stages: list[Finding], moment: Moment | None) -> Finding:
     return stages[-1] if stages else Finding(None)
 
 
-def claimed(subject: str, attribute: str, standpoint: Standpoint) -> Finding:
-    """Return the last that the standpoint's speaker said of something."""
-    for event in reversed(standpoint.events):
-        for fact in event.facts if event.speaker == standpoint.speaker else ():
-            if same(fact.subject, subject) and same(fact.attribute, attribute) and fact.value:
-                return Finding(fact.value, (event,))
+def claimed(subject: str, attribute: str, standpoint: Standpoint, moment: Moment | None) -> Finding:
+    """Return what was said of something, by the standpoint's speaker or else by anyone."""
+    claims = [
+        Finding(fact.value, (event,), hearsay=not standpoint.speaker)
+        for event in standpoint.events
+        if event.is_speech and standpoint.speaker in (None, event.speaker)
+        for fact in event.facts
+        if same(fact.subject, subject) and same(fact.attribute, attribute) and fact.value
+    ]
+    return at_moment(claims, moment)
+
+
+def _unnamed(phrase: str, candidates: list[str], standpoint: Standpoint) -> Finding:
+    if candidates:
+        options = " or ".join(map(repr, candidates[:8]))
+        return Finding(None, reason=f"{phrase!r} could be {options}.")
+    known = {fold(name): name for name in (*things(standpoint), *standpoint.people)}
+    for key in get_close_matches(fold(phrase), sorted(known), n=1, cutoff=0.66):
+        if known[key] in standpoint.people and phrase.istitle():
+            standpoint.person(phrase)  # refuses the mistyped name, with a suggestion
+        return Finding(None, reason=f"{phrase!r} is not on record. Did you mean {known[key]!r}?")
     return Finding(None)
 
 
-def unnamed(phrase: str, candidates: list[str]) -> Finding:
-    if not candidates:
-        return Finding(None)
-    return Finding(None, reason=f"{phrase!r} could be {' or '.join(map(repr, candidates[:8]))}.")
+def _emptied(holder: str, standpoint: Standpoint) -> Finding:
+    """Answer "nothing" for a container out of which all that was put in has since been taken."""
+    for event in reversed(standpoint.events):
+        for fact in event.facts if not event.is_speech else ():
+            now = standpoint.view.belief(fact.subject, LOCATION)
+            if now and fact.attribute == LOCATION and same(fact.value, holder):
+                return Finding("nothing", (now.evidence,), "What was in it has been taken out.")
+    return Finding(None)
 
 
 def _located(subject: str, view: View, level: Level | None) -> Finding:

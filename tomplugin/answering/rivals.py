@@ -5,6 +5,7 @@ counts is when each account came up first: the one that came up last is the one 
 """
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -18,7 +19,6 @@ from tomplugin.answering.terms import is_negative, terms
 from tomplugin.answering.values import current
 
 _NAMED = 0.3
-_HINTED = 0.2
 _WISH = re.compile(
     r"\b(?:want|wish|hope|aim|plan|intend|desire|need|wonder|ask)(?:s|ed|d|ned)?\b|\bgoal\b|\?",
     re.I,
@@ -47,8 +47,8 @@ def mentions(choices: Sequence[str], standpoint: Standpoint) -> list[Mention]:
                 places = [n for n, term in enumerate(terms(passage.text)) if term in own]
                 found.append(Mention(at, max(places, default=0), passage, choice))
     # Two choices that rest on the very same word are not told apart by it.
-    spots = [one[:2] for one in found]
-    return sorted((one for one in found if spots.count(one[:2]) == 1), key=lambda one: one[:2])
+    spots = Counter(one[:2] for one in found)
+    return sorted((one for one in found if spots[one[:2]] == 1), key=lambda one: one[:2])
 
 
 def fresh(found: list[Mention], standpoint: Standpoint) -> list[Mention]:
@@ -62,7 +62,7 @@ def fresh(found: list[Mention], standpoint: Standpoint) -> list[Mention]:
     return news
 
 
-def hinted(choices: Sequence[str], standpoint: Standpoint) -> list[Mention]:
+def hinted(choices: Sequence[str], standpoint: Standpoint, least: float) -> list[Mention]:
     """Place by meaning each choice that the asker never met in so many words."""
     root = standpoint.root
     named = fresh(mentions(choices, root), root)
@@ -74,7 +74,7 @@ def hinted(choices: Sequence[str], standpoint: Standpoint) -> list[Mention]:
         if passages and all(choice != one.choice for one in named):
             scores = root.matcher(by_meaning=True).each(claim(choice), passages, wanted)
             score, text = max(zip(scores, (one.text for one in passages), strict=True))
-            if score >= _HINTED and text in own:
+            if score >= least and text in own:
                 found.append((score, Mention(own[text], 0, standpoint.passages[own[text]], choice)))
     best = {
         one.sentence: one for _, one in sorted(found, key=lambda pair: (pair[0], pair[1].choice))

@@ -5,14 +5,18 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from tomplugin.answering.findings import Finding
 from tomplugin.answering.matching import Matcher, Passage
 from tomplugin.answering.terms import sentences
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.percepts import Percept
 from tomplugin.beliefs.views import View
 from tomplugin.errors import UnknownNameError
+from tomplugin.reading.story.lexicon import PERSON_NOUNS
 
 _SELF = ("i", "me", "you")
+_SPACING = re.compile(r"[\s.-]")
+_TITLE = re.compile(r"(?:mrs?|ms|miss|dr|doctor|prof|professor|sir|aunt|uncle|captain|nurse)\.?")
 _NOT_OF_A_NAME = re.compile(r"'s\b|\b(?:and|or|of|in|to|that|is|was|will|not)\b")
 
 
@@ -77,25 +81,29 @@ class Standpoint:
     def cite(self, passages: Iterable[Passage]) -> tuple[Percept, ...]:
         return tuple(self.events[at] for at in sorted({passage.position for passage in passages}))
 
+    def quote(self, text: str, passages: Iterable[Passage]) -> Finding:
+        """Return a finding that rests on the wording of these passages."""
+        events = self.cite(passages)
+        spoken = not self.speaker and all(one.is_speech and not one.reported for one in events)
+        return Finding(text, events, source="sentences", hearsay=spoken)
+
     def person(self, name: str) -> str:
         """Return who is meant, by a whole name or a part that only one person has."""
-        if known := self._meant(name):
-            return known
-        return self.asker.person(name)
+        meant = self._meant(name)
+        if len(meant) > 1:
+            raise UnknownNameError(f"{name!r} could be {' or '.join(map(repr, meant[:8]))}.")
+        return meant[0] if meant else self.asker.person(name)
 
     def is_person(self, name: str) -> bool:
-        return self._meant(name) is not None
+        return bool(self._meant(name))
 
-    def _meant(self, name: str) -> str | None:
-        key = fold(name)
-        if key in self.root._by_key:
-            return self.root._by_key[key]
+    def _meant(self, name: str) -> list[str]:
+        key, people = fold(name), self.root._by_key
+        if key in people:
+            return [people[key]]
         if key in _SELF:
-            return self.asker.chain[0] if self.asker.chain else None
-        meant = [one for other, one in self.root._by_key.items() if _is_variant(name, key, other)]
-        if len(meant) > 1 and name[0].isupper():
-            raise UnknownNameError(f"{name!r} could be {' or '.join(map(repr, meant[:8]))}.")
-        return meant[0] if len(meant) == 1 else None
+            return list(self.asker.chain[:1])
+        return [one for other, one in people.items() if key and _is_variant(name, key, other)]
 
     @cached_property
     def _by_key(self) -> dict[str, str]:
@@ -104,40 +112,15 @@ class Standpoint:
 
 def _is_variant(name: str, key: str, other: str) -> bool:
     """Match "Meilin" to "Mei Lin", "Voss" to "Mr. Voss", and "Dr. Ito" to "Ito"."""
-    if re.sub(r"[\s.-]", "", key) == re.sub(r"[\s.-]", "", other):
+    if _SPACING.sub("", key) == _SPACING.sub("", other):
         return True
-    if _NOT_OF_A_NAME.search(key) or "'s " in other or key in ("the", "a", "an"):
+    if owned := re.fullmatch(r"\S+'s (.+)", key):
+        return owned[1] == other and other in PERSON_NOUNS
+    if _NOT_OF_A_NAME.search(key) or key in ("the", "a", "an"):
         return False
     mine, theirs = key.split(), other.split()
-    if mine in (theirs[: len(mine)], theirs[-len(mine) :]):
+    if mine == theirs[-len(mine) :]:
         return True
-    return mine[1:] == theirs and mine[0].rstrip(".") in _TITLES and name[0].isupper()
-
-
-_TITLES = frozenset(
-    [
-        "mr",
-        "mrs",
-        "ms",
-        "miss",
-        "dr",
-        "doctor",
-        "prof",
-        "professor",
-        "sir",
-        "aunt",
-        "auntie",
-        "uncle",
-        "cousin",
-        "grandma",
-        "grandpa",
-        "captain",
-        "chef",
-        "nurse",
-        "coach",
-        "officer",
-        "brother",
-        "sister",
-        "father",
-    ]
-)
+    if not name[0].isupper() or "'s " in other:
+        return False
+    return mine == theirs[: len(mine)] or (mine[1:] == theirs and bool(_TITLE.fullmatch(mine[0])))

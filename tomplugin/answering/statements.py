@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from tomplugin.answering.details import keys_asked, recorded
 from tomplugin.answering.findings import NO, YES, Finding, verdict
@@ -10,7 +11,7 @@ from tomplugin.answering.places import where
 from tomplugin.answering.standpoint import Standpoint
 from tomplugin.answering.subjects import likeness, meant, things
 from tomplugin.answering.terms import is_negative, name_terms, sentences, terms
-from tomplugin.answering.values import clashes, current
+from tomplugin.answering.values import clashes, current, opposed
 from tomplugin.beliefs.facts import LOCATION
 from tomplugin.beliefs.names import same
 from tomplugin.reading.questions import words as w
@@ -63,7 +64,7 @@ def heard(
     """Return yes if what the asker has on a matter reached the standpoint too, or else nothing."""
     known, fit = fits(matter, standpoint, given)
     if fit.score >= max(least, SHARED * known.score) and not _lacks_a_name(matter, standpoint):
-        return Finding(YES, standpoint.cite(fit.passages), source="sentences")
+        return standpoint.quote(YES, fit.passages)
     if known.score >= least and (learnt := _learnt(known, standpoint)):
         return learnt
     return Finding(None, source="sentences")
@@ -104,7 +105,7 @@ def _learnt(known: Fit, standpoint: Standpoint) -> Finding | None:
     for fact in facts if not standpoint.speaker else ():
         belief = standpoint.view.belief(fact.subject, fact.attribute)
         if belief and belief.basis == "told" and same(belief.value, fact.value):
-            return Finding(YES, (belief.evidence,), f"{belief.evidence.speaker} said so.")
+            return Finding(YES, (belief.evidence,), "They were told the outcome.")
     return None
 
 
@@ -120,7 +121,7 @@ def _by_location(statement: str, standpoint: Standpoint) -> Finding | None:
     is_plain = len(name_terms(placed["place"])) <= 2
     if not (there or is_plain or any(likeness(placed["place"], one) for one in things(standpoint))):
         return None
-    return Finding(verdict(there != bool(placed["negated"])), found.evidence, found.reason)
+    return replace(found, text=verdict(there != bool(placed["negated"])), also=())
 
 
 def _by_fact(statement: str, standpoint: Standpoint) -> Finding | None:
@@ -133,10 +134,10 @@ def _by_fact(statement: str, standpoint: Standpoint) -> Finding | None:
         value = frozenset(name_terms(found.text))
         negated = is_negative(statement) != is_negative(found.text)
         if rest <= value or (value <= rest and len(rest - value) <= 1):
-            return Finding(verdict(not negated), found.evidence, found.reason)
-        if key[1] != "state" and (rest in _values(key, standpoint) or clashes(rest, value)):
-            if len(rest - value) <= 2:
-                return Finding(verdict(negated), found.evidence, f"It is {found.text}.")
+            return replace(found, text=verdict(not negated))
+        rival = key[1] != "state" and rest in _values(key, standpoint)
+        if (rival or clashes(rest, value) or opposed(rest, value)) and len(rest - value) <= 2:
+            return replace(found, text=verdict(negated), reason=f"It is held to be {found.text}.")
     return None
 
 
@@ -155,9 +156,12 @@ def _disputed(statement: str, found: Finding, standpoint: Standpoint) -> Finding
         return None
     score, best = max(zip(scores, own, strict=True), key=lambda pair: (pair[0], pair[1].position))
     if clashes(said, frozenset(terms(current(" ".join(one.text for one in own))))):
-        return Finding(NO, found.evidence, "It was put otherwise.", "sentences")
+        return replace(found, text=NO, reason="It was put otherwise.")
     clauses = re.split(r"[,;:]| (?:but|because|so|and|that|if) ", best.text)
     clause = max(clauses, key=lambda clause: len(said.intersection(terms(clause))))
-    if score >= LITERAL and "?" not in best.text and is_negative(clause) != is_negative(statement):
-        return Finding(NO, found.evidence, "The opposite was stated.", "sentences")
+    reverses = opposed(said, frozenset(terms(clause)))
+    negates = is_negative(clause) != is_negative(statement)
+    # A denial in other words may well agree: "did not pass" is "failed".
+    if "?" not in best.text and reverses != negates and (reverses or score >= LITERAL):
+        return replace(found, text=NO, reason="The opposite was stated.")
     return None

@@ -1,12 +1,20 @@
 """Kinds of value that can be told by their form: times, amounts, days and colours."""
 
 import re
+from functools import cache
 
 from tomplugin.answering.terms import is_number, terms
 
 _DAYS = "monday tuesday wednesday thursday friday saturday sunday today tomorrow tonight yesterday"
 _MONTHS = "january february march april june july august september october november december"
 _COLOURS = "red orange yellow green blue purple pink brown black white grey gray gold silver"
+_OPPOSITES = """
+pass fail, win lose, open closed, open shut, locked unlocked, accept reject, approve reject,
+accept decline, hire fire, alive dead, full empty, cancel confirm, love hate, like hate,
+like dislike, rise fall, increase decrease, early late, true false, guilty innocent, hot cold,
+wet dry, clean dirty, cheap expensive, safe dangerous, broken fixed, broken intact, succeed fail,
+remember forget, agree disagree, married divorced, left right, north south, east west
+"""
 _NUMBER = (
     r"\d+(?:[.,:]\d+)*(?:st|nd|rd|th)?|(?:(?:twen|thir|for|fif|six|seven|eigh|nine)ty[ -]?)?"
     r"(?:one|two|three|four|five|six|seven|eight|nine)|ten|eleven|twelve|[a-z]+teen"
@@ -69,3 +77,14 @@ def clashes(claimed: frozenset[str], stated: frozenset[str]) -> bool:
         claimed & kind and stated & kind and not claimed & stated & kind
         for kind in (numbers, *_CLASSES)
     )
+
+
+def opposed(claimed: frozenset[str], stated: frozenset[str]) -> bool:
+    """Tell whether one set of terms has a word whose opposite only the other has."""
+    mine, theirs = claimed - stated, stated - claimed
+    return any((a in mine and b in theirs) or (b in mine and a in theirs) for a, b in _opposites())
+
+
+@cache
+def _opposites() -> list[tuple[str, ...]]:
+    return [terms(pair) for pair in _OPPOSITES.split(",")]

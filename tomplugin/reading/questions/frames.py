@@ -31,6 +31,16 @@ _SOURCE = re.compile(
     r"|chat|transcript|above)(?: above)?, ",
     re.I,
 )
+_LEAD = re.compile(
+    rf"(?P<setting>[^.?]{{1,60}} (?:returns|returned|(?:comes|came|is|gets) back)[^.?]{{0,40}})\. "
+    rf"(?P<core>{_OPENING}.*)",
+    re.I,
+)
+_REQUEST = re.compile(
+    r"(?:please )?(?:(?:(?:can|could) you )?(?:please )?(?:tell me|say)|do you know|i wonder) "
+    r"(?=wh(?:ere|at|ich|o|en)\b|how\b)",
+    re.I,
+)
 _SETTING = re.compile(
     rf"(?P<setting>(?:after|before|when|once|upon|on|at|by|in|now|if|as|so|initially|originally)"
     rf"\b.*?), (?P<core>{_OPENING}.*)",
@@ -54,6 +64,8 @@ class Framed:
     information: str = ""
     """What "this information" stands for."""
     options: tuple[str, ...] = ()
+    indirect: bool = False
+    """It followed "tell me", so its verb comes after its subject."""
 
 
 def unframe(question: str, is_person: Callable[[str], bool]) -> Framed:
@@ -72,6 +84,10 @@ def unframe(question: str, is_person: Callable[[str], bool]) -> Framed:
         framed.options = tuple(option.strip() for option in options[1].split("/"))
         text = text[: options.start()]
     text = _SOURCE.sub("", text.rstrip(" ?.!"))
+    if lead := _LEAD.fullmatch(text):
+        framed.setting, text = lead["setting"], lead["core"]
+    if request := _REQUEST.match(text):
+        framed.indirect, text = True, text[request.end() :]
     while viewpoint := _VIEWPOINT.search(text):
         name = next(name for name in viewpoint.groups() if name)
         if not (is_person(name) or _PROPER.fullmatch(name)):

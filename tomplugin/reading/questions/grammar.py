@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 
 from tomplugin import limits
 from tomplugin.errors import QuestionError
+from tomplugin.reading.questions import patterns as p
 from tomplugin.reading.questions import words as w
 from tomplugin.reading.questions.frames import Framed, split_moment, unframe
 from tomplugin.reading.questions.queries import (
@@ -18,6 +19,9 @@ from tomplugin.reading.questions.queries import (
     Detail,
     Knows,
     Level,
+    Lied,
+    Missed,
+    Mistaken,
     Moment,
     Not,
     Query,
@@ -27,57 +31,11 @@ from tomplugin.reading.questions.queries import (
     Topic,
     Where,
     Who,
+    Worldly,
+    subject_of,
 )
 
 QUESTION_CHARACTERS = 10_000
-
-
-def _pattern(source: str) -> re.Pattern[str]:
-    return re.compile(source, re.I)
-
-
-_NAME = r"(?P<person>[^\s,]+(?: [^\s,]+){0,4}?)"
-_HELPERS = rf"(?P<helpers>(?: (?:{w.AUXILIARY}|{w.ADVERB}|{w.FIRST}|not|\w+n't|going to|to|be))*)"
-_ASKING = r"(?:(?:in|at|on|inside|under) )?(?:where|when|whose|whom|who|what|which|how|why)\b"
-_INVERTED = _pattern(
-    rf"(?:(?P<asking>{_ASKING}(?: [\w-]+){{0,5}}?) )?"
-    rf"(?P<auxiliary>{w.AUXILIARY}|won't|\w+n't) (?P<clause>.+)"
-)
-_EMBEDDED = _pattern(
-    rf"(?P<asking>how (?:much|many|long|old|far)|what (?:time|day|date|colou?r)"
-    rf"|(?:in )?(?:which|what) (?:{w.PLACE}|{w.CONTAINER})|{_ASKING}) (?P<clause>.+)"
-)
-_MIND = _pattern(
-    rf"(?:that )?{_NAME}{_HELPERS} (?:(?P<think>{w.THINK})|(?P<know>{w.KNOW})"
-    rf"|(?P<perceive>{w.PERCEIVE})|(?P<ignore>{w.IGNORE})|(?P<say>{w.SAY}))(?P<rest>(?:,? .*)?)"
-)
-_SEEK = _pattern(
-    rf"(?:that )?{_NAME}{_HELPERS} {w.SEEK}(?: (?:{w.ADVERB}|first|in|and look))*"
-    rf"(?: {w.FETCH})? (?P<thing>.+)"
-)
-_OPINION = _pattern(rf"{_NAME}'s? {w.OPINION}(?: (?:is|was|are))? {w.ABOUT} (?P<rest>.+)")
-_WHO = _pattern(
-    r"(?:who(?: else| all)?|which (?:people|characters|participants|of them)"
-    r"|(?:list|name) (?:\w+ ){1,3}who) (?P<clause>.+)"
-)
-_PUT = _pattern(rf"(?:that )?{_NAME}{_HELPERS} {w.PUT} (?P<thing>.+)")
-_TRAILING = _pattern(rf"(?:,? (?:{w.ADVERB}|{w.LIE}|in|at|to|is|are|was|were|has|have|had))+$")
-_HOLDER = _pattern(r"(?:has|have|had|holds|(?:is )?(?:holding|carrying))(?: got)? (?P<thing>.+)")
-_CONTENTS = _pattern(
-    rf"(?:(?:there|is|are|was|were|will|would|be|to|find|see|(?P<supposed>should|supposed)"
-    rf"|{w.ADVERB}|{w.PRONOUN}) )*(?:in|inside|within)(?: of)? (?P<a>.+)"
-    r"|(?P<b>.+?)(?: to| will)? (?:contains?|contained|holds?|has in it|has inside)"
-)
-_WHERE = _pattern(
-    rf"where|(?:\w+ )?(?:which|what) (?:{w.PLACE}|{w.CONTAINER})|(?:in|inside|under) which \w+"
-)
-_LABEL = _pattern(
-    rf"the (?:label|sign|tag|sticker) (?:on (?P<a>.+) {w.SAY}.*|{w.SAY}.* in(?:side)? (?P<b>.+))"
-)
-_ACTS = _pattern(rf"{_NAME}{_HELPERS} {w.ACT}(?P<rest>(?: .+)?)")
-_PRACTICAL = _pattern(r"where|when|how much|(?:\w+ )?(?:which|what) \w+")
-_INNER_MIND = _pattern(rf" {w.THINK}|'s? {w.OPINION} {w.ABOUT}")
-_NOT_A_NAME = _pattern(rf"{w.AUXILIARY}|\b(?:that|who|which|what|where|when|how|about|of|and)\b")
 
 
 def read_question(question: str, is_person: Callable[[str], bool]) -> Query:
@@ -90,7 +48,7 @@ def read_question(question: str, is_person: Callable[[str], bool]) -> Query:
     framed = unframe(question, is_person)
     parser = _Parser(framed, is_person)
     ask = parser.question()
-    if ask is None:
+    if ask is None or not _is_whole(ask):
         shown = " ".join(question.split())
         shown = shown if len(shown) <= 80 else f"{shown[:77]}..."
         raise QuestionError(
@@ -100,7 +58,7 @@ def read_question(question: str, is_person: Callable[[str], bool]) -> Query:
     for person in reversed(framed.viewpoints):
         ask = Thinks(person, ask)
     moment = parser.moment or split_moment(f" {framed.setting}", past=parser.past)[1]
-    return Query(ask, moment, parser.polar, framed.options)
+    return Query(ask, moment, parser.polar, framed.options or parser.options)
 
 
 def read_statement(statement: str, is_person: Callable[[str], bool]) -> Ask:
@@ -119,38 +77,47 @@ class _Parser:
     polar: bool = False
     last: str | None = None
     depth: int = 0
+    options: tuple[str, ...] = ()
 
     def question(self) -> Ask | None:
         core = re.sub(r"^(wh\w+)'s\b", r"\1 is", self.framed.core, flags=re.I)
         core = re.sub(rf"^(where) {w.ADVERB}", r"\1", core, flags=re.I)
-        if (who := _WHO.fullmatch(core)) and (ask := self._who(who["clause"])):
+        if (who := p.WHO.fullmatch(core)) and (ask := self._who(who["clause"])):
             return ask
-        if not (parts := _INVERTED.fullmatch(core)):
-            direct = _EMBEDDED.fullmatch(core)
-            return (
-                self._decided(self._world(direct["asking"].lower(), direct["clause"]))
-                if direct
-                else None
-            )
-        asking, auxiliary, clause = (
-            (parts["asking"] or "").lower(),
-            parts["auxiliary"],
-            parts["clause"],
-        )
+        direct = p.EMBEDDED.fullmatch(core)
+        if direct and (self.framed.indirect or not p.INVERTED.fullmatch(core)):
+            asking, clause = direct["asking"].lower(), direct["clause"]
+            minded = self._minded(asking, clause, strict=not self.framed.indirect)
+            return minded or self._decided(self._world(asking, clause))
+        parts = p.INVERTED.fullmatch(core)
+        if parts is None:
+            return None
+        return self._inverted((parts["asking"] or "").lower(), parts["auxiliary"], parts["clause"])
+
+    def _inverted(self, asking: str, auxiliary: str, clause: str) -> Ask | None:
         self.past = bool(re.fullmatch(w.PAST, auxiliary, re.I))
         self.polar = not asking
-        if asking == "what" and (label := _LABEL.fullmatch(clause)):
+        if asking == "what" and (label := p.LABEL.fullmatch(clause)):
             return Contents(label["a"] or label["b"], supposed=True)
         if ask := self._minded(asking, clause, strict=False):
             return ask
-        if re.fullmatch("will|would", auxiliary, re.I) and (acts := _ACTS.fullmatch(clause)):
-            if _PRACTICAL.fullmatch(asking) and (person := self._person(acts, True)):
-                return Thinks(person, Detail(asking, _TRAILING.sub("", acts["rest"]).strip()))
-        if not asking:
-            clause = re.sub(r"^it (?:true|the case) that ", "", clause, flags=re.I)
-            return self._decided(Statement(_uninverted(auxiliary, clause)))
-        keep = not re.fullmatch("do|does|did", auxiliary, re.I)
-        return self._decided(self._world(asking, f"{auxiliary} {clause}" if keep else clause))
+        acts = p.ACTS.fullmatch(clause) if auxiliary.lower() in ("will", "would") else None
+        if acts and p.PRACTICAL.fullmatch(asking) and (person := self._person(acts, True)):
+            return Thinks(person, Detail(asking, p.TRAILING.sub("", acts["rest"]).strip()))
+        if asking:
+            keep = auxiliary.lower() not in ("do", "does", "did")
+            return self._decided(self._world(asking, f"{auxiliary} {clause}" if keep else clause))
+        judged = p.JUDGED.fullmatch(clause)
+        if judged and (mistaken := p.MISTAKEN.fullmatch(judged["claim"])):
+            return self._mistaken(judged["person"], mistaken)
+        clause = re.sub(r"^it (?:true|the case) that ", "", clause, flags=re.I)
+        return self._decided(self._world("", _uninverted(auxiliary, clause)))
+
+    def _mistaken(self, person: str, mistaken: re.Match[str]) -> Ask:
+        rest = mistaken["rest"] or ""
+        if mistaken["right"]:
+            return Knows(person, self._known(rest, about=False))
+        return Mistaken(person, Topic(rest))
 
     def clause(self, asking: str, text: str, *, strict: bool) -> Ask:
         """Read a clause. With `strict`, only a known person has a mind."""
@@ -168,7 +135,9 @@ class _Parser:
         return None if isinstance(ask, Detail) and ask.asking == "why" else ask
 
     def _who(self, clause: str) -> Ask | None:
-        mind = _MIND.fullmatch(f"? {clause}")
+        if (mistaken := p.MISTAKEN.fullmatch(clause)) and not mistaken["right"]:
+            return Who(Mistaken("", Topic(mistaken["rest"] or "")))
+        mind = p.MIND.fullmatch(f"? {clause}")
         if not mind or mind["person"] != "?" or mind["say"]:
             return None
         ask = self._attitude("", "", mind, strict=True)
@@ -177,19 +146,21 @@ class _Parser:
         return Who(ask, negated) if isinstance(ask, Thinks | Knows) else None
 
     def _minded(self, asking: str, text: str, *, strict: bool) -> Ask | None:
-        if (mind := _MIND.fullmatch(text)) and (person := self._person(mind, strict)):
+        if (mind := p.MIND.fullmatch(text)) and (person := self._person(mind, strict)):
             if self.depth and (mind["perceive"] or mind["say"]) and not asking:
                 return None  # "Ana saw a fox" is one more thing that happened
+            if asking == "what" and mind["ignore"] and not mind["rest"]:
+                return Missed(person, Topic(""))
             self._note_first(mind)
             return self._attitude(asking, person, mind, strict=strict)
-        if _WHERE.fullmatch(asking) and (seek := _SEEK.fullmatch(text)):
+        if p.WHERE.fullmatch(asking) and (seek := p.SEEK.fullmatch(text)):
             thing = seek["thing"]
             if not re.match(w.ADVERB + "|after|before|when", thing, re.I) and (
                 person := self._person(seek, strict)
             ):
                 thing, self.moment = split_moment(thing, past=self.past, seeking=True)
                 return Thinks(person, self._where(asking, thing))
-        if (opinion := _OPINION.fullmatch(text)) and (person := self._person(opinion, True)):
+        if (opinion := p.OPINION.fullmatch(text)) and (person := self._person(opinion, True)):
             return Thinks(person, self._topic(opinion["rest"]))
         return None
 
@@ -203,7 +174,8 @@ class _Parser:
             return self.last or self._antecedent()
         if not self.is_person(name):
             named = self.depth == 0 or all(word[0].isupper() for word in name.split())
-            if strict or not named or _NOT_A_NAME.search(name):
+            named = named or (" " not in name and not p.ANYONE.fullmatch(name))
+            if strict or not named or p.NOT_A_NAME.search(name):
                 return None
         self.last = name
         return name
@@ -235,16 +207,16 @@ class _Parser:
         """Read what follows "about", which may name a further mind."""
         self.depth += 1
         limits.enforce("people in a chain", self.depth, limits.CHAIN_DEPTH)
-        if (opinion := _OPINION.fullmatch(text)) and (person := self._person(opinion, True)):
+        if (opinion := p.OPINION.fullmatch(text)) and (person := self._person(opinion, True)):
             return Thinks(person, self._topic(opinion["rest"]))
-        mind = _MIND.fullmatch(re.sub(r"^(?:what|how) ", "", text, flags=re.I))
+        mind = p.MIND.fullmatch(re.sub(r"^(?:what|how) ", "", text, flags=re.I))
         if mind and mind["think"] and (person := self._person(mind, True)):
             return self._attitude("what", person, mind, strict=True)
         return self._held_by(Topic(text))
 
     def _held_by(self, ask: Topic | Detail) -> Ask:
         """Find a mind inside a phrase: "the topics that Ana thinks came up"."""
-        for found in _INNER_MIND.finditer(ask.text):
+        for found in p.INNER_MIND.finditer(ask.text):
             before = ask.text[: found.start()].split()
             for length in (3, 2, 1):
                 if self.is_person(name := " ".join(before[-length:])):
@@ -254,7 +226,7 @@ class _Parser:
 
     def _known(self, text: str, about: bool) -> Ask:
         """Read what follows "know": that, whether, a question, or a thing."""
-        if embedded := _EMBEDDED.fullmatch(text):
+        if embedded := p.EMBEDDED.fullmatch(text):
             return self.clause(embedded["asking"].lower(), embedded["clause"], strict=True)
         if whether := re.fullmatch(r"(?:whether|if)(?: or not)? (.+?)(?: or not)?", text, re.I):
             inner = self.clause("", whether[1], strict=True)
@@ -269,16 +241,16 @@ class _Parser:
 
     def _world(self, asking: str, text: str) -> Ask:
         if not asking:
-            return Statement(text)
+            return self._statement(text)
         timeless, moment = split_moment(text, past=self.past)
         ask: Ask | None = None
-        if _WHERE.fullmatch(asking):
+        if p.WHERE.fullmatch(asking):
             ask = self._where(asking, timeless)
-        elif asking == "who" and (holder := _HOLDER.fullmatch(timeless)):
+        elif asking == "who" and (holder := p.HOLDER.fullmatch(timeless)):
             if not re.match(r"\w+(?:ed|en)\b", holder["thing"]):
-                ask = Where(_TRAILING.sub("", holder["thing"]), "person")
-        elif asking in ("what", "who") and (contents := _CONTENTS.fullmatch(timeless)):
-            container = _TRAILING.sub("", contents["a"] or contents["b"])
+                ask = Where(p.TRAILING.sub("", holder["thing"]), "person")
+        elif asking in ("what", "who") and (contents := p.CONTENTS.fullmatch(timeless)):
+            container = p.TRAILING.sub("", contents["a"] or contents["b"])
             ask = Contents(container, asking == "who", bool(contents["supposed"]))
         if ask is None and len(timeless.split()) > 6:
             return self._held_by(Detail(asking, text))  # here a time is part of the subject
@@ -287,15 +259,32 @@ class _Parser:
             Detail(asking, timeless, self.past and not self.depth) if timeless else Topic("")
         )
 
+    def _statement(self, text: str) -> Ask:
+        if (lied := p.LIED.fullmatch(text)) and (person := self._person(lied, True)):
+            return Lied(person, Topic(""))
+        if self.polar and (either := p.ALTERNATIVES.fullmatch(text)):
+            self.options = tuple(re.split(r",? or |, ", either["options"]))
+        return Statement(text)
+
     def _where(self, asking: str, text: str) -> Where:
         text = re.sub(
             rf"^(?:(?:{w.AUXILIARY}|{w.ADVERB}|that|{w.PRONOUN}|to|find) )+", "", text, flags=re.I
         )
         by = None
-        if (put := _PUT.fullmatch(text)) and (by := self._person(put, True)):
+        if (put := p.PUT.fullmatch(text)) and (by := self._person(put, True)):
             text = put["thing"]
         text = re.sub(r" (?:will|would|might|should|must)(?: \w+ly)? be\b", " be", text, flags=re.I)
-        return Where(_TRAILING.sub("", text), _level(asking), by)
+        return Where(p.TRAILING.sub("", text), _level(asking), by)
+
+
+def _is_whole(ask: Ask) -> bool:
+    """Refuse a question that names no thing, or that holds a mind which was not understood."""
+    while not isinstance(ask, Worldly):
+        ask = ask.about
+    if not isinstance(ask, Where | Contents):
+        return True
+    thing = subject_of(ask)
+    return bool(thing.strip()) and not re.search(rf"(?<!the)(?: {w.THINK}| {w.SEEK} for)", thing)
 
 
 def _level(asking: str) -> Level | None:

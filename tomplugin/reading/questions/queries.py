@@ -73,6 +73,30 @@ class Said:
 
 
 @dataclass(frozen=True)
+class Mistaken:
+    """Does the person hold a false belief about this, or about anything?"""
+
+    person: str
+    about: Topic
+
+
+@dataclass(frozen=True)
+class Lied:
+    """Did the person claim something that they took to be false?"""
+
+    person: str
+    about: Topic
+
+
+@dataclass(frozen=True)
+class Missed:
+    """What went on that the person did not perceive?"""
+
+    person: str
+    about: Topic
+
+
+@dataclass(frozen=True)
 class Not:
     """The opposite of a yes-or-no question."""
 
@@ -83,11 +107,12 @@ class Not:
 class Who:
     """Of whom does this hold? The person in `about` is left empty."""
 
-    about: Thinks | Knows
+    about: Thinks | Knows | Mistaken
     negated: bool = False
 
 
-Ask = Where | Contents | Detail | Statement | Topic | Thinks | Knows | Said | Not | Who
+Worldly = Where | Contents | Detail | Statement | Topic
+Ask = Worldly | Thinks | Knows | Said | Mistaken | Lied | Missed | Not | Who
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,78 @@
+import json
+
+import pytest
+from support.models import FakeModel
+
+from tomplugin.answering import answer, answer_by_model
+from tomplugin.errors import ModelError, UnknownNameError
+
+pytestmark = pytest.mark.usefixtures("no_download")
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "When does Ben think the meeting is?",
+        "What does Ben think the code is?",
+        "Who knows the code?",
+    ],
+)
+def test_no_call_is_made_for_what_the_engine_can_answer(chat, question):
+    model = FakeModel()
+    assert answer(question, chat.view(), model=model) == chat.ask(question)
+    assert not model.prompts
+
+
+def test_an_open_question_is_put_as_one_about_the_world_with_the_chains_lines(chat):
+    model = FakeModel("Answer: a letter.")
+    found = answer("What does Ben think his solicitor is writing?", chat.view(), model=model)
+    assert (found.text, found.chain, found.source) == ("a letter", ("Ben",), "model")
+    assert found.evidence == ["Ben: My solicitor is drafting a letter to the landlord."]
+    assert "driving test" not in model.texts[0]
+    assert "Ben think" not in model.texts[0]
+
+
+def test_the_filter_keeps_lines_that_name_something_in_the_question(story):
+    model = FakeModel("box")
+    for filtered in (False, True):
+        question = "Where will Ben look for the key?"
+        answer_by_model(question, story.view(), None, model, filter_by_question=filtered)
+    assert ["entered" in text for text in model.texts] == [True, False]
+    assert all("in the box" in text and "Where is the key?" in text for text in model.texts)
+
+
+def test_where_beliefs_do_not_decide_the_model_gets_who_perceived_what(story):
+    model = FakeModel("(B)")
+    found = answer("How does Ben feel?", story.view(), ["proud", "puzzled"], model)
+    assert found.text == "puzzled"
+    assert "6. Ana moved the key to the vase." in model.texts[0]
+    assert "Ben: lines 1-3" in model.texts[0]
+
+
+def test_a_question_in_another_language_has_its_chain_found_by_the_model(story):
+    rewritten = json.dumps({"chain": ["Ben"], "question": "¿Dónde está la llave?"})
+    model = FakeModel(rewritten, "en la caja")
+    found = answer("¿Dónde buscará Ben la llave?", story.view(), model=model)
+    assert (found.text, found.chain) == ("en la caja", ("Ben",))
+    assert "drawer" not in model.texts[1]
+
+
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [
+        ("B", "a sad face"),
+        ("The answer is (a).", "a big smile"),
+        ("a sad face", "a sad face"),
+        ("Bananas, I think", "unknown"),
+    ],
+)
+def test_a_reply_is_one_of_the_choices_or_unknown(story, reply, expected):
+    choices = ["a big smile", "a sad face"]
+    assert answer("Why did Ben go?", story.view(), choices, FakeModel(reply)).text == expected
+
+
+def test_errors_pass_through(story):
+    with pytest.raises(ModelError):
+        answer("Why did Ben go?", story.view(), model=FakeModel(RuntimeError("down")))
+    with pytest.raises(UnknownNameError):
+        answer("Where will Bne look for the key?", story.view(), model=FakeModel())

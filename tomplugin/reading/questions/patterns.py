@@ -1,0 +1,66 @@
+"""The phrases of the question grammar, built from its word lists."""
+
+import re
+
+from tomplugin.reading.questions import words as w
+
+
+def _pattern(source: str) -> re.Pattern[str]:
+    return re.compile(source, re.I)
+
+
+_NAME = r"(?P<person>[^\s,]+(?: [^\s,]+){0,4}?)"
+_HELPERS = rf"(?P<helpers>(?: (?:{w.AUXILIARY}|{w.ADVERB}|{w.FIRST}|not|\w+n't|going to|to|be))*)"
+_ASKING = r"(?:(?:in|at|on|inside|under) )?(?:where|when|whose|whom|who|what|which|how|why)\b"
+INVERTED = _pattern(
+    rf"(?:(?P<asking>{_ASKING}(?: [\w-]+){{0,5}}?) )?"
+    rf"(?P<auxiliary>{w.AUXILIARY}|won't|\w+n't) (?P<clause>.+)"
+)
+EMBEDDED = _pattern(
+    rf"(?P<asking>how (?:much|many|long|old|far)|what (?:time|day|date|colou?r)"
+    rf"|(?:in )?(?:which|what) (?:{w.PLACE}|{w.CONTAINER})|{_ASKING}) (?P<clause>.+)"
+)
+MIND = _pattern(
+    rf"(?:that )?{_NAME}{_HELPERS} (?:(?P<think>{w.THINK})|(?P<know>{w.KNOW})"
+    rf"|(?P<perceive>{w.PERCEIVE})|(?P<ignore>{w.IGNORE})|(?P<say>{w.SAY}))(?P<rest>(?:,? .*)?)"
+)
+SEEK = _pattern(
+    rf"(?:that )?{_NAME}{_HELPERS} {w.SEEK}(?: (?:{w.ADVERB}|first|in|and look))*"
+    rf"(?: {w.FETCH})? (?P<thing>.+)"
+)
+OPINION = _pattern(rf"{_NAME}'s? {w.OPINION}(?: (?:is|was|are))? {w.ABOUT} (?P<rest>.+)")
+WHO = _pattern(
+    r"(?:who(?: else| all)?|which (?:people|characters|participants|of them)"
+    r"|(?:list|name) (?:\w+ ){1,3}who) (?P<clause>.+)"
+)
+PUT = _pattern(rf"(?:that )?{_NAME}{_HELPERS} {w.PUT} (?P<thing>.+)")
+TRAILING = _pattern(rf"(?:,? (?:{w.ADVERB}|{w.LIE}|in|at|to|is|are|was|were|has|have|had))+$")
+HOLDER = _pattern(r"(?:has|have|had|holds|(?:is )?(?:holding|carrying))(?: got)? (?P<thing>.+)")
+CONTENTS = _pattern(
+    rf"(?:(?:there|is|are|was|were|will|would|be|to|find|see|(?P<supposed>should|supposed)"
+    rf"|{w.ADVERB}|{w.PRONOUN}) )*(?:in|inside|within)(?: of)? (?P<a>.+)"
+    r"|(?P<b>.+?)(?: to| will)? (?:contains?|contained|holds?|has in it|has inside)"
+)
+WHERE = _pattern(
+    rf"where|(?:\w+ )?(?:which|what) (?:{w.PLACE}|{w.CONTAINER})|(?:in|inside|under) which \w+"
+)
+LABEL = _pattern(
+    rf"the (?:label|sign|tag|sticker) (?:on (?P<a>.+) {w.SAY}.*|{w.SAY}.* in(?:side)? (?P<b>.+))"
+)
+ACTS = _pattern(rf"{_NAME}{_HELPERS} {w.ACT}(?P<rest>(?: .+)?)")
+PRACTICAL = _pattern(r"where|when|how much|(?:\w+ )?(?:which|what) \w+")
+INNER_MIND = _pattern(rf" {w.THINK}|'s? {w.OPINION} {w.ABOUT}")
+NOT_A_NAME = _pattern(rf"{w.AUXILIARY}|\b(?:that|who|which|what|where|when|how|about|of|and)\b")
+
+
+MISTAKEN = _pattern(
+    rf"(?:(?:have|has|hold|holds) (?:a |any )?(?:false|mistaken|wrong) beliefs?"
+    r"|(?:is |are )?(?:mistaken|wrong|(?P<right>right|correct)))"
+    rf"(?: {w.ABOUT} (?P<rest>.+))?"
+)
+JUDGED = _pattern(rf"{_NAME} (?P<claim>(?:have|hold|mistaken|wrong|right|correct)\b.*)")
+LIED = _pattern(rf"{_NAME} (?:lied?|(?:is |was )?lying|told a lie)(?: to \w+)?")
+ALTERNATIVES = _pattern(
+    r"(?P<subject>.+? (?:is|are|was|were|has|have|contains?|costs?)) (?P<options>.+ or .+)"
+)
+ANYONE = _pattern(r"others|people|everyone|everybody|someone|anyone|we|you|i|one|both|all|it")
