@@ -203,6 +203,8 @@ class Eager:
                 self.minds[chain].put(fact, told=True)
 
     def _believes(self, chain: Chain, speaker: str, claim: Fact) -> bool:
+        if not self.rules.claims_nest and (len(chain) > 2 or len(set(chain) - {speaker}) > 1):
+            return False
         if speaker in chain[:-1]:
             return True
         if chain[-1] == speaker:

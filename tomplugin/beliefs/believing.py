@@ -68,7 +68,9 @@ def _hearsay(lens: Lens, key: Key, seen: Ground | None) -> Ground | None:
         if fact is None or event.speech is None:
             continue
         speaker = event.speech.speaker
-        if speaker is None or speaker in chain[:-1]:
+        if speaker and not lens.rules.claims_nest and len(chain) > 1 + (speaker in chain):
+            believed = False
+        elif speaker is None or speaker in chain[:-1]:
             believed = True  # A speaker expects to be believed, and so does the host.
         elif speaker != chain[-1]:
             believed = _trusts(lens, event, fact)

@@ -20,6 +20,9 @@ class Rules(BaseModel):
     trust: Literal["unless_in_sight", "later_leaver", "always"] = "unless_in_sight"
     """When a hearer believes a claim against what they saw: unless they have kept the thing in
     sight since; if the speaker was still there when they left; or always."""
+    claims_nest: bool = True
+    """Hearers reason, to any depth, about how the others take a claim. Otherwise it moves only
+    each hearer's own belief, and what that hearer and the speaker think of each other."""
     backlog: bool = False
     """The conversation keeps its messages, and members read what they missed on their return."""
 
@@ -27,7 +30,7 @@ class Rules(BaseModel):
 PRESETS = {
     "default": Rules(),
     "tomi": Rules(containers_hide=False),
-    "hitom": Rules(containers_hide=False, trust="later_leaver"),
+    "hitom": Rules(containers_hide=False, trust="later_leaver", claims_nest=False),
     "exploretom": Rules(absences_noticed=False, trust="always"),
 }
 

@@ -54,6 +54,7 @@ def export(view: View) -> dict[str, Any]:
     return {
         "viewer": viewer,
         "trust": lens.rules.trust,
+        "claimsNest": lens.rules.claims_nest,
         "people": [[person, fold(person)] for person in view.people()],
         "lines": [[line.line, audiences(line.audience)] for line in lines],
         "events": records,

@@ -36,6 +36,7 @@ class Log {
     ));
     const pick = (numbers = []) => numbers.map((number) => facts[number]);
     this.trust = data.trust;
+    this.claimsNest = data.claimsNest;
     this.folded = new Map(data.people);
     this.lines = data.lines.map(([text, audience]) => ({ text, audience: audiences[audience] }));
     this.events = data.events.map((event, number) => ({
@@ -134,6 +135,7 @@ class View {
     for (const event of this.backward(this.log.told.get(key), seen?.event)) {
       const fact = this.factsOf(event).findLast((one) => one.key === key);
       const { speaker } = event.speech;
+      if (speaker && !this.log.claimsNest && this.chain.length > 1 + this.chain.includes(speaker)) continue;
       const hearer = new View(this.log, speaker === last ? rest : this.chain, this.step, event.number);
       const expected = speaker === null || rest.includes(speaker);
       if (fact && (expected || (hearer.chain.length && hearer.trusts(speaker, fact)))) {
