@@ -3,12 +3,20 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import NamedTuple
 
+from tomplugin.reading.conversation.leaning import leaning
+
 SURE = 3
 """The score at which wording is enough on its own."""
+
+_DOUBTFUL, _LIKELY, _CONFIDENT = 0.3, 0.7, 0.9
+"""The model's probabilities at which it lowers a score, raises it, and raises it by two."""
+
+_REMARK, _TERSE = 22, 9
+"""The most words in a message that the model judges, with a cue and with none."""
 
 _EDGE = 500
 """Characters read at each end of a message, which is where people say hello and goodbye."""
@@ -23,10 +31,10 @@ _CLAUSE_BREAK = re.compile(r"[,;:()*\[\]—–]|\s-+\s|\.{2,}| (?=but |so (?:i|w
 _WORD = re.compile(r"/?[^\W_]+(?:['-][^\W_]+)*")
 _VOCATIVE = re.compile(r"(?:(?:so|and|ok|okay|well|oh|hey|now) )*@(?: (?:and )?@)*")
 _HAILING = re.compile(
-    r"(?:\w+ )?(?:hi|hello|hey|hiya|morning|afternoon|evening|night|\w*bye|cya|welcome|back|again|there|wb"
-    r"|thanks|cheers|care|later|soon|you|ya|ok|okay|sure|alright|worries|course|thing|yes|no|wait)"
-    r"(?: (?:and )?@)+|@ (?:can|could|would|will|please|do|did) ?(?:you .*|(?<=please ).*)|@ go .*"
-    r"|(?:can|could|would) you .* please @"
+    r"(?:\w+ )?(?:hi|hello|hey|hiya|morning|afternoon|evening|night|\w*bye|cya|welcome|back|again"
+    r"|there|wb|thanks|cheers|care|later|soon|you|ya|ok|okay|sure|alright|worries|course|thing|yes"
+    r"|no|wait)(?: (?:and )?@)+"
+    r"|@ (?:(?:can|could|would|will|do|did) you|please|go) .*|(?:can|could|would) you .* please @"
 )
 _CROWD = re.compile(r"all|every(?:one|body)|guys|folks|team|ladies|gentlemen|both|you two")
 _SPELLED_OUT = {
@@ -80,20 +88,37 @@ class Cues:
 
     scores: dict[str, int] = field(default_factory=dict)
     sentences: list[Sentence] = field(default_factory=list)
+    clauses: list[str] = field(default_factory=list)
     asks: bool = False
 
     def __getitem__(self, kind: str) -> int:
         return self.scores.get(kind, 0)
 
-    @property
+    @cached_property
     def going(self) -> int:
         """How surely the speaker says that they are going, goodbyes apart."""
-        return 0 if self["staying"] else self["leaving"] + self["parting"]
+        cued = self["leaving"] + self["parting"]
+        if self["staying"]:
+            return 0
+        if self["sendoff"] or (self["goodbye"] and self.called) or not self._is_remark(cued):
+            return cued
+        return _blend(cued, leaning(self.clauses, self.scores).going, counted=self["goodbye"])
 
-    @property
+    @cached_property
     def coming(self) -> int:
-        """How surely the speaker says that they have just come."""
-        return 0 if self["listening"] else self["arriving"]
+        """How surely the speaker says that they have just come, hellos apart."""
+        if self["listening"]:
+            return 0
+        cued, greets = self["arriving"], self["hello"]
+        if self["welcome"] or self["goodbye"] or not self._is_remark(cued + greets):
+            return cued
+        return _blend(cued, leaning(self.clauses, self.scores).coming, counted=greets)
+
+    def _is_remark(self, cued: int) -> bool:
+        """Whether the model may judge this: a short message with a cue, or a terse one without."""
+        words = sum(clause.count(" ") + 1 for clause in self.clauses)
+        longest = _REMARK if cued else 0 if self.called else _TERSE
+        return bool(self.substance) and words <= longest
 
     @property
     def called(self) -> set[str]:
@@ -115,6 +140,14 @@ class Cues:
         return sum(sentence.substance for sentence in self.sentences)
 
 
+def _blend(cued: int, probability: float, *, counted: int) -> int:
+    """Adjust a score by the model, which alone never makes it sure. `counted` is added later."""
+    if probability < _DOUBTFUL:
+        return max(cued - 1, 0)
+    raised = 2 if probability >= _CONFIDENT else probability >= _LIKELY and bool(cued + counted)
+    return max(cued, min(cued + raised, 2 - counted), SURE * (cued == raised == 2))
+
+
 class _Cue(NamedTuple):
     kind: str
     weight: int
@@ -134,6 +167,7 @@ def cues(text: str, names: Names) -> Cues:
         clauses, named, called = _clauses(sentence, names)
         if not clauses:
             continue
+        found.clauses += clauses
         scores: dict[str, int] = {}
         substance = dict.fromkeys(clauses)
         for clause, cue, weight in _matches(clauses):
@@ -230,4 +264,4 @@ def _table() -> tuple[list[_Cue], re.Pattern[str], re.Pattern[str]]:
         for kind, weight, family in [heading.split()]
     ]
     guards = {cue.kind: cue.pattern for cue in table if cue.kind in ("elsewhen", "unreal")}
-    return [cue for cue in table if cue.kind not in guards], guards["elsewhen"], guards["unreal"]
+    return [cue for cue in table if cue.kind != "unreal"], guards["elsewhen"], guards["unreal"]

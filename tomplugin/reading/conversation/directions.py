@@ -70,7 +70,7 @@ _VERB = re.compile(
     re.I,
 )
 _CLAUSE_BREAK = re.compile(r"(?<!\bMr)(?<!\bMs)(?<!\bDr)(?<!\bMrs)[.;!] |,? (?:as|while|then|but) ")
-_FURTHER_VERB = re.compile(r"(?:,| and) (?:then )?")
+_FURTHER_VERB = re.compile(r"(?:,? and|,) (?:then )?")
 _PREAMBLE = re.compile(
     r"(?:(?:[^,]{0,40}\b(?:later|after|point|meanwhile|then|soon|now|suddenly|eventually)"
     r"|after [^,]{1,40}),? )?",
@@ -80,6 +80,12 @@ _INVERTED = re.compile(r"(?:(?:re-?)?(enter)|exit|exeunt) (.+)", re.I)
 _ADMINISTERED = re.compile(r".{1,60} (?:(added)|removed) (.+)")
 _UNNOTICED = re.compile(r"\b(?:unnoticed|unseen|secretly|without (?:being|anyone)|nobody notic)")
 _OWN_NOTE = re.compile(r"\(([^()]{1,80})\)|\[([^\[\]]{1,80})\]|\*([^*]{1,80})\*|^/me (.{1,80})")
+_ACTED = re.compile(r"(?:\w+ly )?(?:\w+(?:s|ing)|left)\b")
+_NOT_A_NAME = re.compile(
+    r"the|an?|it|no|some\w*|every\w*|nobody|all|both|\w{4,}ing|pizza|food|lunch|dinner|dessert"
+    r"|coffee|tea|drinks|music|silence|laughter|applause|lights?|power|time|night|audio|video|call",
+    re.I,
+)
 _LONGEST_SUBJECT = 12
 
 
@@ -122,12 +128,9 @@ def own_movements(speaker: str, text: str, manner: str = "") -> OwnMovements:
     """Read the notes in and beside a turn, as far as they are about its own speaker."""
     notes = [manner] if manner else []
     for edge in {text[:200], text[-200:]}:
-        notes += [next(filter(None, match.groups())) for match in _OWN_NOTE.finditer(edge)]
-    ways = {
-        _way(phrase)
-        for note in notes
-        for phrase in _FURTHER_VERB.split(note.strip(" .").removeprefix(f"{speaker} "))
-    }
+        inside = (next(filter(None, match.groups())) for match in _OWN_NOTE.finditer(edge))
+        notes += filter(_ACTED.match, (note.removeprefix(f"{speaker} ") for note in inside))
+    ways = {_way(phrase) for note in notes for phrase in _FURTHER_VERB.split(note.strip(" ."))}
     return OwnMovements("in" in ways, "out" in ways)
 
 
@@ -167,5 +170,5 @@ def _people(listing: str, cast: Mapping[str, str]) -> tuple[str, ...]:
 
 def _is_proper(name: str) -> bool:
     words = name.split()
-    common = re.fullmatch(r"(?i)the|a|an|it|no|some\w*|every\w*|nobody|all|both|\w+ing", words[0])
-    return len(words) <= 3 and not common and all(word[0].isupper() for word in words)
+    capitalised = all(word[0].isupper() for word in words)
+    return len(words) <= 3 and capitalised and not _NOT_A_NAME.fullmatch(words[0])
