@@ -1,0 +1,1 @@
+"""Fits the small model of coming and going to the model-written remarks in this folder."""
