@@ -40,7 +40,7 @@ def _temper(games: list[Labelled]) -> Array:
     scores = np.zeros(len(_TEMPERS))
     for game in games:
         every = deals(tuple(sorted(game.roles)))
-        true = ([CODE[role] for role in game.roles] == every.roles.T).all(1).argmax()
+        true = np.equal(every.roles.T, [CODE[role] for role in game.roles]).all(1).argmax()
         conduct, cards = evidence(game.record)
         total = np.take_along_axis(conduct, every.outlook, 1).sum(0)
         scores += np.log(normalised(_TEMPERS[:, None] * total + cards[every.evil_set])[:, true])
