@@ -188,7 +188,7 @@ class Statements:
         cuts = list(_CONNECTIVE.finditer(phrase))
         parts = re.split(r",? (?:and|but|or|nor) ", _PAIRED.sub("", phrase) if cuts else phrase)
         copula = re.match(rf"{_COPULA}(?P<no> not)? ", parts[0])
-        formulas = []
+        formulas: list[Formula] = []
         for part in parts:
             if formulas and not re.match(rf"{_VERB} ", part):
                 if not copula or copula["no"]:
