@@ -17,6 +17,7 @@ from tomplugin.agents.messages import (
 )
 from tomplugin.agents.middleware import BeliefMiddleware
 from tomplugin.agents.node import BeliefNode
+from tomplugin.agents.recall import ChromaRecall
 from tomplugin.agents.state import BeliefState
 from tomplugin.agents.stream import astream_for, stream_for
 from tomplugin.agents.turn import Recall, Turn, current_turn, queue
@@ -26,6 +27,7 @@ __all__ = [
     "BeliefNode",
     "BeliefState",
     "Check",
+    "ChromaRecall",
     "Draft",
     "Gate",
     "Recall",
