@@ -7,6 +7,7 @@ from dataclasses import replace
 from tomplugin.answering.details import keys_asked, recorded
 from tomplugin.answering.findings import NO, YES, Finding, verdict
 from tomplugin.answering.matching import Fit, Matcher, Passage
+from tomplugin.answering.options import is_summary
 from tomplugin.answering.places import where
 from tomplugin.answering.standpoint import Standpoint
 from tomplugin.answering.subjects import likeness, meant, things
@@ -25,7 +26,10 @@ PRESUPPOSED = 0.3
 """The same, where the question takes for granted that it was stated somewhere."""
 SHARED = 0.8
 """How much of the asker's score a view must reach to have got the same news."""
+RETOLD = 0.72
+"""A score that is enough even where the asker heard it put more exactly."""
 
+_PARTICULAR = re.compile(r"(?<=[\w,] )[A-Z]\w+|\d[\d.,:]*")
 _PLACED = re.compile(
     rf"(?P<thing>.+?)(?: (?:is|are|was|were)|'s)(?: {w.ADVERB})?(?P<negated> not|n't| no longer)?"
     rf"(?: {w.ADVERB})?(?: {w.LIE})? {w.INSIDE} (?P<place>.+?)(?: {w.ADVERB})?",
@@ -63,9 +67,11 @@ def heard(
 ) -> Finding:
     """Return yes if what the asker has on a matter reached the standpoint too, or else nothing."""
     known, fit = fits(matter, standpoint, given)
-    if fit.score >= max(least, SHARED * known.score) and not _lacks_a_name(matter, standpoint):
+    if fit.score >= max(least, min(RETOLD, SHARED * known.score)) and not _lacks_particulars(
+        matter, standpoint
+    ):
         return standpoint.quote(YES, fit.passages)
-    if known.score >= least and (learnt := _learnt(known, standpoint)):
+    if known.score >= least and not is_summary([matter]) and (learnt := _learnt(known, standpoint)):
         return learnt
     return Finding(None, source="sentences")
 
@@ -76,7 +82,7 @@ def fits(statement: str, standpoint: Standpoint, given: str = "") -> tuple[Fit, 
     known = matcher.fit(statement, root.passages)
     fit = matcher.fit(statement, standpoint.passages) if standpoint is not root else known
     # A view that shares only some of the words may still have been told in other words.
-    retold = known.score >= LITERAL and 0.45 < fit.score < LITERAL and _has_quotes(standpoint)
+    retold = known.score >= LITERAL and 0.25 < fit.score < LITERAL and _has_quotes(standpoint)
     if root.passages and (known.score < LITERAL or retold):
         matcher = standpoint.matcher(by_meaning=True, given=given)
         return matcher.fit(statement, root.passages), matcher.fit(statement, standpoint.passages)
@@ -85,13 +91,16 @@ def fits(statement: str, standpoint: Standpoint, given: str = "") -> tuple[Fit, 
     return known, fit
 
 
-def _lacks_a_name(matter: str, standpoint: Standpoint) -> bool:
-    """Tell whether a matter turns on a person of whom the standpoint has never heard."""
-    said = set(terms(matter))
-    met = {term for passage in standpoint.passages for term in passage.terms}
-    strangers = set(standpoint.root.people).difference(standpoint.view.people())
-    named = (set(terms(person)) for person in strangers)
-    return any(own and own <= said and own.isdisjoint(met) for own in named)
+def _lacks_particulars(matter: str, standpoint: Standpoint) -> bool:
+    """Tell whether most of the names and numbers in a matter came up only outside the view."""
+    people = {term for person in standpoint.view.people() for term in terms(person)}
+    named = {term for word in _PARTICULAR.findall(matter) for term in terms(word)} - people
+    named |= set(terms(matter)) & {t for one in standpoint.root.people for t in terms(one)} - people
+    known, met = (
+        named & {term for passage in one.passages for term in passage.terms}
+        for one in (standpoint.root, standpoint)
+    )
+    return len(met) < len(known) / 2
 
 
 def _has_quotes(standpoint: Standpoint) -> bool:

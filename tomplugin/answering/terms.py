@@ -45,12 +45,16 @@ _NUMBERS = {word: n for n, word in enumerate(_SMALL_NUMBERS.split())} | {
 }
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1_000, "million": 1_000_000}
 _WORD = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_]+")
+_SPOKEN_TIME = re.compile(
+    r"\b(half|quarter|five|ten|twenty) (past|(?<=quarter )to) "
+    rf"(\d\d?|{'|'.join(_SMALL_NUMBERS.split()[1:13])})\b"
+)
 
 
 def words(text: str) -> list[str]:
     """Split a text into lower-case words, with "n't" as "not" and other endings dropped."""
     text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
-    text = re.sub(r"n't\b", " not", text)
+    text = _SPOKEN_TIME.sub(_clock, re.sub(r"n't\b", " not", text))
     return _WORD.findall(re.sub(r"'(?:s|m|re|ve|ll|d)\b|(?<=\d)(?:st|nd|rd|th|:00)\b", "", text))
 
 
@@ -83,6 +87,13 @@ def is_negative(text: str) -> bool:
 
 def sentences(text: str) -> list[str]:
     return re.split(r"(?<=[.!?])(?<!\b[DM]r\.)(?<!\bMs\.)(?<!\bMrs\.)\s+", text.strip())
+
+
+def _clock(spoken: re.Match[str]) -> str:
+    """Write "half past two" as "2:30"."""
+    minutes = {"half": 30, "quarter": 15}.get(spoken[1]) or _NUMBERS[spoken[1]]
+    hour = _NUMBERS.get(spoken[3]) or int(spoken[3])
+    return f"{hour}:{minutes:02}" if spoken[2] == "past" else f"{hour - 1 or 12}:{60 - minutes}"
 
 
 def _with_digits(found: list[str]) -> list[str]:
