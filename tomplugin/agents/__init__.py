@@ -18,8 +18,10 @@ from tomplugin.agents.messages import (
 from tomplugin.agents.middleware import BeliefMiddleware
 from tomplugin.agents.node import BeliefNode
 from tomplugin.agents.recall import ChromaRecall
+from tomplugin.agents.secrets import secret_check
 from tomplugin.agents.state import BeliefState
 from tomplugin.agents.stream import astream_for, stream_for
+from tomplugin.agents.tools import acting_tools, belief_tools
 from tomplugin.agents.turn import Recall, Turn, current_turn, queue
 
 __all__ = [
@@ -34,7 +36,9 @@ __all__ = [
     "Turn",
     "Verdict",
     "act",
+    "acting_tools",
     "astream_for",
+    "belief_tools",
     "brief",
     "current_turn",
     "enter",
@@ -48,6 +52,7 @@ __all__ = [
     "quit_channel",
     "retract",
     "say",
+    "secret_check",
     "stream_for",
     "tracker_from_state",
     "visible",

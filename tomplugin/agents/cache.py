@@ -14,6 +14,7 @@ from langchain_core.messages import BaseMessage
 from tomplugin.agents.ledger import Ledger
 from tomplugin.agents.settings import Settings
 from tomplugin.agents.sight import Sight
+from tomplugin.beliefs.names import fold
 
 CONVERSATIONS = 256
 CHARACTERS = 50_000_000
@@ -37,7 +38,6 @@ class Folded:
     lock: threading.RLock = field(default_factory=threading.RLock)
     ledger: Ledger = field(default_factory=Ledger)
     reading: Reading | None = None
-    characters: int = 0
     _sights: OrderedDict[tuple[str, frozenset[str] | None], Sight] = field(
         default_factory=OrderedDict
     )
@@ -62,9 +62,9 @@ def folded(thread: str | None, root: str) -> Folded:
     key = (thread, root)
     with _lock:
         found = _kept.pop(key, None) or Folded()
-        size = sum(other.characters for other in _kept.values())
+        size = sum(other.ledger.characters for other in _kept.values())
         while _kept and (len(_kept) >= CONVERSATIONS or size > CHARACTERS):
-            size -= _kept.popitem(last=False)[1].characters
+            size -= _kept.popitem(last=False)[1].ledger.characters
         _kept[key] = found
         return found
 
@@ -79,3 +79,4 @@ def forget(thread_id: object = None) -> None:
         for key in list(_kept):
             if thread_id is None or key[0] in (None, str(thread_id)):
                 del _kept[key]
+    fold.cache_clear()  # It holds the subjects and values of facts.

@@ -55,6 +55,9 @@ class Callee:
         self.runnable = _stateless(agent)
         self.is_graph = isinstance(_unbound(self.runnable), Pregel)
         self.is_model = isinstance(_unbound(self.runnable), BaseChatModel)
+        nodes = getattr(_unbound(self.runnable), "nodes", {}).values() if self.is_graph else ()
+        tools = (getattr(node.bound, "tools_by_name", {}) for node in nodes)
+        self._direct = {name for some in tools for name, tool in some.items() if tool.return_direct}
 
     def call(self, prompt: list[BaseMessage], state: object, config: RunnableConfig) -> Outcome:
         """Run the agent."""
@@ -125,6 +128,9 @@ class Callee:
         if (structured := value_of(result, STRUCTURED)) is not None:
             update[STRUCTURED] = structured
             outcome = replace(outcome, reply=outcome.reply or AIMessage(json_text(structured)))
+        last = outcome.traffic[-1] if outcome.traffic else None
+        if outcome.reply is None and isinstance(last, ToolMessage) and last.name in self._direct:
+            outcome = replace(outcome, reply=AIMessage(last.content))
         return replace(outcome, update=update)
 
 
@@ -151,7 +157,7 @@ def is_summary(message: BaseMessage) -> bool:
 
 def is_traffic(message: BaseMessage) -> bool:
     """Whether the message is a tool call or a tool's result."""
-    return isinstance(message, ToolMessage) or bool(getattr(message, "tool_calls", None))
+    return message.type in ("tool", "function") or bool(getattr(message, "tool_calls", None))
 
 
 def spoken(message: BaseMessage) -> str | list[Any]:

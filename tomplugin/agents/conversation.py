@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import compress, takewhile
+from operator import attrgetter
 from typing import Any, Self
 
 from langchain_core.messages import BaseMessage
@@ -11,6 +13,7 @@ from tomplugin.agents import cache, wiring
 from tomplugin.agents.entries import digest, parse
 from tomplugin.agents.intake import Intake
 from tomplugin.agents.labels import STAMP, marked
+from tomplugin.agents.ledger import Ledger
 from tomplugin.agents.settings import Settings
 from tomplugin.agents.state import LOG, record_of
 
@@ -26,12 +29,12 @@ class Conversation:
         thread: str | None = None,
         reducer: wiring.Reducer = "merge",
     ) -> None:
-        self._has_ids = all(message.id for message in messages)
+        self._has_ids = all(map(attrgetter("id"), messages))
         self.messages = messages if self._has_ids else _identified(messages)
         self.settings = settings
         self._log = self._lines = log
         self._thread, self._reducer = thread, reducer
-        self._stamps: dict[str, list[str]] = {}
+        self._stamped: dict[str | None, BaseMessage] = {}
         self._was_read = False
         first = parse(log[0]) if log else None
         self._root = (first and first.message) or (self.messages[0].id if messages else "") or ""
@@ -73,14 +76,11 @@ class Conversation:
         folded = cache.folded(self._thread, self._root)
         with folded.lock:
             ledger = folded.ledger
-            try:
-                if self._was_read:
-                    ledger.seek(self._lines)
-                else:
-                    self._read(folded)
-                yield folded
-            finally:
-                folded.characters = sum(map(len, ledger.lines))
+            if self._was_read:
+                ledger.seek(self._lines)
+            else:
+                self._read(folded)
+            yield folded
             self._lines = ledger.lines.copy()
 
     def read(self) -> Self:
@@ -92,15 +92,12 @@ class Conversation:
         self, said: Sequence[BaseMessage] = (), *, stamps: bool = True
     ) -> dict[str, Any] | None:
         """Return the write that adds the new lines and `said` to the state, and stamps messages."""
-        restamp = self._stamps if stamps else {}
+        restamp = self._stamped if stamps else {}
         messages = list(said)
         if restamp or (said and self._reducer == "replace"):
-            stamped = [
-                marked(message, stamp=restamp[message.id]) if message.id in restamp else message
-                for message in self.messages
-                if message.id in restamp or self._reducer == "replace"
-            ]
-            messages = stamped + messages
+            whole = self._reducer == "replace"
+            kept = [restamp.get(m.id, m) for m in self.messages] if whole else restamp.values()
+            messages = [*kept, *said]
         update: dict[str, Any] = {"messages": messages} if messages else {}
         if added := self._lines[len(self._log) :]:
             update[LOG] = added
@@ -108,33 +105,34 @@ class Conversation:
 
     def _read(self, folded: cache.Folded) -> None:
         ledger, last = folded.ledger, folded.reading
+        known = self._log or _leading_stamps(self.messages)
         if (
             last is not None
+            and len(last.lines) > len(known)
             and last.settings is self.settings
             and last.log == self._log
             and last.messages == self.messages[: len(last.messages)]
         ):
             ledger.seek(last.lines)
         else:
-            ledger.seek(self._log or _leading_stamps(self.messages))
+            ledger.seek(known)
         Intake(folded, self.settings).read(self.messages)
         self._lines, self._was_read = ledger.lines.copy(), True
         folded.reading = cache.Reading(list(self._log), self.messages, self.settings, self._lines)
 
-        if self._reducer == "append" or not (self._has_ids or self._reducer == "replace"):
-            return
+        if self._reducer == "replace" or (self._has_ids and self._reducer != "append"):
+            self._stamp(ledger, len(known))
+
+    def _stamp(self, ledger: Ledger, known: int) -> None:
+        """Stamp each message that has an entry beyond the first `known` lines."""
+        new = takewhile(lambda placed: placed.number >= known, reversed(ledger.placed))
         # Where the state shows the log, only the setup has to travel with the messages.
-        new = {
-            placed.entry.message
-            for placed in ledger.placed[-max(len(ledger.lines) - len(self._log), 1) :]
-            if placed.number >= len(self._log)
-            and (self._reducer != "compact" or placed.entry.setup)
-        }
-        for message in self.messages if new else ():
-            if message.id in new and message.id:
-                lines = [placed.line for placed in ledger.carried[message.id]]
-                if lines != message.additional_kwargs.get(STAMP):
-                    self._stamps[message.id] = lines
+        ids = {p.entry.message for p in new if self._reducer != "compact" or p.entry.setup}
+        wanted = map(ids.__contains__, map(attrgetter("id"), self.messages)) if ids else ()
+        for message in compress(self.messages, wanted):
+            lines = [placed.line for placed in ledger.carried[message.id or ""]]
+            if lines != message.additional_kwargs.get(STAMP):
+                self._stamped[message.id] = marked(message, stamp=lines)
 
 
 def _identified(messages: list[BaseMessage]) -> list[BaseMessage]:

@@ -9,11 +9,11 @@ from typing import Any, Literal
 
 from langchain_core.messages import BaseMessage, message_to_dict, messages_from_dict
 from pydantic import BaseModel, ConfigDict, ValidationError
-from pydantic_core import to_json, to_jsonable_python
+from pydantic_core import PydanticSerializationError, to_json, to_jsonable_python
 
 from tomplugin.agents.labels import extras_of
 from tomplugin.beliefs.rules import Rules
-from tomplugin.errors import StorageError
+from tomplugin.errors import InputError, StorageError
 
 FORMAT = 1
 
@@ -68,6 +68,8 @@ class Entry(_Record):
     """Tells whether that message has been edited since."""
     replaces: str | None = None
     """The entry that this one edits or retracts."""
+    after: str | None = None
+    """The last entry before it that may have changed who hears what."""
     events: tuple[dict[str, Any], ...] = ()
     links: dict[int, tuple[str, int]] = {}
     """For each earlier moment that the events name, its entry and its place there.
@@ -90,7 +92,10 @@ class Entry(_Record):
 
     def line(self) -> str:
         """Return the entry as it is stored."""
-        return self.model_dump_json(exclude_defaults=True)
+        try:
+            return self.model_dump_json(exclude_defaults=True)
+        except PydanticSerializationError:
+            raise InputError("A message holds something that is not valid Unicode text.") from None
 
 
 def parse(line: str) -> Entry:

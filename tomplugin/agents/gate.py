@@ -1,6 +1,7 @@
 """The gate: a node that runs an agent on what its participant perceived, and on nothing else."""
 
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 from typing import Any, Unpack
@@ -25,12 +26,13 @@ from tomplugin.agents.messages import Names, names
 from tomplugin.agents.seat import Opening, Seat
 from tomplugin.agents.settings import Options, Settings
 from tomplugin.agents.turn import Recall, queued, taking
-from tomplugin.agents.wiring import Node, is_checkpointed
+from tomplugin.agents.wiring import Node, is_checkpointed, paused_metadata
 from tomplugin.prompting import prompt
 
 LIVE = "tomplugin_live"
 """The metadata key that says whose tokens these are, and who may watch them arrive."""
 
+_MARK = "tomplugin_turn"
 _Judged = tuple[Outcome, Verdict | None]
 
 
@@ -98,74 +100,81 @@ class Gate(Node):
 
     def prompt(self, state: object) -> list[BaseMessage]:
         """Return exactly what the agent would be given if it took a turn now."""
-        return self._seat.open(Conversation.of(state, self.settings)).prompt()
+        return deepcopy(self._seat.open(Conversation.of(state, self.settings)).prompt())
 
     def _run(self, state: object, config: RunnableConfig) -> Any:
-        opening, given = self._begin(state, config)
-        if given is None:
+        opening = self._begin(state, config)
+        if not (self._always or opening.has_news):
             return opening.conversation.update(stamps=False)
 
         def draft() -> _Judged:
-            messages = given
+            given = opening.prompt()
             for _ in range(max(self._retries, 0) + 1):
                 with taking(opening.turn):
-                    outcome = self._callee.call(messages, state, self._config(opening, config))
+                    outcome = self._callee.call(given, state, self._config(opening, config))
                     verdict = self._judge(opening, outcome)
                 if verdict is None or verdict.outcome != "retry":
                     break
-                messages = _sent_back(messages, outcome, verdict)
+                given = _sent_back(given, outcome, verdict)
             return outcome, verdict
 
-        if self._checks and is_checkpointed(config):
-            # As a task it is saved, so that an approval is of this draft and not of a new one.
-            judged = _unpacked(task(lambda: _packed(draft()), name="draft")().result())
-        else:
-            judged = draft()
-        return self._finish(opening, *judged)
+        if not self._saves_drafts(config):
+            return self._finish(opening, *draft())
+        # Tasks are saved, so that an approval is of this draft, for these hearers.
+        opening = opening.resumed(task(lambda: opening.mark, name="turn")().result())
+        saved = task(lambda: _packed(draft()), name="draft")().result()
+        return self._finish(opening, *_unpacked(saved))
 
     async def _arun(self, state: object, config: RunnableConfig) -> Any:
-        opening, given = await run_in_executor(config, self._begin, state, config)
-        if given is None:
+        opening = await run_in_executor(config, self._begin, state, config)
+        if not (self._always or opening.has_news):
             return opening.conversation.update(stamps=False)
 
         async def draft() -> _Judged:
-            messages, verdict = given, None
+            given, verdict = await run_in_executor(config, opening.prompt), None
             for _ in range(max(self._retries, 0) + 1):
                 with taking(opening.turn):
-                    outcome = await self._callee.acall(
-                        messages, state, self._config(opening, config)
-                    )
+                    outcome = await self._callee.acall(given, state, self._config(opening, config))
                     if self._checks:
                         verdict = await run_in_executor(config, self._judge, opening, outcome)
                 if verdict is None or verdict.outcome != "retry":
                     break
-                messages = _sent_back(messages, outcome, verdict)
+                given = await run_in_executor(config, _sent_back, given, outcome, verdict)
             return outcome, verdict
 
-        async def saved() -> dict[str, Any]:
+        async def mark() -> str:
+            return opening.mark
+
+        async def packed() -> dict[str, Any]:
             return _packed(await draft())
 
-        if self._checks and is_checkpointed(config):
-            judged = _unpacked(await task(saved, name="draft")())
+        if self._saves_drafts(config):
+            first = await task(mark, name="turn")()
+            opening = await run_in_executor(config, opening.resumed, first)
+            judged = _unpacked(await task(packed, name="draft")())
         else:
             judged = await draft()
         return await run_in_executor(config, self._finish, opening, *judged)
 
-    def _begin(
-        self, state: object, config: RunnableConfig
-    ) -> tuple[Opening, list[BaseMessage] | None]:
+    def _begin(self, state: object, config: RunnableConfig) -> Opening:
         opening = self._seat.open(Conversation.in_graph(state, config, self.settings))
-        return opening, opening.prompt() if self._always or opening.has_news else None
+        first = paused_metadata(config).get(_MARK) if self._callee.is_graph else None
+        return opening.resumed(first) if first else opening
+
+    def _saves_drafts(self, config: RunnableConfig) -> bool:
+        return bool(self._checks) and is_checkpointed(config)
 
     def _config(self, opening: Opening, given: RunnableConfig) -> RunnableConfig:
-        # Inside a saved task, the agent has to run under the task's own config.
-        config = ensure_config(None if self._checks and is_checkpointed(given) else given)
+        # Inside a task, the agent has to run under the task's own config.
+        config = ensure_config(None if self._saves_drafts(given) else given)
         if self._checks:
             config["tags"] = [*config["tags"], TAG_NOSTREAM]
         # An agent's tokens are not shown to viewers: until a call ends, it may be a tool call.
         live = self._callee.is_model and not self._checks
-        watchers = [self._seat.participant, *opening.perceivers] if live else []
+        watchers = [opening.turn.participant, *opening.perceivers] if live else []
         config["metadata"] = {**config["metadata"], LIVE: watchers}
+        if self._callee.is_graph:
+            config["metadata"][_MARK] = opening.mark
         return config
 
     def _draft(self, opening: Opening, outcome: Outcome) -> Draft:

@@ -1,7 +1,8 @@
 """Reads messages into the ledger: who said it, who got it, and what it claims."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from hashlib import blake2b
 from typing import Any
 
@@ -19,7 +20,7 @@ from tomplugin.beliefs.audiences import Audience
 from tomplugin.beliefs.events import Event, Mark
 from tomplugin.beliefs.facts import HERE
 from tomplugin.beliefs.names import checked, fold, same
-from tomplugin.errors import InputError
+from tomplugin.errors import InputError, StorageError
 from tomplugin.tracker import Tracker
 
 USER = "user"
@@ -38,19 +39,17 @@ class Intake:
         """Record the messages that are new or edited, in order."""
         ledger = self._ledger
         unread = ledger.unread(messages)
-        if unread:
+        if any(message.id in ledger.by_id for message in unread):
             # A reducer that only appends leaves both versions of an edited message in the list.
             last = {message.id: message for message in messages}
             unread = [m for m in unread if m is last[m.id] or m.id not in ledger.by_id]
         for message in unread:
-            try:
+            with _blaming(message):
                 self._adopt(message)
-                if not ledger.has_read(message):
-                    self._declare(message.id)
+            if not ledger.has_read(message):
+                self._declare(message.id)
+                with _blaming(message):
                     self._record(message, message.id or "")
-            except InputError as error:
-                advice = f"Remove or replace message {message.id!r} to go on."
-                raise type(error)(f"{error} {advice}") from None
         self._declare(None)
 
     def speak(self, message: BaseMessage, address: Address, work: Work, role: str = "ai") -> None:
@@ -76,6 +75,11 @@ class Intake:
         self._ledger.add(id, "act", message=message, work=work)
 
     def _tracker(self) -> Tracker:
+        if self._ledger.has_gap:
+            raise StorageError(
+                "Messages that changed who hears what were trimmed, and the log was not kept. Use "
+                "a checkpointer, or pass the whole of a `BeliefState` to the next turn."
+            )
         tracker = Tracker(reader=self._settings.reader)
         tracker.world = self._ledger.world
         return tracker
@@ -265,6 +269,15 @@ class Intake:
 
     def _last(self) -> str:
         return self._ledger.placed[-1].entry.id if self._ledger.placed else ""
+
+
+@contextmanager
+def _blaming(message: BaseMessage) -> Iterator[None]:
+    """Name the message in an error: it stays in the state, and would fail every later turn."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{error} Remove or replace message {message.id!r} to go on.") from None
 
 
 def _introduce(tracker: Tracker, people: Iterable[str], source: str) -> list[str]:

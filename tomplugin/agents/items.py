@@ -1,8 +1,11 @@
 """How each thing in a view is put to a model, and how those things make a prompt."""
 
 from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
+from operator import attrgetter
 from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
@@ -31,7 +34,7 @@ class Item:
     def unchanged(self) -> list[BaseMessage]:
         """The messages as they were sent, for a conversation with one other person."""
         entry, percept = self.entry, self.percept
-        if percept is None or self._is_own:
+        if percept is None or self.is_own:
             return self.attributed
         name = None if entry.role == "user" else percept.speaker
         if entry.role == "ai":
@@ -48,7 +51,7 @@ class Item:
             return self._numbered(SystemMessage(self.content, additional_kwargs=entry.extras))
         if percept is None:
             return self._numbered(*traffic)
-        if self._is_own:
+        if self.is_own:
             reply = load_messages(work.reply)[0] if work and work.reply else AIMessage(self.content)
             return self._numbered(*traffic, reply)
         if not isinstance(entry.content, list):
@@ -68,13 +71,14 @@ class Item:
         """Return the message as a person is shown it: no label, no stamp and no tool traffic."""
         entry, percept = self.entry, self.percept
         if percept is None:
-            return SystemMessage(self.content, id=id)
+            return SystemMessage(deepcopy(self.content), id=id)
         name = None if percept.reported or entry.role in ("user", "assistant") else percept.speaker
         kind = AIMessage if entry.role in ("ai", "assistant") else HumanMessage
-        return kind(self.content, name=name, id=id)
+        return kind(deepcopy(self.content), name=name, id=id)
 
     @property
-    def _is_own(self) -> bool:
+    def is_own(self) -> bool:
+        """Whether the viewer is given it as something that they said."""
         percept = self.percept
         if percept is None or percept.reported or self.entry.role == "assistant":
             return self.entry.role == "assistant"
@@ -101,23 +105,24 @@ def _heading(percept: Percept) -> str:
     return "".join(f"[{note}] " for note in notes)
 
 
-def assemble(items: Iterable[Item], statement: BaseMessage | None) -> list[BaseMessage]:
+def assemble(
+    items: Iterable[Item], statement: BaseMessage | None, regular: bool
+) -> list[BaseMessage]:
     """Return a prompt. With no statement, the messages are as they were sent."""
-    if statement is None:
-        messages = [message for item in items for message in item.unchanged]
-    else:
-        messages = [message for item in items for message in item.attributed]
+    form = attrgetter("unchanged" if statement is None else "attributed")
+    messages: list[BaseMessage] = list(chain.from_iterable(map(form, items)))
+    if statement is not None:
         opening = next((n for n, one in enumerate(messages) if one.type != "system"), len(messages))
         messages.insert(opening, statement)
-    if not {AIMessage, ToolMessage}.isdisjoint(map(type, messages)):
-        messages = _well_formed(messages, cues=statement is not None)
+    if not regular:
+        messages = _well_formed(messages)
     if not messages or messages[-1].type in ("ai", "system"):
         # A model would take its own last message as the start of this one.
         messages.append(_cue("last"))
     return messages
 
 
-def _well_formed(messages: list[BaseMessage], cues: bool) -> list[BaseMessage]:
+def _well_formed(messages: list[BaseMessage]) -> list[BaseMessage]:
     """Put each tool's result after its call, and leave out either one that lacks the other."""
     results: dict[str | None, BaseMessage] = {}
     backward: list[BaseMessage] = []
@@ -131,7 +136,7 @@ def _well_formed(messages: list[BaseMessage], cues: bool) -> list[BaseMessage]:
             if all(answers):
                 backward += [*filter(None, answers), message]
         else:
-            if cues and backward and message.type == backward[-1].type == "ai":
+            if backward and message.type == backward[-1].type == "ai":
                 backward.append(_cue(str(message.id).removeprefix(GIVEN)))
             backward.append(message)
     return backward[::-1]

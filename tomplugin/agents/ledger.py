@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from copy import deepcopy
+from itertools import compress
+from operator import attrgetter, ne
 from typing import Any, NamedTuple
 
 from langchain_core.messages import BaseMessage
 
 from tomplugin.agents.entries import FORMAT, Entry, Setup, digest, parse
 from tomplugin.beliefs import records
-from tomplugin.beliefs.events import Event
+from tomplugin.beliefs.events import Event, Mark
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.world import World
 from tomplugin.errors import StorageError
@@ -46,6 +48,9 @@ class Ledger:
         self.turns: defaultdict[str, list[Placed]] = defaultdict(list)
         """For each folded agent, the entries that end its turns."""
         self.setup = Setup()
+        self.characters = 0
+        self._changes: list[Placed] = []
+        self._orphans: list[Placed] = []
         self._unchanged: dict[str | None, object] = {}
         self._origins: list[tuple[str, int]] = []
         self._world = Tracker().world
@@ -61,6 +66,11 @@ class Ledger:
         # Going back is put off until now, because the same events often come again.
         self._world.truncate(self.moment)
         return self._world
+
+    @property
+    def has_gap(self) -> bool:
+        """Whether an entry is missing that may have sent someone away."""
+        return any(placed.entry.after not in self.by_id for placed in self._orphans)
 
     def seek(self, lines: list[str]) -> None:
         """Become the fold of these lines, keeping all that they share with the present ones."""
@@ -83,7 +93,7 @@ class Ledger:
         if self._world.log[self.moment : self.moment + len(events)] != events:
             world = self.world
             for event in events:
-                world.append(event)
+                world.append(_introducing(event, world))
         self._place(entry, line)
 
     def add(self, id: str, kind: str, **fields: Any) -> None:
@@ -91,16 +101,19 @@ class Ledger:
         events = self._world.log[self.moment :]
         named = (m for e in events for m in (e.position, e.unless, *e.supersedes) if m is not None)
         links = {moment: self._origins[moment] for moment in named if moment < self.moment}
-        dumped = [records.dump(event) for event in events]
-        entry = Entry.model_validate(
-            {"format": FORMAT, "id": id, "kind": kind, "events": dumped, "links": links, **fields}
-        )
+        fields |= {"events": [records.dump(event) for event in events], "links": links}
+        if self._changes and kind != "setup":
+            fields["after"] = self._changes[-1].entry.id
+        entry = Entry.model_validate({"format": FORMAT, "id": id, "kind": kind, **fields})
         self._place(entry, entry.line())
 
     def unread(self, messages: list[BaseMessage]) -> list[BaseMessage]:
         """Return the messages that are new, or have been edited since they were read."""
-        known = self._unchanged.get
-        return [m for m in messages if known(m.id) != m.content and not self.has_read(m)]
+        known = map(self._unchanged.get, map(attrgetter("id"), messages))
+        unsure = compress(messages, map(ne, known, map(attrgetter("content"), messages)))
+        return [
+            message for message in unsure if message.type != "remove" and not self.has_read(message)
+        ]
 
     def has_read(self, message: BaseMessage) -> bool:
         """Return whether the log holds this very version of a message."""
@@ -135,22 +148,30 @@ class Ledger:
             indexes.append(self.carried[entry.message])
         if entry.work and entry.work.answered is not None:
             indexes.append(self.turns[fold(entry.work.agent)])
+        if entry.kind in ("narrate", "act", "retract") or _has_departure(entry):
+            indexes.append(self._changes)
         return indexes
 
     def _place(self, entry: Entry, line: str) -> None:
         placed = self.by_id[entry.id] = Placed(entry, line, len(self.lines), self.moment)
         for index in self._indexes(entry):
             index.append(placed)
+        if entry.after and entry.after not in self.by_id:
+            self._orphans.append(placed)
         self.lines.append(line)
+        self.characters += len(line)
         self._origins += [(entry.id, number) for number in range(len(entry.events))]
         self._unchanged.pop(entry.message, None)
         if entry.setup:
             self._declare(self.setup.plus(entry.setup))
 
     def _pop(self) -> None:
-        entry, _, _, start = self.placed[-1]
+        entry, line, _, start = self.placed[-1]
+        self.characters -= len(line)
         for index in self._indexes(entry):
             index.pop()
+        if self._orphans and self._orphans[-1].entry is entry:
+            self._orphans.pop()
         del self.by_id[entry.id], self._origins[start:]
         self._unchanged.pop(entry.message, None)
         for table, key in ((self.versions, entry.source), (self.carried, entry.message or "")):
@@ -197,3 +218,20 @@ class Ledger:
                 )
             )
         return moved
+
+
+def _has_departure(entry: Entry) -> bool:
+    facts = (
+        fact for event in entry.events if "speech" not in event for fact in event.get("facts", ())
+    )
+    return any(fact[2] is None for fact in facts)
+
+
+def _introducing(event: Event, world: World) -> Event:
+    """Return an event that introduces its people, if the entry that did so was trimmed away."""
+    audience, known = event.audience, world.log.people
+    people = audience.open.union(audience.secret, audience.missed, audience.addressed)
+    strangers = people.difference(known.values(), (mark.name for mark in event.marks))
+    if not strangers:
+        return event
+    return event._replace(marks=(*(Mark("person", one) for one in sorted(strangers)), *event.marks))

@@ -1,6 +1,7 @@
 """Looking into a graph's state: what a person may be shown, an agent is given, and all believe."""
 
 from collections import Counter
+from copy import deepcopy
 from typing import Unpack
 
 from langchain_core.messages import BaseMessage
@@ -63,7 +64,7 @@ def prompt_for(
     """Return exactly what `gated`, with these arguments, would give an agent now."""
     seat = Seat.of(participant, shared, to, recall)
     settings = Settings.of(participants, options, agent=seat.participant)
-    return [m.model_copy(deep=True) for m in seat.open(Conversation.of(state, settings)).prompt()]
+    return deepcopy(seat.open(Conversation.of(state, settings)).prompt())
 
 
 def tracker_from_state(

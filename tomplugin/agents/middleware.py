@@ -18,10 +18,10 @@ from langchain_core.messages.utils import convert_to_messages
 from langchain_core.runnables import ensure_config, run_in_executor
 from langgraph.types import Command
 
-from tomplugin.agents.calls import is_traffic
+from tomplugin.agents.calls import STRUCTURED, is_traffic
 from tomplugin.agents.conversation import Conversation
 from tomplugin.agents.labels import was_given
-from tomplugin.agents.messages import Names, names
+from tomplugin.agents.messages import Names
 from tomplugin.agents.seat import Opening, Seat
 from tomplugin.agents.settings import Options, Settings
 from tomplugin.agents.state import LOG, LOG_CHANNEL
@@ -41,8 +41,8 @@ class BeliefMiddleware(AgentMiddleware[_State, Any, Any]):
     It covers the model request and the tools. Middleware that reads the state, or that is listed
     before it, is outside it and sees every message. `gated` has no such gap: prefer it.
 
-    The arguments are those of `gated`. The model is called on every turn, and `keys` names the
-    other keys of the state that tools and later middleware are shown.
+    The arguments are those of `gated`. The model is called on every turn. Keys that the host or
+    other middleware add to the state are not gated.
     """
 
     state_schema = _State
@@ -53,14 +53,12 @@ class BeliefMiddleware(AgentMiddleware[_State, Any, Any]):
         *,
         shared: bool = False,
         to: Names | None = None,
-        keys: Names = (),
         recall: Recall | None = None,
         participants: Names | None = None,
         **options: Unpack[Options],
     ) -> None:
         self._seat = Seat.of(participant, shared, to, recall)
         self._settings = Settings.of(participants, options, agent=self._seat.participant)
-        self._keys = [key for key in names(keys) if key != LOG]
 
     def before_agent(self, state: _State, runtime: Any) -> dict[str, Any] | None:
         """Record the input before other middleware can trim or rewrite it."""
@@ -130,9 +128,6 @@ class BeliefMiddleware(AgentMiddleware[_State, Any, Any]):
     def _conversation(self, state: object) -> Conversation:
         return Conversation.in_graph(state, ensure_config(), self._settings)
 
-    def _state(self, state: Any, messages: Sequence[BaseMessage]) -> Any:
-        return {**{key: state[key] for key in self._keys if key in state}, "messages": messages}
-
     def _narrow(self, request: ModelRequest[Any]) -> tuple[Opening, ModelRequest[Any]]:
         opening = self._seat.open(self._conversation(request.state))
         given: list[Any] = opening.prompt()
@@ -141,7 +136,7 @@ class BeliefMiddleware(AgentMiddleware[_State, Any, Any]):
             # Some chat templates allow only one system message.
             given = [message for message in given if message is not opening.statement]
             system = _joined(system, str(opening.statement.content))
-        state = self._state(request.state, given)
+        state = _showing(request.state, given)
         return opening, request.override(messages=given, state=state, system_message=system)
 
     def _narrow_tool(self, request: ToolCallRequest) -> tuple[Opening, ToolCallRequest]:
@@ -152,7 +147,7 @@ class BeliefMiddleware(AgentMiddleware[_State, Any, Any]):
             if any(c["id"] == request.tool_call["id"] for c in getattr(message, "tool_calls", ()))
         ]
         call = [opening.private(message) for message in calling[-1:]]
-        return opening, request.override(state=self._state(request.state, opening.prompt() + call))
+        return opening, request.override(state=_showing(request.state, opening.prompt() + call))
 
     def _actions(self, state: Any) -> list[Any]:
         since_input = list(takewhile(is_traffic, reversed(state["messages"])))
@@ -177,6 +172,12 @@ class BeliefMiddleware(AgentMiddleware[_State, Any, Any]):
 def _already_gated(state: Any) -> bool:
     messages = state.get("messages")
     return running_turn() is not None and any(map(was_given, messages or ()))
+
+
+def _showing(state: Any, messages: Sequence[BaseMessage]) -> Any:
+    # Other keys stay: middleware keeps such things there as a reviewer's edit of a tool call.
+    kept = {key: value for key, value in state.items() if key not in (LOG, STRUCTURED)}
+    return kept | {"messages": messages}
 
 
 def _joined(system: SystemMessage, statement: str) -> SystemMessage:

@@ -1,11 +1,13 @@
 """An agent's seat in a conversation, and the opening and closing of each of its turns."""
 
+import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import Literal, Self, TypeVar
 from uuid import uuid4
 
-from langchain_core.messages import AIMessage, BaseMessage, SystemMessage, ToolMessage
+from langchain_core.messages import AIMessage, BaseMessage, SystemMessage
 
 from tomplugin.agents import addressing
 from tomplugin.agents.cache import Folded
@@ -64,16 +66,31 @@ class Opening:
             sight = folded.sight(agent, frozenset(hearers))
         self.turn = Turn(agent, hearers, seat.shared, conversation.id, sight.view)
         self.statement = None if sight.summary.is_plain else self._statement(sight)
-        self._items = sight.items.copy()
+        self._items, self._summary = sight.items.copy(), sight.summary
         self._last = ledger.placed[-1].entry.id
+
+    @property
+    def mark(self) -> str:
+        """What has to be kept of the turn while it is paused."""
+        return json.dumps([self._last, self.turn.hearers])
+
+    def resumed(self, mark: str) -> "Opening":
+        """Return this turn as it began. Messages that came meanwhile cannot widen its audience."""
+        last, hearers = json.loads(mark)
+        opening = self
+        if tuple(hearers) != self.turn.hearers:
+            opening = replace(self._seat, to=tuple(hearers)).open(self.conversation)
+        opening._last, opening.has_news = last, True
+        return opening
 
     def prompt(self) -> list[BaseMessage]:
         """Return what the agent is given."""
         items = self._items
-        if any(item.entry.kind == "system" for item in items):
-            present = {message.id for message in self.conversation.messages}
+        if self._summary.has_system:
+            present = set(map(attrgetter("id"), self.conversation.messages))
             items = [i for i in items if i.entry.kind != "system" or i.entry.source in present]
-        return assemble(self._recalled(items), self.statement)
+        regular = self._summary.is_regular and self._seat.recall is None
+        return assemble(self._recalled(items), self.statement, regular)
 
     def private(self, message: _Message) -> _Message:
         """Return a message labelled as this turn's tool traffic."""
@@ -138,18 +155,18 @@ class Opening:
         if self._seat.recall is None:
             return items
         percepts = [item.percept for item in items if item.percept]
-        chosen = {percept.event.moment for percept in self._seat.recall(self.turn, percepts)}
+        chosen = {percept.event for percept in self._seat.recall(self.turn, percepts)}
         kept, keeping = [], True
         for item in reversed(items):
             # Tool traffic goes with the line after it, which is the reply that it led to.
-            keeping = item.percept.event.moment in chosen if item.percept else keeping
+            keeping = item.percept.event in chosen if item.percept else keeping
             if keeping or item.entry.kind == "system":
                 kept.append(item)
         return kept[::-1]
 
 
 def _awaits_tools(traffic: Sequence[BaseMessage]) -> bool:
-    return bool(traffic) and not isinstance(traffic[-1], ToolMessage) and traffic[-1].type == "ai"
+    return bool(traffic and getattr(traffic[-1], "tool_calls", None))
 
 
 def _has_words(reply: AIMessage) -> bool:

@@ -22,6 +22,9 @@ class Summary(NamedTuple):
     """The last message from someone else."""
     narrated: Percept | None = None
     """The last other thing that the viewer did not do."""
+    has_system: bool = False
+    is_regular: bool = True
+    """There is no tool traffic, and no two of the viewer's messages in a row."""
 
 
 class Sight:
@@ -104,6 +107,11 @@ class Sight:
 
     def _with(self, item: Item) -> Summary:
         summary, percept = self.summary, item.percept
+        if item.entry.kind == "system":
+            return summary._replace(has_system=True)
+        repeated = item.is_own and any(one.is_own or not one.percept for one in self.items[-2:-1])
+        if repeated or (item.has_work and item.entry.work and item.entry.work.traffic):
+            summary = summary._replace(is_regular=False)
         if percept is None or item.entry.role == "assistant":
             return summary
         if percept.reported or percept.private or percept.channel or percept.audience.secret:

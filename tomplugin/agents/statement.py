@@ -62,15 +62,15 @@ class Statement:
 
     def lines(self, view: View) -> list[str]:
         """Return a line for each of the latest beliefs, oldest first."""
-        lines: dict[Key, str] = {}
-        for key in islice(reversed(self._mentions), 50 * BELIEFS):
+        lines: list[str] = []
+        for key in dict.fromkeys(islice(reversed(self._mentions), 25 * BELIEFS)):
             if key not in self._lines:
                 self._lines[key] = self._line(view, key)
             if line := self._lines[key]:
-                lines.setdefault(key, line)
+                lines.append(line)
                 if len(lines) == BELIEFS:
                     break
-        return list(reversed(lines.values()))
+        return lines[::-1]
 
     def _line(self, view: View, key: Key) -> str | None:
         belief = view.at_their_word().belief(*key)

@@ -15,7 +15,11 @@ from typing import Annotated, Any, Literal, Self
 
 from langchain_core.messages import HumanMessage, convert_to_messages
 from langchain_core.runnables import RunnableConfig
-from langgraph._internal._constants import CONFIG_KEY_CHECKPOINTER, CONFIG_KEY_READ
+from langgraph._internal._constants import (
+    CONFIG_KEY_CHECKPOINTER,
+    CONFIG_KEY_READ,
+    CONFIG_KEY_RESUMING,
+)
 from langgraph._internal._runnable import RunnableCallable
 from langgraph.channels import BaseChannel, BinaryOperatorAggregate, LastValue, UntrackedValue
 from langgraph.graph import StateGraph
@@ -128,6 +132,16 @@ def log_in(channels: Mapping[str, Any]) -> list[str]:
 def is_checkpointed(config: RunnableConfig) -> bool:
     """Whether a node runs in a graph that can pause and resume."""
     return bool(config.get("configurable", {}).get(CONFIG_KEY_CHECKPOINTER))
+
+
+def paused_metadata(config: RunnableConfig) -> Mapping[str, Any]:
+    """Return the metadata with which this node's subgraph paused, if it is now resuming."""
+    settings = config.get("configurable", {})
+    if not (settings.get(CONFIG_KEY_RESUMING) and is_checkpointed(config)):
+        return {}
+    place = {key: settings[key] for key in ("thread_id", "checkpoint_ns")}
+    saved = settings[CONFIG_KEY_CHECKPOINTER].get_tuple({"configurable": place})
+    return saved.metadata if saved else {}
 
 
 def reducer_in(channels: Mapping[str, Any]) -> Reducer:
