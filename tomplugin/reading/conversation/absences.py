@@ -87,7 +87,7 @@ class _Talk:
         returning = (
             SURE if back else 0 if following is None else self._coming(person, last, following)
         )
-        if following is not None and not back and self.cues[following]["listening"]:
+        if following is not None and not back and self.cues[following].stayed:
             return None, 0
         if following is not None and self.cues[following]["staying"] and stop - last <= 2:
             return None, 0
@@ -134,6 +134,10 @@ class _Talk:
         """How surely the speaker of a turn is going, given an `intent` from their last turn."""
         said = self.cues[index]
         if said["staying"]:
+            return 0
+        entrance = Stated(index, arrives=True)
+        just_came = said.coming >= 2 or self._last_stated(self.speakers[index], index) == entrance
+        if just_came and not said["leaving"] and said["parting"] < 2:
             return 0
         if intent:
             held = self.cues[index - 1]["holding"] or self.cues[index - 1].asks
@@ -199,7 +203,7 @@ class _Talk:
         return index
 
     def _is_late(self, person: str, first: int) -> bool:
-        if first == 0 or self.cues[first]["listening"]:
+        if first == 0 or self.cues[first].stayed:
             return False
         said = self.cues[first]
         earlier = self._naming(person, -1, self._entrance(person, -1, first))
@@ -216,7 +220,7 @@ class _Talk:
     def _coming(self, person: str, last: int, index: int) -> int:
         """How surely a turn is the first of someone who has just come."""
         said = self.cues[index]
-        if said["listening"]:
+        if said.stayed:
             return 0
         if last >= 0 and index - last <= _REPLIES and self._seems_to_arrive(person, last):
             return said.coming if said.coming >= SURE else 0

@@ -107,12 +107,17 @@ class Cues:
     @cached_property
     def coming(self) -> int:
         """How surely the speaker says that they have just come, hellos apart."""
-        if self["listening"]:
+        if self.stayed:
             return 0
         cued, greets = self["arriving"], self["hello"]
         if self["welcome"] or self["goodbye"] or not self._is_remark(cued + greets):
             return cued
         return _blend(cued, leaning(self.clauses, self.scores).coming, counted=greets)
+
+    @property
+    def stayed(self) -> bool:
+        """Whether the speaker says that they were there all along, and not also that they came."""
+        return bool(self["listening"]) and not (self["hello"] >= 2 and self["arriving"] >= 2)
 
     def _is_remark(self, cued: int) -> bool:
         """Whether the model may judge this: a short message with a cue, or a terse one without."""

@@ -86,6 +86,18 @@ _NOT_A_NAME = re.compile(
     r"|coffee|tea|drinks|music|silence|laughter|applause|lights?|power|time|night|audio|video|call",
     re.I,
 )
+_HUDDLES = [
+    re.compile(pattern, re.I)
+    for pattern in (
+        r"(.+?) (?:\w+ly )?(?:pull|take|took|draw|lead)\w* (.+?) (?:aside|to one side)",
+        r"(.+?) (?:lean\w* (?:\w+ )?and )?whisper\w* (?:to|with) (.+)",
+        r"(.+?),? (?:are |is )?(?:now |left )?(?:alone|in private|privately|whisper\w*"
+        r"|step\w* aside|(?:talk|speak|chat|confer)\w* (?:privately|in private|quietly))"
+        r"(?: (?:in|at|to each) .+)?",
+        r"(?:in )?(?:an? )?(?:private|direct|side|separate|breakout|dms?\b)[\w ]{0,20}?"
+        r"(?: between| with|:|,) (.+)",
+    )
+]
 _LONGEST_SUBJECT = 12
 
 
@@ -108,8 +120,9 @@ def movements(direction: str, cast: Mapping[str, str]) -> list[Movement]:
     """Return the movements in a direction. `cast` gives each known person by their folded name."""
     found: list[Movement] = []
     people: tuple[str, ...] = ()
+    words = " ".join(re.sub(r"\([^()]*\)", "", direction[:600]).split()).rstrip(".!")
     unnoticed = _UNNOTICED.search(direction.lower()) is not None
-    for clause in _CLAUSE_BREAK.split(" ".join(direction[:600].split()).rstrip(".!")):
+    for clause in _CLAUSE_BREAK.split(words):
         if preamble := _PREAMBLE.match(clause):
             clause = clause[preamble.end() :]
         listed = _INVERTED.fullmatch(clause) or _ADMINISTERED.fullmatch(clause)
@@ -122,6 +135,19 @@ def movements(direction: str, cast: Mapping[str, str]) -> list[Movement]:
             if people and (way := _way(predicate)):
                 found.append(Movement(people, way, unnoticed))
     return found
+
+
+def huddle(direction: str, cast: Mapping[str, str]) -> tuple[str, ...]:
+    """Return the people who begin a private talk, as in "Ana takes Ben aside"."""
+    text = " ".join(direction[:300].split()).rstrip(".:")
+    if preamble := _PREAMBLE.match(text):
+        text = text[preamble.end() :]
+    for pattern in _HUDDLES:
+        if match := pattern.fullmatch(text):
+            names = names_in(" and ".join(match.groups()))
+            if len(names) > 1 and all(fold(name) in cast for name in names):
+                return tuple(cast[fold(name)] for name in names)
+    return ()
 
 
 def own_movements(speaker: str, text: str, manner: str = "") -> OwnMovements:

@@ -9,7 +9,7 @@ from tomplugin.reading import story
 from tomplugin.reading.conversation.absences import Stated, absences
 from tomplugin.reading.conversation.claims import Claims
 from tomplugin.reading.conversation.cues import Names, cues
-from tomplugin.reading.conversation.directions import Movement, movements, own_movements
+from tomplugin.reading.conversation.directions import Movement, huddle, movements, own_movements
 from tomplugin.reading.conversation.scenes import narrate, tell
 from tomplugin.reading.conversation.stage import Stage
 from tomplugin.reading.formats import Attendance, Narration, Part, Turn
@@ -48,9 +48,15 @@ def _is_foreign(texts: list[str]) -> bool:
 
 
 def _steps(parts: Sequence[Part], cast: Mapping[str, str]) -> Iterator[_Step]:
+    """A private talk that a direction opens lasts until the next one, or someone else speaks."""
+    private: tuple[str, ...] = ()
     for part in parts:
+        if isinstance(part, Turn) and part.to is None:
+            private = private if part.speaker in private else ()
+            part = part._replace(to=private) if private else part
         if isinstance(part, Narration):
-            yield part
+            if not (private := huddle(part.text, cast)):
+                yield part
         elif isinstance(part, Turn) and _is_direction(part, cast):
             yield Narration(part.text.strip("()[]*"), direction=True)
         elif isinstance(part, Turn):
@@ -105,8 +111,8 @@ class _Performance:
                 self.cast.setdefault(fold(person), person)
                 self.there_at_first.setdefault(person, step.way not in ("in", "hiding"))
                 if step.way != "hiding":
-                    move = Stated(len(self.aloud), arrives, in_company=len(step.people) > 1)
-                    self.stated.setdefault(person, []).append(move)
+                    stated = Stated(len(self.aloud), arrives, in_company=len(step.people) > 1)
+                    self.stated.setdefault(person, []).append(stated)
 
     def run(self) -> None:
         going: dict[int, list[str]] = {}
