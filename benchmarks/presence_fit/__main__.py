@@ -17,7 +17,7 @@ from tomplugin.reading.conversation.cues import Names, cues
 CLASSES = ("staying", "going", "coming")
 FILLERS = ["Oh, ", "Okay, ", "Right, ", "Well, ", "Ha. ", "Actually, ", "Guys, ", "Ana, ", "Yes. "]
 FOLDS = 5
-PENALTY = 0.25
+PENALTY = 0.75
 Example = tuple[set[str], int]
 
 
@@ -57,8 +57,8 @@ def fit(examples: list[Example]) -> dict[str, NDArray[np.float64]]:
         logits = np.stack([np.bincount(rows, each[columns]) for each in weights.T], axis=1)
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
         errors = odds / odds.sum(axis=1, keepdims=True) - wanted
-        slope = np.stack([np.bincount(columns, each[rows]) for each in errors.T], axis=1)
-        slope += 3 * PENALTY * weights
+        pull = np.stack([np.bincount(columns, each[rows]) for each in errors.T], axis=1)
+        slope = pull + PENALTY * weights
         squares += slope**2
         weights -= 0.5 * slope / np.sqrt(squares)
     return dict(zip(names, weights[:, 1:] - weights[:, :1], strict=True))
