@@ -6,7 +6,7 @@ from itertools import islice
 from tomplugin.beliefs.names import fold
 from tomplugin.limits import NAME_CHARACTERS
 from tomplugin.reading.story.chunks import Noun
-from tomplugin.reading.story.lexicon import HOLDERS, MODIFIERS, NAMES, NOUNS, PERSON_NOUNS, is_abstract, is_adverb, singular
+from tomplugin.reading.story.lexicon import GIVEN_NAMES, HOLDERS, MODIFIERS, NAMES, NOUNS, PERSON_NOUNS, is_abstract, is_adverb, singular
 
 _RECENT = 12
 _GENDERS = {
@@ -76,6 +76,14 @@ class People:
             return []
         stranger = noun.proper and noun.name not in self and noun.word not in _GENDERS
         return [] if stranger and not self._fuller(noun.proper) else self.of(noun, besides)
+
+    def meet(self, nouns: Iterable[Noun]) -> None:
+        """Note those who are named in passing, so that a pronoun can mean them."""
+        for noun in nouns:
+            familiar = noun.word in GIVEN_NAMES or (noun.proper and noun.name in self)
+            if familiar and noun.proper and not noun.determiner:
+                named = self._named(noun)
+                self.recent = [*self.recent, *(n for n in named if n not in self.recent)][:_RECENT]
 
     def describe(self, name: str, role: str) -> None:
         """Note that someone is "a nurse", so that "the nurse" can mean them."""

@@ -20,6 +20,7 @@ from tomplugin.reading.story.splitting import Token
 
 _AUXILIARIES = ("be", "have", "do", "modal")
 _NOUN_OPENERS = ("determiner", "possessive", "name", "pronoun")
+_UNCOUNTED = ("event", "weather", "time", "abstract", "setting", "price", "place", "group", "portion")
 _FULL = ("full", "filled", "brimming", "overflowing", "stuffed", "packed")
 _SUBJECT_PRONOUNS = ("i", "he", "she", "we", "they", "it", "there", "that", "who", "what", "where")
 
@@ -93,6 +94,8 @@ def _tag(tokens: list[Token], index: int, names: Container[str]) -> str:
         return "stop" if first in ";:?" else "comma"
     if word in ("'s", "'"):
         return "clitic"
+    if word == "am" and index and tokens[index - 1].word[:1].isdigit():
+        return ""
     tag = TAGS.get(word) or ("adverb" if is_adverb(word) else "")
     if tag and word in names and tag in ("modal", "adverb") and first.isupper():
         return "name"
@@ -109,10 +112,14 @@ def _tag(tokens: list[Token], index: int, names: Container[str]) -> str:
         return "name" if tag == "modal" and (acts or following == "and") else tag
     if word in GIVEN_NAMES or word in PERSON_NOUNS:
         return "name"
+    if acts and word in KNOWN_NOUNS and not any(word in NOUNS[kind] for kind in _UNCOUNTED):
+        return "name"
     if singular(word) in KNOWN_NOUNS or word in ADJECTIVES or word in NOUNS["weather"]:
         return ""
     own = inflection(word)
-    return "name" if not own or (own.form == "base" and (acts or following == "and")) else ""
+    if word != singular(word) and following in ("are", "were", "have", "cost"):
+        return ""
+    return "name" if not own or (own.form == "base" and (acts or following in ("and", ","))) else ""
 
 
 class _Chunker:
@@ -230,7 +237,7 @@ class _Chunker:
                 last = at
             elif tag == "negation":
                 negated = negated or self.words[at + 1] not in ("only", "just")
-            elif tag == "adverb":
+            elif tag == "adverb" or (word in ("all", "both") and self._inflected(at + 1, "past", "participle", "gerund")):
                 adverbs.append(word)
             else:
                 break
@@ -329,7 +336,8 @@ class _Chunker:
         named = at
         while named > first and tags[named - 1] == "name":
             named -= 1
-        noun.proper = " ".join(token.text for token in tokens[named:at])
+        if named == first or len(noun.word) > 1:
+            noun.proper = " ".join(token.text for token in tokens[named:at])
         return noun, at
 
     def _continues(self, first: int, at: int, determined: bool) -> bool:
@@ -351,7 +359,7 @@ class _Chunker:
         if tag == "name":
             if self.tags[at - 1] == "name":
                 return singular(before) not in NOUNS["time"]
-            return described or before in PERSON_NOUNS or before in NOUNS["animal"]
+            return described or len(word) == 1 or before in PERSON_NOUNS or before in NOUNS["animal"]
         if word == "can":
             return not self._inflected(at + 1, "base") and following not in ("be", "negation")
         if tag != "":

@@ -44,7 +44,7 @@ class _Builder:
             self._add_verbless(segment)
         nouns = [chunk for chunk in segment.items if isinstance(chunk, Noun)]
         self.last_noun = nouns[-1] if nouns else self.last_noun
-        if len(nouns) > 1 and nouns[-1].proper and segment.items[-2].word in ("from", "in", "at"):
+        if len(nouns) > 1 and nouns[-1].proper and segment.items[-2].word in ("from", "in"):
             self.last_noun = nouns[-2]
 
     def finish(self) -> list[Clause]:
@@ -65,6 +65,7 @@ class _Builder:
         for at in range(len(ordered) - 1):
             one, two = ordered[at : at + 2]
             ongoing = two.link == "when" and (one.act == "be" or one.verb.form == "gerund")
+            ongoing &= not two.does("arrive") and two.verb.word != "come"
             if (at == 0 and one.link in _LATER) or (two.link in _EARLIER and not one.link and not ongoing):
                 ordered[at : at + 2] = two, one
         return ordered

@@ -43,6 +43,14 @@ class Clause:
         yield from self.objects
         yield from (noun for _, noun in self.phrases)
 
+    def mentions(self) -> Iterator[Noun]:
+        """Every noun phrase in the clause and in those within it, in order."""
+        for noun in (self.subject, *(noun for _, noun in self.qualifiers), *self.nouns()):
+            for part in noun.each() if noun else ():
+                yield from filter(None, (part.owner, part, part.of))
+        for inner in self.inner:
+            yield from inner.mentions()
+
     def does(self, *classes: str) -> bool:
         """Whether the verb is in one of these classes of verbs.txt."""
         return any(self.act in VERBS[name] for name in classes)
@@ -103,6 +111,7 @@ def fill_front(clause: Clause, items: list[Chunk]) -> None:
         named = [noun for noun in timeless if noun.proper or noun.word in _PERSONAL]
         apposed = len(timeless) > len(front.objects)
         clause.subject = named[0] if named and apposed else timeless[0 if apposed else -1]
+    clause.phrases += [("^,", n) for n in front.objects if n not in timeless]
     for word, noun in front.phrases:
         after = clause.subject is not None and noun.start > clause.subject.start
         if noun is not clause.subject:
@@ -120,6 +129,10 @@ def normalise(clause: Clause) -> None:
     clause.marks.update(clause.verb.adverbs)
     _uninvert(clause)
     _name_act(clause)
+    if clause.verb.word == "let" and clause.inner and clause.inner[0].verb.word == "know":
+        told = clause.inner[0]
+        clause.act, clause.inner, clause.phrases = "tell", told.inner, told.phrases
+        clause.objects = [told.subject] if told.subject and told.subject is not clause.subject else clause.objects
     subject = clause.subject
     if subject and (subject.word in NOBODY or subject.determiner in ("no", "neither")):
         clause.negated = True
@@ -154,6 +167,8 @@ def _name_act(clause: Clause) -> None:
     partners = [*sorted(clause.marks), *(marked for marked, _ in clause.phrases[:1])]
     partners += ["self" if n.pronoun and "sel" in n.word else n.word for n in clause.objects]
     for partner in partners:
+        if clause.objects and partner in ("on", "in", "off", "out") and word in ("sign", "log", "check", "clock", "set"):
+            continue
         if f"{word} {partner}" in PHRASAL_VERBS:
             clause.act = f"{word} {partner}"
     after = [pair for pair in clause.phrases if pair[0][0] != "^"]

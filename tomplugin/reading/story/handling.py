@@ -13,6 +13,7 @@ from tomplugin.reading.story.stage import Stage
 from tomplugin.reading.story.statements import kind_of, packed, source, stated
 
 _LOOKBACK = 6
+_NOT_WORKED_ON = NOUNS["opening"] | HOLDERS | PERSON_NOUNS
 
 
 def read_handling(stage: Stage, clause: Clause, actors: list[str]) -> bool:
@@ -22,6 +23,8 @@ def read_handling(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     if _label(stage, clause, actors) or _lid(stage, clause, actors):
         return True
     contents = list(packed(clause, stage.things)) if not clause.does("put", "take") or not actors else []
+    if clause.does("decorate") and not clause.phrase("in", "into") and _decorate(stage, clause, actors):
+        return True
     facts = contents or stated(clause, stage.things) or _found_inside(stage, clause)
     if not facts:
         return _decorate(stage, clause, actors)
@@ -35,7 +38,7 @@ def read_handling(stage: Stage, clause: Clause, actors: list[str]) -> bool:
         stage.settle(actors)
         actors = []
     if actors:
-        _bring(stage, actors, facts[0])
+        _bring(stage, clause, actors, facts[0])
         _note_source(stage, clause, actors, facts[0])
     for fact in facts:
         setting = fact is not facts[0] and fact.kind == "place"
@@ -46,12 +49,12 @@ def read_handling(stage: Stage, clause: Clause, actors: list[str]) -> bool:
 def _decorate(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     """Read work done on a thing. It shows where the thing is, and may leave a mark on it."""
     unlisted = clause.act not in LISTED_VERBS and clause.verb.form == "past"
-    if not actors or not clause.objects or not (clause.does("decorate", "other", "reset") or unlisted):
+    if not actors or not (clause.does("decorate", "other", "reset") or unlisted):
         return False
     things = stage.things
-    nouns = (core(noun.owner or noun) for noun in clause.nouns())
+    nouns = (core(noun.owner or (noun.of if noun.head in NOUNS["label"] else None) or noun) for noun in (*clause.objects, *(n for w, n in clause.phrases if w in ("on", "to", "for", "around", "of", "inside"))))
     definite = (n for n in nouns if n.determiner == "the" and not things.is_place(n))
-    noun = next((n for n in definite if n.head not in NOUNS["opening"] | HOLDERS | PERSON_NOUNS), None)
+    noun = next((n for n in definite if n.of or n.head not in _NOT_WORKED_ON), None)
     place = stage.where.get(actors[0])
     if place is None or not clause.verb.finite or not (thing := things.of(noun)):
         return False
@@ -141,13 +144,14 @@ def _revise_setting(stage: Stage, container: str, place: str) -> None:
                 stage.learned.needed = True
 
 
-def _bring(stage: Stage, actors: list[str], fact: Fact) -> None:
+def _bring(stage: Stage, clause: Clause, actors: list[str], fact: Fact) -> None:
     """Those who handle a thing are with it. Newcomers to the story were there all along."""
     known = stage.place_of(fact.subject)
+    stranger = clause.subject is not None and clause.subject.determiner in ("a", "an")
     place = known or stage.place_of(fact.value) or stage.scene
-    if fact.attribute != LOCATION:
+    if fact.attribute != LOCATION or place not in stage.opened_at:
         place = stage.scene
-    stage.settle(actors, place, early=known is not None)
+    stage.settle(actors, place, early=known is not None and not stranger)
     if away := [person for person in actors if stage.where[person] is None]:
         stage.enter(away, place)
     stage.wake(actors)
@@ -167,7 +171,8 @@ def _note_source(stage: Stage, clause: Clause, actors: list[str], fact: Fact) ->
 
 def _container(stage: Stage, noun: Noun | None) -> str | None:
     if noun is None or core(noun).word in ("it", "lid", "flap", "flaps", "top"):
-        return stage.things.container
+        opened = (beat.fields["name"] for beat in stage.beats[:-5:-1] if beat.fields.get("open"))
+        return next(opened, stage.things.container)
     name = stage.things.of(noun)
     known = core(noun).head in NOUNS["container"] or name in stage.sealed
     return name if known or (name and name == stage.things.container) else None

@@ -8,7 +8,7 @@ from tomplugin.beliefs.views import View
 from tomplugin.reading.story.cast import People, Things
 from tomplugin.reading.story.clauses import clauses
 from tomplugin.reading.story.frames import Clause
-from tomplugin.reading.story.lexicon import TAGS, VERBS, inflection
+from tomplugin.reading.story.lexicon import GRAMMAR, TAGS, VERBS, inflection
 from tomplugin.reading.story.splitting import sentences
 from tomplugin.reading.story.statements import holder, is_asserted, stated
 
@@ -19,6 +19,15 @@ _TELLING = frozenset(
     for verb in VERBS[name]
 )
 _SUPPOSING = re.compile(r"\b(if|unless|suppose|supposing|imagine|pretend|assuming|kidding)\b", re.I)
+_DISOWNING = re.compile(r"\b(but|though|although|wrong\w*|lie[ds]?|lying|false\w*)\b", re.I)
+_CHECKING = re.compile(r", (ok(ay)?|alright|got it|understood|(can|could|will) you [^?]{0,80})\?$", re.I)
+_LABELLED = re.compile(r"^(?:the )?([a-z][a-z -]{1,30}?) ?[:=] ?([^\s:]*\d\S*)$", re.I)
+_ASKING = re.compile(
+    r"\W*((so|and|but|wait|hey|ok|um+)\W+)*(is|are|was|were|do|does|did|has|have|can|could|should|would)"
+    r"(n['’]t)? (the|it|you|we|they|he|she|i|my|your|our|that|this|there)\b",
+    re.I,
+)
+_WHERE = re.compile(r"(?:where(?:['’]s| is| are)|seen) (?:my|the|our|your) ([\w -]{1,40})\?", re.I)
 _WORD = re.compile(r"'?[a-z]+")
 
 
@@ -46,10 +55,17 @@ def claims(speaker: str, text: str, context: View) -> tuple[Fact, ...]:
 def spoken(text: str, things: Things) -> list[Fact]:
     """Return the facts that quoted words assert, the later of two on one matter winning."""
     found: dict[tuple[str, str], Fact] = {}
+    if asked := _WHERE.search(text):
+        things.focus = things.add(asked[1])
     for sentence in sentences(text):
+        sentence = _LABELLED.sub(r"The \1 is \2", _CHECKING.sub(".", sentence))
         if "?" in sentence or _SUPPOSING.search(sentence) or not _may_assert(sentence):
             continue
-        parsed = clauses(sentence, things.people.names)
+        if _ASKING.match(sentence):
+            continue
+        parsed = [c for c in clauses(sentence, things.people.names) if not _is_idle(c)]
+        if not _DISOWNING.search(sentence):
+            parsed = [part for clause in parsed for part in _hearsay(clause) or [clause]]
         for fact in asserted(parsed, things):
             found[fact.subject, fact.attribute] = fact
     return list(found.values())
@@ -58,22 +74,36 @@ def spoken(text: str, things: Things) -> list[Fact]:
 def asserted(parsed: list[Clause], things: Things) -> Iterator[Fact]:
     """Yield the facts of clauses that someone says."""
     for clause in parsed:
-        if clause.subject is None and clause.verb.form != "past":
+        timed = clause.link in ("when", "once", "until") or clause.verb.form == "infinitive"
+        if timed or not is_asserted(clause, planned=True):
+            if clause.negated and clause.subject:
+                things.notice(clause.subject, handled=True)
             continue
-        if clause.subject is None and clause.verb.text == clause.verb.word:
-            continue
-        if not is_asserted(clause, planned=True) or clause.link in ("when", "once", "until"):
-            continue
-        if clause.verb.form == "infinitive" or clause.marks & {"yesterday", "ago", "earlier"} and clause.act == "be":
-            continue
-        facts = _whereabouts(clause, things) or stated(clause, things)
-        yield from facts
+        yield from _whereabouts(clause, things) or stated(clause, things)
         own = clause.subject is not None and clause.subject.word in ("i", "we")
         hedged = clause.does("believe") and clause.verb.form != "past" and own
         if hedged or clause.does("know", "locate") or clause.act in ("confirm", "note", "hear"):
             yield from asserted(clause.inner, things)
-        elif clause.act == "have" or clause.does("exist"):
+        elif clause.does("exist", "own") and not clause.marks & {"wrong", "false", "sure"}:
             yield from asserted([inner for inner in clause.inner if inner.verb.finite], things)
+
+
+def _is_idle(clause: Clause) -> bool:
+    """Whether a clause is a request, or a question that lacks its mark."""
+    verb, subject = clause.verb, clause.subject
+    if subject is None or subject.start > verb.start:
+        inverted = any(noun.start < verb.start for noun in clause.nouns()) or "there" in clause.marks
+        done = verb.form == "past" and verb.text != verb.word
+        return not (inverted or done or (verb.word == "be" and clause.link == "but"))
+    asks = clause.link in GRAMMAR["question"] and not clause.relative
+    return asks or "please" in clause.marks or (subject.word == "you" and verb.text == verb.word)
+
+
+def _hearsay(clause: Clause) -> list[Clause]:
+    """What the speaker passes on, in "Ben says that the review has moved"."""
+    third = clause.subject is not None and clause.subject.word not in ("i", "we", "you")
+    plain = clause.act in ("say", "tell", "mention", "announce", "text", "email")
+    return clause.inner if third and plain and is_asserted(clause) else []
 
 
 def _whereabouts(clause: Clause, things: Things) -> list[Fact]:
@@ -86,6 +116,8 @@ def _whereabouts(clause: Clause, things: Things) -> list[Fact]:
 
 
 def _may_assert(text: str) -> bool:
+    if ":" in text or "=" in text:
+        return True
     for word in _WORD.findall(text.lower().replace("’", "'")):
         if TAGS.get(word) in ("be", "have") or word == "'s":
             return True

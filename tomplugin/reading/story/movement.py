@@ -5,7 +5,7 @@ from tomplugin.beliefs.facts import HERE
 from tomplugin.reading.story.cast import core
 from tomplugin.reading.story.chunks import Noun
 from tomplugin.reading.story.frames import Clause
-from tomplugin.reading.story.lexicon import MODIFIERS, NOUNS, PERSON_NOUNS, inflection
+from tomplugin.reading.story.lexicon import ADJECTIVES, GRAMMAR, MODIFIERS, NOUNS, PERSON_NOUNS, inflection
 from tomplugin.reading.story.stage import Stage
 
 _TOWARD = ("into", "to", "inside", "in", "at", "onto", "toward", "towards", "for")
@@ -15,6 +15,7 @@ _OUTWARD = {"out", "off", "away", "outside", "outdoors", "upstairs", "downstairs
             "abroad", "elsewhere"}  # fmt: skip
 _INWARD = {"in", "back", "inside", "indoors", "here"}
 _PASSAGES = {**dict.fromkeys(("arrival", "entrance", "entry", "return"), True), "exit": False, "departure": False}
+_OUTINGS = ("bath", "shower", "walk", "stroll", "swim", "break", "lift", "bus", "train", "taxi")
 _FURNITURE = NOUNS["container"] | NOUNS["surface"] | NOUNS["opening"] | NOUNS["body"]
 
 
@@ -37,7 +38,13 @@ def read_movement(stage: Stage, clause: Clause, actors: list[str]) -> bool:
         return goal is not None and _go(stage, clause, movers, goal)
     if clause.does("depart") and _departure(stage, clause, movers):
         return True
-    if clause.does("go", "arrive") and _journey(stage, clause, movers):
+    if clause.act == "answer" and clause.objects and clause.objects[0].head in ("door", "doorbell"):
+        return _depart(stage, clause, actors, None)
+    if clause.act in ("have", "take") and clause.objects and clause.objects[0].head in _OUTINGS:
+        return clause.verb.text != "has" and _depart(stage, clause, actors, None)
+    if clause.verb.passive and clause.does("summon") and clause.marks & _OUTWARD:
+        return _depart(stage, clause, actors, None)
+    if (clause.does("go", "arrive") or clause.verb.word == "go") and _journey(stage, clause, movers):
         return True
     return _whereabouts(stage, clause, actors) or _by_direction(stage, clause, movers)
 
@@ -185,9 +192,11 @@ def _journey(stage: Stage, clause: Clause, movers: list[str]) -> bool:
         return _go(stage, clause, movers, goal)
     comes = verb in ("come", "return", "get") or clause.does("arrive")
     words = {word for word, _ in clause.phrases}
+    if verb in ("go", "head", "run") and marks & _INWARD and movers[0] in stage.at(stage.scene):
+        return _depart(stage, clause, movers, None)
     if marks & _INWARD or ("home" in marks and comes) or (comes and verb != "get" and not origin):
         if verb in ("come", "return", "get") or clause.does("arrive") or "back" not in marks:
-            if "across" in words or (verb == "come" and (clause.inner or clause.verb.form == "gerund") and not marks & _INWARD):
+            if "across" in words or (verb == "come" and (clause.inner or clause.verb.form == "gerund") and not marks & {*_INWARD, "home"}):
                 return False
             return _arrive(stage, clause, movers, None)
     if origin and comes and verb != "get" and origin is clause.phrase("from") and stage.where.get(movers[0]) != stage.place_named(origin):
@@ -200,7 +209,8 @@ def _journey(stage: Stage, clause: Clause, movers: list[str]) -> bool:
         for inner in clause.inner
     )
     outward = marks & _OUTWARD or "home" in marks or words & {"out", "off", "out of", "outside"}
-    if origin or outward or (errand and verb != "get"):
+    gone = clause.verb.text in ("went", "gone", "goes") and not (clause.inner or clause.phrases or marks & ADJECTIVES or "on" in marks)
+    if origin or outward or gone or (errand and verb != "get"):
         return _depart(stage, clause, movers, origin)
     return False
 
@@ -210,10 +220,9 @@ def _go(stage: Stage, clause: Clause, movers: list[str], goal: Noun) -> bool:
     comes = clause.does("arrive") or clause.verb.word in ("come", "return") or "back" in clause.marks
     inward = comes or goal is clause.phrase("into", "in", "inside")
     outsiders = not any(stage.where.get(person) == HERE for person in movers)
-    if inward and outsiders and stage.at(HERE):
-        fresh = HERE in stage.opened_at
+    if inward and stage.at(HERE):
         back = clause.verb.word in ("come", "return") or "back" in clause.marks
-        if fresh or back or stage.was_called(place):
+        if (outsiders and (HERE in stage.opened_at or back)) or stage.was_called(place, outsiders):
             place = stage.name_scene(place)
     if inward:
         return _arrive(stage, clause, movers, place)
@@ -230,10 +239,13 @@ def _arrive(stage: Stage, clause: Clause, movers: list[str], place: str | None) 
     if place is None:
         place = stage.entrance()
         back = "back" in clause.marks or "home" in clause.marks or clause.verb.word == "return"
-        if back and stage.at(stage.scene) == set(movers):
+        if back and (stage.where.get(movers[0]) != stage.scene or stage.at(stage.scene) == set(movers)):
             place = stage.last_place.get(movers[0], stage.scene)
         elif place != stage.scene and stage.at(HERE):
             place = stage.name_scene(place)
+    for person in movers:
+        if stage.where.get(person) == place and not clause.verb.perfect:
+            stage.was_away(person)
     hidden = bool(clause.marks & MODIFIERS["secretly"])
     stage.voice(stage.enter(movers, place, secretly=hidden))
     stage.scene = place
@@ -244,6 +256,9 @@ def _depart(stage: Stage, clause: Clause, movers: list[str], origin: Noun | None
     place = stage.place_named(origin) if origin else stage.scene
     if all(stage.where.get(person, HERE) == HERE for person in movers):
         place = stage.name_scene(place) if HERE in stage.opened_at or stage.at(HERE) else place
+    state = clause.act == "be" and clause.link not in GRAMMAR["subordinator"]
+    if state and movers[0] not in stage.where:
+        stage.leave(movers).only = []
     stage.settle(movers, place, early=True)
     if here := [person for person in movers if stage.where[person] is not None]:
         hidden = bool(clause.marks & MODIFIERS["secretly"])
@@ -271,7 +286,9 @@ def _summons(stage: Stage, clause: Clause, actors: list[str]) -> bool:
         movers = [*actors, *others] if clause.verb.word not in ("call", "invite") else others
     if goal:
         stage.settle(others, early=True)
-        stage.voice(stage.enter(movers, stage.place_named(goal), destination_seen=True))
+        place = stage.place_named(goal)
+        stage.voice(stage.enter(movers, place, destination_seen=True))
+        stage.scene = stage.scene if stage.at(stage.scene) else place
         return True
     if outward:
         return _depart(stage, clause, movers, None)

@@ -1,6 +1,7 @@
 """Reading a story: each clause goes to the first reading that fits it."""
 
 import re
+from dataclasses import replace
 
 from tomplugin.beliefs.actions import Attend, Enter, Happen, Leave
 from tomplugin.beliefs.facts import LOCATION
@@ -76,18 +77,28 @@ class _Narrative:
         stage.clause = clause
         first, remarks = len(stage.beats), len(self.remarks)
         actors = self._actors(clause)
+        for noun in clause.objects[:1]:
+            if noun.head in NOUNS["group"] and noun.head != noun.word and clause.act == "show":
+                stage.settle([*actors, *stage.people.of(noun, actors)])
         if self.simultaneous and not (actors and clause.verb.finite):
             stage.aside([])
             return
+        if _skips_time(clause) or (actors and clause.subject and clause.subject.determiner in ("a", "an")):
+            stage.lose_track(long=any(w[0] == "^" and n.head in NOUNS["time"] for w, n in clause.phrases))
+        if not clause.negated and not _is_thought(clause):
+            stage.doubtful.difference_update(actors)
         self._clause(clause, actors)
         if stage.clause is not None and not (is_asserted(clause) and read_mentioned_movement(stage, clause)):
             self._plain(clause, actors)
+        stage.people.meet(clause.mentions())
         about_perception = len(self.remarks) > remarks and stage.beats[-1].aside
         if about_perception:
             return
         self.remarks += perception.side_remarks(stage, clause, actors)
         unnamed = not any(word == "by" for word, _ in (*clause.phrases, *clause.qualifiers))
         hidden = unnamed and bool(clause.marks & MODIFIERS["secretly"])
+        if "alone" in clause.marks and actors and clause.act == "be":
+            stage.doubtful |= stage.at(stage.where.get(actors[0])) - set(actors)
         backstory = clause.verb.perfect and actors and (clause.relative or stage.sentence)
         if hidden or (backstory and len(self.remarks) == remarks):
             for beat in stage.beats[first:]:
@@ -97,11 +108,14 @@ class _Narrative:
     def _actors(self, clause: Clause) -> list[str]:
         """The people whom a clause is about. "Ana's hands" are Ana."""
         people, subject = self.stage.people, clause.subject
+        before = people.recent[:1]
         if actors := people.of(subject):
-            if not clause.relative:
-                people.mention(actors)
-        elif subject and subject.owner and (owners := people.known(subject.owner)):
+            aside = clause.relative or clause.link == "because" or "little did" in clause.marks
+            people.mention(before if aside else actors)
+        elif subject and subject.owner and subject.owner.proper and (owners := people.of(subject.owner)):
             people.mention(owners)
+            if clause.act == "be" and not self.stage.things.locations:
+                self.stage.settle(owners)
         if not actors and subject and subject.head in NOUNS["agent"]:
             owner = people.owner(subject)
             actors = [owner] if owner and owner in people else []
@@ -130,6 +144,8 @@ class _Narrative:
             is_gone(stage, clause, actors)
 
     def _speech(self, clause: Clause, actors: list[str]) -> bool:
+        if clause.does("summon") and clause.phrase("into") and not (clause.quote or clause.inner):
+            return False
         if clause.does("say"):
             self._setting(clause, actors)
         return read_speech(self.stage, clause, actors)
@@ -169,7 +185,8 @@ class _Narrative:
         if not remark.perceived and any(map(_is_open_question, clause.inner)):
             stage.aside([])
             return
-        if openly:
+        if openly and clause.act != "know":
+            stage.occupied.difference_update(people)
             stage.settle(people, early=not stage.things.locations or bool(clause.inner))
         first = len(stage.beats)
         stage.clause = own if openly else None
@@ -192,7 +209,7 @@ class _Narrative:
         self.remarks.append(remark)
         if stage.clause or not openly:
             stage.clause = own
-            stage.aside(people if remark.perceived else [])
+            stage.aside(people if remark.perceived else [], people)
             for noun in clause.nouns() if remark.perceived else ():
                 stage.things.notice(noun)
 
@@ -235,7 +252,7 @@ class _Narrative:
         if dependent and last and last.sentence == stage.sentence and last.only is not None:
             stage.aside([*last.only, *last.actors])
             return
-        if clause.marks & MODIFIERS["unaware"] or (clause.relative and clause.verb.perfect):
+        if clause.marks & MODIFIERS["unaware"] or (clause.relative and (clause.verb.perfect or clause.negated)):
             stage.aside(actors if clause.relative else [])
             return
         self._mentions(clause, actors)
@@ -243,15 +260,24 @@ class _Narrative:
         if actors and noun and stage.things.is_place(noun) and not clause.does("exist"):
             if is_asserted(clause) and clause.verb.finite and not clause.verb.perfect:
                 stage.locate(actors, stage.place_named(noun))
-        stage.settle(actors)
+        stage.settle(actors, early=clause.act == "be" and bool(clause.marks & {"there", "present"}))
         place = stage.where[actors[0]] if actors else stage.scene
         if place is None:
             stage.voice(stage.emit(Happen, actors, None)).only = list(actors)
             return
         if actors and is_asserted(clause) and not clause.does("say", "exist", "own"):
             for noun in clause.nouns():
-                stage.settle(stage.people.known(noun, actors), place)
+                met = stage.people.known(noun, actors)
+                stage.settle(met, place)
+                stage.doubtful.difference_update(met)
+            if clause.act == "show" and clause.objects:
+                shown = stage.people.of(clause.phrase("to") or clause.objects[0], actors)
+                stage.settle(shown, place)
+                self.remarks += [Remark(shown, True, clause)] if shown else []
         stage.voice(stage.emit(Happen, actors, place, by=actors[0] if actors else None, place=place))
+        if is_asserted(clause) and clause.verb.finite and not clause.does("assist", "exist", "perceive", "say"):
+            if clause.act != "show" and not any(stage.people.known(n, actors) for n in clause.nouns()):
+                stage.turn_away(actors)
 
     def _mentions(self, clause: Clause, actors: list[str]) -> None:
         stage = self.stage
@@ -280,6 +306,14 @@ def _refers_back(clause: Clause) -> bool:
     )
 
 
+def _skips_time(clause: Clause) -> bool:
+    """Whether a clause opens like "That night", "Later" or "Meanwhile"."""
+    fronted = [noun.head for word, noun in clause.phrases if word[0] == "^" or noun.head == "dark"]
+    if any(head in ("moment", "minute", "second") for head in fronted):
+        return False
+    return bool(clause.marks & MODIFIERS["later"]) or any(head in NOUNS["time"] for head in fronted)
+
+
 def _achieved(clause: Clause) -> Clause:
     """Look through "managed to", "began to" and the like, to what was done."""
     while clause.inner and clause.does("achieve", "locate") and is_asserted(clause):
@@ -291,8 +325,8 @@ def _achieved(clause: Clause) -> Clause:
         needs = clause.act == "have" and clause.verb.text != "had"
         if inner.verb.finite or objects or phrases or needs or clause.marks & {"off", "out", "away"}:
             break
-        inner.marks |= clause.marks
-        inner.verb.finite, inner.subject, clause = True, clause.subject, inner
+        verb = replace(inner.verb, finite=True, form=clause.verb.form)
+        clause = replace(inner, verb=verb, subject=clause.subject, marks=inner.marks | clause.marks)
     return clause
 
 
@@ -304,6 +338,8 @@ def _disbelieves(clause: Clause) -> bool:
 
 def _is_thought(clause: Clause) -> bool:
     attitude = any(noun.head in NOUNS["attitude"] for noun in clause.objects)
+    if clause.act == "forget" and clause.objects and clause.phrase("in", "on", "at"):
+        return False
     averse = clause.negated and clause.act in ("stand", "bear") and bool(clause.objects)
     return clause.does("feel", "believe", "know", "doubt") or "fond" in clause.marks or attitude or averse
 

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from tomplugin.beliefs.actions import Attend
 from tomplugin.reading.story.frames import NOBODY, Clause
-from tomplugin.reading.story.lexicon import MODIFIERS, NOUNS
+from tomplugin.reading.story.lexicon import MODIFIERS, NOUNS, is_abstract
 from tomplugin.reading.story.stage import Stage
 
 _ANYBODY = (*NOBODY[:4], "anyone", "anybody", "anyone else", "everyone else", "everybody else")
 _UNKNOWN_TO = ("unbeknownst to", "unknown to", "unbeknown to")
 _IN_VIEW = ("in front of", "in full view of", "in view of", "in sight of")
 _VANTAGES = ("through", "from", "behind", "via", "on", "to")
+_TURNED_AWAY = (("on", "phone"), ("on", "telephone"), ("with", "back"))
 _WHOSE = {
     **dict.fromkeys([("in", "absence"), ("during", "absence"), ("behind", "back")], False),
     **dict.fromkeys([("without", "knowledge"), ("out of", "sight"), ("out of", "earshot")], False),
@@ -29,6 +30,8 @@ class Remark:
     covert: bool = False
     local: bool = False
     """It is about its own sentence only."""
+    untold: bool = False
+    """It says that they were not told, which implies that they were not there."""
     known_to: Sequence[str] = ()
     """Those who notice the secret watching."""
 
@@ -41,6 +44,9 @@ def remark_in(stage: Stage, clause: Clause, actors: list[str]) -> Remark | None:
     if subject.head in NOUNS["gaze"] and not clause.does("perceive"):
         return None
     local = clause.link in ("without", "while", "as", "whilst", "when")
+    if clause.negated and clause.does("address") and not clause.inner:
+        untold = actors if clause.verb.passive else stage.people.of(clause.phrase("to") or next(iter(clause.objects), None), actors)
+        return Remark(untold, False, clause, local=local, untold=True) if untold else None
     if subject.word in _ANYBODY:
         absent = clause.act == "be" and (clause.negated or clause.link in ("when", "while"))
         absent |= clause.does("sleep", "depart")
@@ -52,8 +58,12 @@ def remark_in(stage: Stage, clause: Clause, actors: list[str]) -> Remark | None:
         return None
     if clause.act == "miss" or (clause.does("exist") and clause.marks & MODIFIERS["unaware"]):
         return Remark(actors, clause.negated, clause, local=local)
-    if clause.act == "fail" and clause.inner and clause.inner[0].does("perceive"):
+    if (clause.act == "fail" or "too" in clause.marks) and clause.inner and clause.inner[0].does("perceive"):
         return Remark(actors, False, clause.inner[0], local=local)
+    if clause.act == "be" and any(w == "out of" and n.head == "earshot" for w, n in clause.phrases):
+        return Remark(actors, False, clause, local=local)
+    if clause.act == "know" and not clause.negated and not clause.inner and clause.objects:
+        return Remark(actors, True, clause) if clause.objects[0].word in ("it", "that", "this") else None
     clueless = any(noun.head in ("idea", "clue", "knowledge") for noun in clause.objects)
     ignorant = clause.negated and (clueless or clause.does("know")) and not clause.verb.modal
     if ignorant or (clause.marks & {"aware", "privy"} and clause.does("exist")):
@@ -102,27 +112,32 @@ def side_remarks(stage: Stage, clause: Clause, actors: list[str]) -> Iterator[Re
 
 def _is_occupied(clause: Clause) -> bool:
     """Whether "while Ben…" has him at something that keeps his attention."""
-    if clause.does("perceive", "feel", "believe", "own") and not clause.does("inspect"):
+    if clause.does("perceive", "feel", "believe") and not clause.does("inspect") and clause.act != "read":
         return False
-    if clause.does("assist"):
+
+    if clause.does("assist") or (clause.act == "look" and not clause.phrases and "away" not in clause.marks):
         return False
-    return clause.verb.form == "gerund" or bool(clause.objects) or is_lapse(clause)
+    tasks = [n for n in clause.objects if not is_abstract(n.head) or n.head in NOUNS["errand"]]
+    return clause.verb.form == "gerund" or bool(tasks and clause.act != "have") or is_lapse(clause)
 
 
 def read_attention(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     """Read falling asleep, being absorbed, hiding and waking."""
-    if clause.does("wake") and not clause.negated:
+    uncovers = clause.does("open") and any(noun.head == "eye" for noun in clause.objects)
+    if (clause.does("wake") or uncovers) and not clause.negated:
+        if clause.act not in ("look up", "turn around", "turn round"):
+            stage.inattentive.update(person for person in actors if stage.where.get(person))
         stage.wake(actors)
         return False
     lurks = clause.act in ("hide", "lurk", "crouch") and not clause.negated
-    if lurks and not clause.objects and clause.verb.finite and stage.where.get(actors[0]) is None:
+    if lurks and not clause.objects and clause.verb.form != "infinitive" and stage.where.get(actors[0]) is None:
         stage.voice(stage.enter(actors, stage.scene, secretly=True))
         return True
     if not is_lapse(clause):
         if any(noun.head in NOUNS["earplug"] for noun in clause.nouns()):
             stage.wake(actors)
         return False
-    stage.settle(actors, early=True)
+    stage.settle(actors, early=not clause.does("exist") or clause.link != "")
     stage.inattentive.update(actors)
     noticed = not clause.marks & MODIFIERS["secretly"]
     fields = {"people": tuple(actors), "attentive": False, "noticed": noticed}
@@ -139,7 +154,9 @@ def is_lapse(clause: Clause) -> bool:
     if clause.act == "pretend":
         return False
     if clause.does("sleep") or words & {"asleep", "sleep", "distracted", "unconscious"}:
-        return not clause.objects or " " in clause.act
+        return all(n.head in NOUNS["time"] or n.word.endswith("ly") for n in clause.objects) or " " in clause.act
+    if clause.act == "be" and any((word, n.head) in _TURNED_AWAY for word, n in clause.phrases):
+        return True
     if words & MODIFIERS["absorbed"] and (clause.verb.passive or clause.does("exist")):
         return True
     if heads & NOUNS["earplug"] and not clause.phrase("into", "to", "inside"):

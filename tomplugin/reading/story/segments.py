@@ -63,6 +63,7 @@ def segments(found: list[Chunk]) -> Iterator[Segment]:
         verbs = [c for c in following if isinstance(c, Verb) and c.form == "gerund"]
         governs_verb = is_word(chunk, "preposition") and bool(verbs)
         governs_verb = governs_verb and (following[0] is verbs[0] or chunk.word == "without")
+        governs_verb &= not (chunk.word == "on" and at and isinstance(found[at - 1], Verb))
         if is_word(chunk, *_BOUNDARIES) or (governs_verb and chunk.word not in GRAMMAR["particle"]):
             if segment.items:
                 yield segment

@@ -49,6 +49,11 @@ def read_speech(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     to: list[str] | None = hearers if hearers and not aloud else None
     if to is None and (written or hushed or clause.does("remote")) and not aloud:
         to = _last_hearers(stage, actors) if not written else []
+    last = next((beat for beat in stage.beats[:-3:-1] if beat.kind is Say), None)
+    if to is None and last and last.fields["to"] and last.sentence >= stage.sentence - 1 and not aloud:
+        party = [*last.actors, *last.fields["to"]]
+        if clause.quote and actors[0] in party:
+            to = [name for name in party if name not in actors]
     if written and clause.verb.word != "send" and not clause.does("give"):
         to = []
     if to is None:
@@ -91,6 +96,7 @@ def _hearers(stage: Stage, clause: Clause, actors: list[str]) -> list[str]:
     candidates += [noun.owner for _, noun in clause.phrases if noun.head == "ear"]
     for noun in candidates:
         if noun and noun.word in ("everyone", "everybody", "all", "others", "room"):
+            stage.settle([*actors, *stage.people.of(noun, actors)], stage.where.get(actors[0]))
             return []
         if found := [name for name in stage.people.of(noun, actors) if name not in actors]:
             if noun and not (noun.proper or noun.pronoun) and len(found) > 1:
@@ -111,7 +117,7 @@ def _last_hearers(stage: Stage, actors: list[str]) -> list[str]:
 
 def _content(stage: Stage, clause: Clause, actors: list[str]) -> list[Fact]:
     people = stage.people
-    if clause.act in ("ask", "inquire", "enquire"):
+    if clause.act in ("ask", "inquire", "enquire") and not clause.quote:
         for noun in (*clause.nouns(), *(c.subject for c in clause.inner if c.subject)):
             stage.things.notice(noun)
         return []
@@ -130,11 +136,14 @@ def _content(stage: Stage, clause: Clause, actors: list[str]) -> list[Fact]:
         clause, inner = inner[0], inner[0].inner
     if facts := list(asserted(inner, stage.things)):
         return facts
-    topics = [noun for noun in clause.nouns() if not people.of(noun, actors)]
+    about = (noun for word, noun in clause.phrases if word in ("about", "of", "on"))
+    topics = [noun for noun in (*clause.objects, *about) if not people.known(noun, actors)]
     indirect = [c for c in inner if c.link in ("where", "what", "how")]
     if indirect:
         topics = [noun for c in indirect for noun in (c.subject, *c.objects) if noun]
-    bare = not topics and not inner and clause.does("address")
+    bare = not inner and all(noun.head in NOUNS["message"] | NOUNS["time"] for noun in topics)
+    fresh = any(b.kind is Change and b.actors == actors for b in stage.beats[-2:])
+    bare &= clause.does("address") or fresh
     vague = bare or bool(indirect) or any(map(_is_news, topics))
     vague |= any(noun.head in NOUNS["whereabouts"] for noun in topics)
     named = words_of(" ".join((noun.owner or noun.of or noun).name for noun in topics))
@@ -163,7 +172,10 @@ def _told(stage: Stage, clause: Clause, hearers: list[str]) -> bool:
     if not hearers or not clause.does("address"):
         return False
     tellers = stage.people.of(clause.phrase("by"), hearers) or ["someone"]
-    _say(stage, tellers, hearers, _content(stage, clause, tellers))
+    facts = _content(stage, clause, tellers)
+    if not (facts or clause.inner or clause.objects or clause.phrase("about", "of")):
+        facts = next((list(beat.facts) for beat in stage.beats[:-4:-1] if beat.facts), [])
+    _say(stage, tellers, hearers, facts)
     return True
 
 

@@ -1,10 +1,11 @@
 """The state of a story being read: who is where, and the beats so far."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from tomplugin.beliefs.actions import Action, Attend, Enter, Happen, Leave
+from tomplugin.beliefs.actions import Action, Attend, Change, Enter, Happen, Leave
 from tomplugin.beliefs.facts import HERE, LOCATION
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.views import View
@@ -65,9 +66,20 @@ class Stage:
         self.described: tuple[int, Noun] | None = None
         """The place last described, and in which sentence."""
         self._described: dict[str, None] = {}
+        self._values: set[str] = set()
+        self._last_acts: dict[str, int] = {}
+        self.assumed: set[str] = set()
+        """Those whom no sentence has placed. They are taken to be at the scene."""
+        self.doubtful: set[str] = set()
+        """Those who may have gone since they were last mentioned."""
+        self.occupied: set[str] = set()
+        """Those who put something away and turned to something else, perhaps elsewhere."""
+        self._latecomers: set[str] = set()
+        self._busy: set[str | None] = set()
         self._voiced: Beat | None = None
         self._lines: list[str] = []
         self._resume()
+        self._hosted = set(self.where)
 
     def begin(self, sentence: int, line: str) -> None:
         """Start on a sentence."""
@@ -75,6 +87,7 @@ class Stage:
         for person, place in self.known.early.get(sentence, ()):
             if person not in self.where:
                 self.enter([person], self.known.opening or place if place == HERE else place)
+                self.assumed.add(person)
 
     def emit(self, kind: type[Action], actors: list[str], at: str | None, /, **fields: Any) -> Beat:
         """Add a beat with no words."""
@@ -82,20 +95,30 @@ class Stage:
         if at is not None:
             self.opened_at.setdefault(at, self.sentence)
         self.beats.append(beat)
+        if actors and beat.is_deed:
+            self._busy.add(at)
+        if actors and (self.doubtful or self.occupied):
+            self.doubtful.difference_update(actors, fields.get("to") or ())
+            self.occupied.difference_update(actors, fields.get("to") or ())
+            unsure = self.doubtful | self.occupied if kind is Change else self.doubtful
+            if kind not in (Enter, Leave) and fields.get("to") is None:
+                beat.roles.update(dict.fromkeys(sorted(unsure & beat.present), "without"))
         return beat
 
     def voice(self, beat: Beat) -> Beat:
         """Give a beat the words of the clause being read, unless another has them."""
+        self._last_acts.update(dict.fromkeys(beat.actors, len(self.beats)))
         if self.clause is None:
             beat.echoes = self._voiced
         else:
             beat.clause, self.clause, self._voiced = self.clause, None, beat
         return beat
 
-    def aside(self, people: list[str]) -> Beat:
-        """Add the clause as a line that only these people get."""
+    def aside(self, people: list[str], about: Sequence[str] = ()) -> Beat:
+        """Add the clause as a line that only these people get, even if it is `about` others."""
         beat = self.voice(self.emit(Happen, [], None))
         beat.only, beat.aside = list(people), True
+        beat.roles.update((name, "without") for name in about if name not in (*people, *self.where))
         return beat
 
     def at(self, place: str | None) -> frozenset[str]:
@@ -128,13 +151,21 @@ class Stage:
         """Place those not yet placed. With `early`, they were there when the scene opened."""
         place = place or self.scene
         for person in people:
+            if early and person in self._latecomers and self.where[person] == place:
+                self._latecomers.remove(person)
+                self.learned.early.setdefault(self.opened_at[place], []).append((person, place))
+                self.learned.needed = True
             if person not in self.where:
                 self.learned.residents.append(person)
-                since = self.opened_at.get(place) if early else self._last_departure(place)
+                calm = place not in self._busy and place == (self.known.opening or HERE)
+                since = self.opened_at.get(place) if early or calm else self._last_departure(place)
                 if since is not None:
                     self.learned.early.setdefault(since, []).append((person, place))
                     self.learned.needed = True
                 self.enter([person], place)
+                self.assumed.add(person)
+                if since is None:
+                    self._latecomers.add(person)
 
     def place_named(self, noun: Noun) -> str:
         """The place that a phrase names. "The room" is where the scene is."""
@@ -190,10 +221,30 @@ class Stage:
             self.learned.opening, self.learned.needed = place, True
         return HERE
 
-    def was_called(self, place: str) -> bool:
+    def was_called(self, place: str, loosely: bool) -> bool:
         """Whether an earlier text used this name for the place that has none."""
-        phrases = [f"{word} the {place.lower()}" for word in ("left", "leaves", "exited", "in")]
-        return any(phrase in line.lower() for line in self._lines for phrase in phrases)
+        words = ("left", "leaves", "exited", "in" if loosely else "are in")
+        phrases = [f"{word} the {place.lower()}" for word in words]
+        mentioned = any(phrase in line.lower() for line in self._lines for phrase in phrases)
+        return mentioned and fold(place) not in self._values
+
+    def turn_away(self, people: list[str]) -> None:
+        """Note that people who have just put something down go on to something else."""
+        recent = [beat for beat in self.beats[-4:] if beat.kind is Change]
+        placers = {person for beat in recent for person in beat.actors}
+        self.occupied |= (placers & self.assumed).intersection(people)
+
+    def lose_track(self, long: bool) -> None:
+        """Time passes. After a `long` while, even those seen to arrive may have gone."""
+        self.doubtful |= self.assumed
+        if long:
+            self.doubtful |= self.where.keys() - self._hosted
+
+    def was_away(self, person: str) -> None:
+        """Someone who arrives where they were thought to be has missed all since their last act."""
+        for beat in self.beats[self._last_acts.get(person, 0) :]:
+            if beat.only is None and beat.fields.get("to") is None and person in beat.present:
+                beat.roles.setdefault(person, "without")
 
     def place_of(self, thing: str | None) -> str | None:
         """The place where a thing is, if that is known."""
@@ -230,13 +281,14 @@ class Stage:
     def _put(self, person: str, place: str | None) -> None:
         if (old := self.where.get(person)) is not None:
             self._occupants[old] -= {person}
-            if old != place:
+            if old != place and (self.at(old) or old in self._busy or person not in self.last_place):
                 self.last_place[person] = old
         if place is not None:
             self._occupants[place] = self.at(place) | {person}
         self.where[person] = place
         (self.people.away.add if place is None else self.people.away.discard)(person)
-        self.watchers.discard(person)
+        for group in (self.watchers, self.assumed, self.doubtful, self.occupied, self._latecomers):
+            group.discard(person)
 
     def _resume(self) -> None:
         """Take up the story where the context leaves it."""
@@ -252,7 +304,11 @@ class Stage:
             for name in (percept.speaker, opening):
                 if name and name in self.people:
                     self.people.mention([self.people.names[fold(name)]])
+            for mark in percept.event.marks:
+                if mark.kind == "attention":
+                    (self.inattentive.add if mark.value else self.inattentive.discard)(mark.name)
             for fact in percept.facts:
+                self._values.add(fold(fact.value or ""))
                 if fact.subject in self.people:
                     if fact.attribute == LOCATION and fact.value and self.at(fact.value):
                         self.scene = fact.value

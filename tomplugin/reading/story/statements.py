@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from tomplugin.beliefs.facts import LOCATION, Fact, Kind
 from tomplugin.reading.story.cast import Things, core
 from tomplugin.reading.story.chunks import Noun
-from tomplugin.reading.story.frames import Clause
+from tomplugin.reading.story.frames import Clause, is_personal
 from tomplugin.reading.story.lexicon import ADJECTIVES, GRAMMAR, HOLDERS, KNOWN_NOUNS, LISTED_VERBS, MODIFIERS, NOUNS, PERSON_NOUNS, participle, singular
 
 _GOALS = ("into", "to", "onto")
 _INSIDE = ("in", "inside", "inside of", "within", "under", "underneath", "beneath", "behind")
-_UPON = ("on", "onto", "on top of", "atop", "upon", "at", "by", "beside", "next to", "near")
+_UPON = ("on", "onto", "on top of", "atop", "upon", "at", "by", "beside", "next to", "near", "against")
 _SOURCES = ("from", "out of", "off")
 _CLOCK = re.compile(r"\d{1,2}([:.]\d\d)?([ap]m)?|\d{1,2}(st|nd|rd|th)|\d+[-/]\d+([-/]\d+)?")
 _CONDITIONS = ("if", "unless", "whether", "in case", "suppose", "supposing", "what if", "as if",
@@ -88,7 +88,7 @@ def _can_hold(word: str, noun: Noun, things: Things) -> bool:
         return noun.word == "it" and word != "to" and things.container is not None
     if noun.head in HOLDERS or things.is_place(noun):
         return True
-    vague = noun.head in NOUNS["whereabouts"] or noun.head in PERSON_NOUNS or _is_time(noun)
+    vague = noun.head in NOUNS["lens"] or noun.head in NOUNS["whereabouts"] or noun.head in PERSON_NOUNS or _is_time(noun)
     bare = not (noun.determiner or "_" in noun.word or noun.proper or " " in noun.name)
     person = bool(noun.proper) and (noun.name in things.people or word == "to")
     return not (vague or bare or person) and things.name(noun) is not None
@@ -131,7 +131,8 @@ def _located(theme: Noun, word: str, noun: Noun, things: Things) -> Iterator[Fac
             where = things.container if core(noun).pronoun else things.of(noun, old)
             if where and where != thing:
                 kind = kind_of(word, noun, things)
-                things.container = where if kind != "place" else things.container
+                if kind == "container" or (kind == "surface" and things.container != thing):
+                    things.container = where
                 yield Fact(thing, LOCATION, where, kind)
 
 
@@ -153,13 +154,15 @@ def _location(clause: Clause, things: Things) -> Iterator[Fact]:
         fits &= not things.is_place(theme) and theme.head not in NOUNS["opening"]
         fits &= core(theme).head not in NOUNS["weather"] and theme.head not in NOUNS["weather"]
     else:
-        fits = clause.does("put", "locate") or (clause.act == "have" and evident)
+        fits = clause.does("put", "locate") or clause.act == "forget" or (clause.act == "have" and evident)
         if clause.does("take") and word not in _GOALS and clause.verb.word != "take":
             fits = False
         if not fits and not clause.does("say", "feel", "believe", "take", "open", "consume"):
             fits = evident and word in (*_GOALS, "in", "inside") and not clause.does("inspect")
-        fits &= not things.is_place(theme)
+        fits &= not things.is_place(theme) and (evident or is_personal(clause.subject) or things.of(theme) in things.locations)
     vague = core(theme).determiner in ("", "a", "an") and not core(theme).pronoun
+    if noun.determiner in ("a", "an") and word == "to" and not evident and clause.act in ("switch", "set", "shift", "return"):
+        fits = False
     if vague and not (evident or things.is_place(noun) or (clause.does("put") and clause.objects)):
         fits = False
     if fits and evident and word in (*_GOALS, "inside", "within") and _is_figurative(theme, things):
@@ -237,6 +240,10 @@ def packed(clause: Clause, things: Things) -> Iterator[Fact]:
 def _possession(clause: Clause, things: Things) -> Iterator[Fact]:
     """Read taking, giving, eating and swapping."""
     removes = clause.does("carry") and source(clause, things) is not None
+    if clause.act == "be" and not clause.objects and not things.people.of(clause.subject):
+        for name in things.people.of(clause.phrase("with"))[:1]:
+            if thing := things.of(clause.subject):
+                yield Fact(thing, LOCATION, name, "person")
     if not clause.objects or not (removes or clause.does("take", "give", "consume", "swap", "own")):
         return
     actors = things.people.of(clause.subject)
@@ -253,7 +260,7 @@ def _possession(clause: Clause, things: Things) -> Iterator[Fact]:
         if other and where and other != thing:
             yield from (Fact(other, LOCATION, where), Fact(thing, LOCATION, None))
     elif clause.does("consume"):
-        if tracked and clause.verb.finite:
+        if tracked and clause.verb.finite and not theme.of:
             yield Fact(thing, LOCATION, None)
     elif clause.does("give") and not removes:
         to = clause.objects[0] if len(clause.objects) > 1 else clause.phrase("to")
@@ -266,6 +273,11 @@ def _possession(clause: Clause, things: Things) -> Iterator[Fact]:
 
 def _leader(clause: Clause, things: Things) -> Iterator[Fact]:
     """Read "is in charge of the camp", "took command" and "was made captain"."""
+    role = clause.objects[-1] if clause.objects else None
+    if role and role.determiner == "the" and role.word in NOUNS["office"] and not role.of:
+        if clause.does("exist", "appoint") and (named := things.people.of(clause.subject)):
+            yield Fact(role.name.removeprefix("new "), "value", named[0])
+            return
     led = clause.phrase("in charge of", "in command of")
     office = next((noun for noun in clause.nouns() if noun.head in NOUNS["leadership"]), None)
     if led or (office and clause.verb.word in ("take", "assume", "be", "have")):
@@ -304,7 +316,7 @@ def _attribute(clause: Clause, things: Things) -> Iterator[Fact]:
         for word, noun in candidates
         if _is_time(noun, numbers=bool(word) and (event or word == "at"))
     ]
-    if times and not event and (holder(clause, things) or things.is_place(theme) or clause.marks & ADJECTIVES):
+    if times and not event and (theme.head in NOUNS["setting"] or holder(clause, things) or things.is_place(theme) or clause.marks & ADJECTIVES):
         times = []
     attribute, value = "", ""
     if money := next((noun for _, noun in candidates if _is_money(noun)), None):
@@ -318,7 +330,7 @@ def _attribute(clause: Clause, things: Things) -> Iterator[Fact]:
         attribute, value = "value", clause.quote or after[0][1].name
     elif clause.act == "be" and (clause.quote or (values and _is_value(theme, values[0]))):
         attribute, value = "value", clause.quote or things.name(values[0]) or values[0].name
-    elif changes and after and after[0][1].name[0].isdigit():
+    elif changes and after and (after[0][1].name[0].isdigit() or theme.head in ("venue", "location")):
         attribute, value = "value", after[0][1].name
     if not attribute or theme.head in NOUNS["label"]:
         return
@@ -331,7 +343,7 @@ def _attribute(clause: Clause, things: Things) -> Iterator[Fact]:
 
 
 def _is_value(theme: Noun, noun: Noun) -> bool:
-    if noun.pronoun or noun.head in NOUNS["whereabouts"] or theme.head in NOUNS["whereabouts"]:
+    if noun.pronoun or noun.head in NOUNS["whereabouts"] or (theme.head in NOUNS["whereabouts"] and (theme.of or theme.owner)):
         return False
     definite = theme.determiner not in ("", "a", "an") or "_" in theme.word
     literal = bool(noun.proper) or any(character.isdigit() for character in noun.name)

@@ -45,12 +45,13 @@ def _hide(beat: Beat, remark: Remark) -> None:
 def _correct(stage: Stage, beat: Beat, person: str, remark: Remark, simultaneous: bool) -> None:
     if remark.perceived:
         unplaced = person not in beat.present
-        if not beat.reaches(person) or person in stage.inattentive:
+        lurking = remark.covert and person in stage.assumed
+        if not beat.reaches(person) or person in stage.inattentive or lurking:
             in_view = not remark.covert and unplaced and (remark.local or person not in stage.where)
             beat.roles[person] = "also" if in_view and beat.only is None else "secret"
             beat.aware += [(other, person) for other in remark.known_to]
-    elif beat.reaches(person):
-        known = (remark.local or person in stage.inattentive) and not simultaneous
+    elif beat.reaches(person) and not (remark.untold and person not in stage.assumed):
+        known = (remark.local or remark.untold or person in stage.inattentive) and not simultaneous
         beat.roles[person] = "without" if known else "missed"
 
 
@@ -71,7 +72,7 @@ def _search(stage: Stage, remark: Remark, groups: dict[int, list[Beat]], lines: 
     that names an event or its doer. A remark that withholds needs less.
     """
     own = {word for name in remark.people for word in content_words(name)}
-    topic = _topic(remark.clause) - own
+    topic = set() if remark.untold else _topic(remark.clause) - own
     eventive = not topic or bool(topic & NOUNS["act"])
     nearest = True
     for index, beats in groups.items():
