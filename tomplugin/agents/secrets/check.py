@@ -1,0 +1,102 @@
+"""Finds the secrets in a turn's view, and who among a draft's hearers does not know them."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from tomplugin.agents.checks import Check, Draft, Verdict
+from tomplugin.agents.messages import Names, names
+from tomplugin.agents.secrets.telling import THRESHOLD, Secret, is_repeated, score
+from tomplugin.answering.terms import sentences, terms
+from tomplugin.beliefs.actions import Say
+from tomplugin.beliefs.names import fold
+from tomplugin.beliefs.percepts import Percept
+from tomplugin.beliefs.views import View
+from tomplugin.errors import InputError
+from tomplugin.narration import describe, listed
+from tomplugin.prompting import prompt
+
+_CHARACTERS_QUOTED = 300
+
+
+def secret_check(
+    outcome: Literal["block", "retry", "interrupt"] = "retry",
+    *,
+    subjects: Names = (),
+    threshold: float = THRESHOLD,
+) -> Check:
+    """Return a check for `gated(..., checks=[...])` that objects to telling a secret.
+
+    A secret is a message or briefing sent with `secret=True`, or a line that mentions one of
+    `subjects`. It may be told to those who, as far as the agent knows, have heard it. The reply,
+    whispers and other acts are all checked. A lower `threshold` misses less and objects more.
+    """
+    Verdict(outcome)
+    if not isinstance(threshold, int | float) or not 0 < threshold <= 1:
+        raise InputError(f"`threshold` is above 0 and at most 1, not {threshold!r}.")
+    marked = [frozenset(terms(subject) or [fold(subject)]) for subject in names(subjects)]
+
+    def check(draft: Draft) -> Verdict | None:
+        view = draft.turn.view
+        percepts = view.events()
+        heard = (one for one in reversed(percepts) if one.speaker != draft.turn.participant)
+        cue = next((one.text for one in heard if one.speaker), "")
+        secrets, outgoing = list(_secrets(view, percepts, marked)), list(_outgoing(draft))
+        objections = []
+        for percept, secret in secrets:
+            for text, hearers in outgoing:
+                meant = percept.audience.perceivers | percept.audience.addressed
+                outsiders = [one for one in hearers if one not in meant]
+                asked = "" if cue == percept.text else cue
+                if not outsiders or score(secret, text, asked) < threshold:
+                    continue
+                if unaware := [one for one in outsiders if not _knows(view, one, secret)]:
+                    words = " ".join(secret.sentence.split())[:_CHARACTERS_QUOTED]
+                    objections.append(prompt("secret_retry", people=listed(unaware), secret=words))
+        return Verdict(outcome, "\n".join(dict.fromkeys(objections))) if objections else None
+
+    return check
+
+
+def _secrets(
+    view: View, percepts: list[Percept], subjects: list[frozenset[str]]
+) -> Iterator[tuple[Percept, Secret]]:
+    marked = [one for one in percepts if one.secret or (subjects and _mentions(one, subjects))]
+    if not marked:
+        return
+    public = (one.text for one in percepts if not (one.private or one.secret or one in marked))
+    common = {term for text in (*view.people(), *public) for term in terms(text)}
+    for percept in marked:
+        for sentence in sentences(percept.text):
+            if secret := Secret.of(sentence, percept.facts, common):
+                yield percept, secret
+
+
+def _mentions(percept: Percept, subjects: list[frozenset[str]]) -> bool:
+    texts = (percept.text, *(fact.subject for fact in percept.facts))
+    said = {term for text in texts for term in terms(text)}
+    return any(subject <= said for subject in subjects)
+
+
+def _outgoing(draft: Draft) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Yield all that one audience would get, joined, since a secret can be told in parts."""
+    turn = draft.turn
+    texts = {hearer: [draft.text] for hearer in turn.hearers}
+    for action in draft.actions:
+        if isinstance(action, Say) and action.to is not None:
+            hearers = (*action.to, *action.bcc)
+        else:  # It may reach anyone, whoever the reply is for.
+            hearers = tuple(turn.view.people())
+        for hearer in hearers:
+            texts.setdefault(hearer, []).append(action.text or describe(action))
+    audiences: dict[str, list[str]] = {}
+    for hearer, parts in sorted(texts.items()):
+        audiences.setdefault("\n".join(parts).strip(), []).append(hearer)
+    return ((text, tuple(hearers)) for text, hearers in audiences.items() if text)
+
+
+def _knows(view: View, person: str, secret: Secret) -> bool:
+    """Whether someone who was not told a secret has since heard it. Their own guess is not that."""
+    if person not in view.people():
+        return False
+    heard = (one for one in view.of(person).events() if one.speaker != person)
+    return any(is_repeated(secret, one.text) for one in heard)
