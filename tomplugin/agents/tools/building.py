@@ -1,14 +1,19 @@
-"""Makes a function a tool whose refusals go back to the model."""
+"""Makes a function a tool whose refusals go back to the model, and bounds an agent's calls."""
 
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from langchain.agents import AgentState
+from langchain.agents.middleware import before_model
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
 
+from tomplugin.agents.labels import was_given
 from tomplugin.agents.turn import current_turn
-from tomplugin.errors import InputError
+from tomplugin.errors import InputError, ModelError
 from tomplugin.prompting import prompt
+
+ROUNDS = 12
 
 
 def as_tool(function: Callable[..., Any], *, acts: bool = False) -> BaseTool:
@@ -28,3 +33,10 @@ def as_tool(function: Callable[..., Any], *, acts: bool = False) -> BaseTool:
         response_format="content_and_artifact" if acts else "content",
         handle_tool_error=True,
     )
+
+
+@before_model
+def bounded(state: AgentState[Any], _: object) -> None:
+    """End the turn of a gated agent that keeps calling tools, before it runs up a bill."""
+    if sum(one.type == "ai" and not was_given(one) for one in state["messages"]) >= ROUNDS:
+        raise ModelError(f"The model called tools {ROUNDS} times in one turn, and gave no reply.")

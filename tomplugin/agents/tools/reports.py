@@ -1,5 +1,6 @@
 """What a view can report about minds, in words. Each function reads that view and nothing else."""
 
+import re
 from collections.abc import Sequence
 
 from tomplugin.answering import holds
@@ -14,6 +15,9 @@ from tomplugin.narration import listed, statement, the
 LINES = 40
 """A report goes into a prompt, so it keeps to the latest of these."""
 _CHARACTERS = 600
+_ENTRY = re.compile(r"^- (?:\[[^]]*\] )?")
+_DAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)day\b", re.IGNORECASE)
+_HOUR = re.compile(r"\d\d?(?::\d\d| ?[ap]\.?m\b|$)|noon|midnight", re.IGNORECASE)
 
 
 def beliefs(view: View, about: str | None = None) -> str:
@@ -42,14 +46,18 @@ def who_knows(view: View, claim: str) -> str:
 
 
 def missed(view: View, person: str) -> list[Percept]:
-    """Return what the view perceived and takes a person not to have."""
+    """Return what the view perceived, and takes a person neither to have nor to have been read."""
     theirs = view.of(person)
-    had = {(percept.event.source, percept.text) for percept in theirs.events()}
+    heard = theirs.events()
+    had = {(percept.event.source, percept.text) for percept in heard}
+    own = (percept.text for percept in heard if percept.speaker in view.chain)
+    retold = {_ENTRY.sub("", line) for text in own for line in text.splitlines()}
     return [
         percept
         for percept in view.events()
         if not theirs.lens.reaches(percept.event)
         and (percept.event.source, percept.text) not in had
+        and _short(percept.line) not in retold
     ]
 
 
@@ -95,8 +103,10 @@ def _clause(belief: Belief) -> str:
 
 
 def _worded(fact: Fact) -> str:
-    if fold(fact.attribute) in ("day", "date"):
-        return f"{the(fact.subject)} is on {fact.value}"
+    if fold(fact.attribute) in ("time", "day", "date"):
+        for word, kind in (("on", _DAY), ("at", _HOUR)):
+            if kind.match(fact.value or ""):
+                return f"{the(fact.subject)} is {word} {fact.value}"
     return statement(fact)
 
 
