@@ -313,12 +313,9 @@ def _sees_off(said: Cues, person: str) -> bool:
         return False
     if said["holding"]:
         return person in said.called or not said["moving-on"]
-    substance = said.substance
     if person in said.called:
-        substance -= sum(each.to_you for each in said.sentences)
-        return substance <= 2 or (substance <= 12 and not said["moving-on"] and _wishes(said))
-    return substance <= 1 and (_wishes(said) or bool(said["assent"] or said["too"]))
-
-
-def _wishes(said: Cues) -> bool:
-    return bool(said["goodbye"] or said["sendoff"])
+        for_them = 0 if said["moving-on"] else sum(each.to_you for each in said.sentences)
+        return said.substance - for_them <= 2
+    return said.substance <= 1 and any(
+        said[kind] for kind in ("goodbye", "sendoff", "assent", "too")
+    )

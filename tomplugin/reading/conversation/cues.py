@@ -29,7 +29,10 @@ _QUOTED = re.compile(
 _SENTENCE_BREAK = re.compile(r"(?<!\bMr)(?<!\bMs)(?<!\bDr)(?<!\bMrs)[.!?…]+(?:\s+|$)|\n+")
 _CLAUSE_BREAK = re.compile(r"[,;:()*\[\]—–]|\s-+\s|\.{2,}| (?=but |so (?:i|we) |because )")
 _WORD = re.compile(r"/?[^\W_]+(?:['-][^\W_]+)*")
-_VOCATIVE = re.compile(r"(?:(?:so|and|ok|okay|well|oh|hey|now) )*@(?: (?:and )?@)*")
+_VOCATIVE = re.compile(
+    r"(?:(?:so|and|ok|okay|well|oh|hey|now|actually|also|anyway|btw|right|listen) )*"
+    r"@(?: (?:and )?@)*"
+)
 _HAILING = re.compile(
     r"(?:\w+ )?(?:hi|hello|hey|hiya|morning|afternoon|evening|night|\w*bye|cya|welcome|back|again"
     r"|there|wb|thanks|cheers|care|later|soon|you|ya|ok|okay|sure|alright|worries|course|thing|yes"
@@ -46,6 +49,7 @@ _SPELLED_OUT = {
 _ENDINGS = {"'m": " am", "'ll": " will", "'ve": " have", "'re": " are", "n't": " not", "'s": " is"}
 _ENDING = re.compile(r"(?:n't|'m|'ll|'ve|'re|'s|'d)$")
 _PLEASANTRIES = ("goodbye", "sendoff", "assent", "holding", "hello", "welcome", "too")
+_PLEASANTRY_WORDS = 10
 _NO_NAME = {"the", "mr", "mrs", "ms", "dr", "of", "de", "van", "i", "a"}
 _ALSO_WORDS = {"will", "may", "hope", "mark", "bill", "dawn", "user", "max", "pat", "art", "night"}
 
@@ -176,7 +180,7 @@ def cues(text: str, names: Names) -> Cues:
         scores: dict[str, int] = {}
         substance = dict.fromkeys(clauses)
         for clause, cue, weight in _matches(clauses):
-            if cue.kind in _PLEASANTRIES:
+            if cue.kind in _PLEASANTRIES and clause.count(" ") < _PLEASANTRY_WORDS:
                 substance.pop(clause, None)
             scores[cue.kind] = max(scores.get(cue.kind, 0), weight)
             best[cue.kind, cue.family] = max(best.get((cue.kind, cue.family), 0), weight)
