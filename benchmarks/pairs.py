@@ -143,7 +143,8 @@ def _common(random: Random, situation: _Situation, step: Step) -> None:
         situation.sent.append((id, speaker))
         for side in step.messages:
             copies = [*audience.get("bcc", ()), *[third] * random.randrange(2)]
-            side.append(say(speaker, text, id=id, **(audience | {"bcc": copies})))
+            stated: dict[str, Any] = {**audience, "bcc": copies}
+            side.append(say(speaker, text, id=id, **stated))
 
 
 class Watched:

@@ -1,5 +1,6 @@
 import pytest
 from langchain_core.messages import AIMessage, HumanMessage, RemoveMessage, SystemMessage
+from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import MessagesState
 from langgraph.graph.message import REMOVE_ALL_MESSAGES
 from support.graphs import PEOPLE, SECRET, Chat, in_a_row, texts, whisper
@@ -253,3 +254,17 @@ def test_an_unnamed_ai_message_answers_a_whisper_in_a_whisper():
 def test_bad_input_is_refused(make):
     with pytest.raises(TomError):
         make()
+
+
+@both_states
+def test_an_edit_that_only_a_silent_gate_read_keeps_its_audience_in_the_messages(state):
+    graph = in_a_row(gated(FakeModel(), "Cleo", participants=PEOPLE), state=state)
+    graph, config = graph.compile(InMemorySaver()), {"configurable": {"thread_id": "silent"}}
+    graph.invoke({"messages": [say("Ana", "Hi."), whisper(id="m")]}, config)
+    output = graph.invoke({"messages": [HumanMessage("The code is 9.", id="m")]}, config)
+    assert texts(output["messages"], "Cleo") == ["Hi.", "Noted."]
+
+
+def test_an_unnamed_ai_message_does_not_follow_someone_who_has_left():
+    state = Chat().send(say("Ana", "Hi."), leave("Ben"), AIMessage("Hello."))
+    assert (texts(state, "Ben")[-1], texts(state, "Cleo")[-1]) == ("Ben left.", "Hello.")

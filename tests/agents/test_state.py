@@ -125,6 +125,12 @@ def test_each_message_is_read_once():
         forget()
     assert Counting.texts == ["a", "r", "b", "r"]
 
+    graph, history = in_a_row(BeliefNode(PEOPLE, reader=Counting())).compile(), [say("Ana", "c")]
+    for text in "de":
+        output = graph.invoke({"messages": [*history, say("Ana", text)]})
+        assert texts(output, "Ben") == ["c", text]
+    assert Counting.texts[4:] == ["c", "d", "e"]
+
 
 def test_forks_and_rewinds_have_the_beliefs_of_their_own_branch():
     chat = Chat()

@@ -72,6 +72,15 @@ def everyone_present(world: World, agent: str) -> Address:
     return Address(tuple(sorted((audience.apparent | audience.addressed) - {agent})))
 
 
+def last_hearers(world: World) -> list[str]:
+    """Return the open audience of the last message, less those who have since left."""
+    last = next((event for event in reversed(world.log.story) if event.speaker), None)
+    if last is None:
+        return sorted(world.scene.audience(world.scene.default_place()).open)
+    left_at = world.scene.left_at
+    return sorted(one for one in last.audience.open if left_at.get(one, 0) <= last.position)
+
+
 def named(people: Iterable[str], agent: str) -> Address:
     """Return the address of these people alone."""
     return Address(tuple(sorted(set(people) - {agent})), private=True)

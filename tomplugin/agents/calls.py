@@ -16,8 +16,8 @@ from langchain_core.messages import (
     convert_to_messages,
     message_chunk_to_message,
 )
-from langchain_core.runnables import Runnable, RunnableBinding, RunnableConfig
-from langchain_core.runnables.base import coerce_to_runnable
+from langchain_core.runnables import Runnable, RunnableConfig
+from langchain_core.runnables.base import RunnableBindingBase, coerce_to_runnable
 from langgraph.errors import ParentCommand
 from langgraph.pregel import Pregel
 from langgraph.types import Command, Send
@@ -25,6 +25,7 @@ from langgraph.types import Command, Send
 from tomplugin.agents.entries import json_text
 from tomplugin.agents.labels import was_given
 from tomplugin.agents.state import LOG, value_of
+from tomplugin.agents.wiring import is_checkpointed
 from tomplugin.errors import InputError, ModelError
 from tomplugin.models import chat_model, checked, model_errors
 
@@ -62,7 +63,7 @@ class Callee:
     def call(self, prompt: list[BaseMessage], state: object, config: RunnableConfig) -> Outcome:
         """Run the agent."""
         with self._running() as result:
-            given, options = self._input(prompt, state)
+            given, options = self._input(prompt, state, config)
             result.append(self.runnable.invoke(given, config, **options))
         return self._outcome(result[0], state)
 
@@ -71,7 +72,7 @@ class Callee:
     ) -> Outcome:
         """Run the agent asynchronously."""
         with self._running() as result:
-            given, options = self._input(prompt, state)
+            given, options = self._input(prompt, state, config)
             result.append(await self.runnable.ainvoke(given, config, **options))
         return self._outcome(result[0], state)
 
@@ -85,12 +86,15 @@ class Callee:
             # Left alone, it would write the agent's prompt into the record, with no audience.
             result.append(handoff.args[0])
 
-    def _input(self, prompt: list[BaseMessage], state: object) -> tuple[Any, dict[str, Any]]:
+    def _input(
+        self, prompt: list[BaseMessage], state: object, config: RunnableConfig
+    ) -> tuple[Any, dict[str, Any]]:
         if not self.is_graph:
             return list(prompt), {}
         allowed = {key: value for key in self.keys if (value := value_of(state, key)) is not None}
         # A subgraph then saves its copy of the prompt only when it pauses or fails.
-        return {**allowed, "messages": list(prompt)}, {"durability": "exit"}
+        options = {"durability": "exit"} if is_checkpointed(config) else {}
+        return {**allowed, "messages": list(prompt)}, options
 
     def _outcome(self, result: Any, state: object) -> Outcome:
         if isinstance(result, Command):
@@ -182,7 +186,7 @@ def _without_messages(target: str | Send) -> str | Send:
 
 
 def _unbound(runnable: Runnable[Any, Any]) -> Runnable[Any, Any]:
-    while isinstance(runnable, RunnableBinding):
+    while isinstance(runnable, RunnableBindingBase):
         runnable = runnable.bound
     return runnable
 

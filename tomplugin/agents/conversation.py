@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import compress, takewhile
-from operator import attrgetter
+from itertools import compress, count, takewhile
+from operator import attrgetter, is_not
 from typing import Any, Self
 
 from langchain_core.messages import BaseMessage
@@ -35,6 +35,7 @@ class Conversation:
         self._log = self._lines = log
         self._thread, self._reducer = thread, reducer
         self._stamped: dict[str | None, BaseMessage] = {}
+        self._edited: dict[str | None, BaseMessage] = {}
         self._was_read = False
         first = parse(log[0]) if log else None
         self._root = (first and first.message) or (self.messages[0].id if messages else "") or ""
@@ -89,50 +90,70 @@ class Conversation:
             return self
 
     def update(
-        self, said: Sequence[BaseMessage] = (), *, stamps: bool = True
+        self, said: Sequence[BaseMessage] = (), *, silent: bool = False
     ) -> dict[str, Any] | None:
-        """Return the write that adds the new lines and `said` to the state, and stamps messages."""
-        restamp = self._stamped if stamps else {}
-        messages = list(said)
-        if restamp or (said and self._reducer == "replace"):
-            whole = self._reducer == "replace"
-            kept = [restamp.get(m.id, m) for m in self.messages] if whole else restamp.values()
-            messages = [*kept, *said]
+        """Return the write that adds the new lines and `said` to the state, and stamps messages.
+
+        A `silent` node stamps only edits, which may no longer state their audience.
+        """
+        stamped = self._edited if silent else self._stamped
+        messages = [*stamped.values(), *said]
+        if messages and self._reducer == "replace":
+            messages = [*(stamped.get(message.id, message) for message in self.messages), *said]
         update: dict[str, Any] = {"messages": messages} if messages else {}
         if added := self._lines[len(self._log) :]:
             update[LOG] = added
         return update or None
 
     def _read(self, folded: cache.Folded) -> None:
-        ledger, last = folded.ledger, folded.reading
+        ledger = folded.ledger
         known = self._log or _leading_stamps(self.messages)
-        if (
-            last is not None
-            and len(last.lines) > len(known)
-            and last.settings is self.settings
-            and last.log == self._log
-            and last.messages == self.messages[: len(last.messages)]
-        ):
-            ledger.seek(last.lines)
-        else:
+        if not self._resume(folded, len(known)):
             ledger.seek(known)
         Intake(folded, self.settings).read(self.messages)
         self._lines, self._was_read = ledger.lines.copy(), True
         folded.reading = cache.Reading(list(self._log), self.messages, self.settings, self._lines)
-
         if self._reducer == "replace" or (self._has_ids and self._reducer != "append"):
             self._stamp(ledger, len(known))
+
+    def _resume(self, folded: cache.Folded, known: int) -> bool:
+        """Take up the last reading of this log, as far as it was of the same messages.
+
+        Parallel nodes, retries and hosts that keep no log all bring the same unread messages.
+        """
+        ledger, last = folded.ledger, folded.reading
+        if last is None or last.settings is not self.settings or len(last.lines) <= known:
+            return False
+        if last.log != self._log:
+            return False
+        differing = compress(count(), map(is_not, last.messages, self.messages))
+        same = next(
+            (n for n in differing if last.messages[n] != self.messages[n]), len(self.messages)
+        )
+        others = {None, *(message.id for message in last.messages[same:])}
+        ledger.seek(last.lines)
+        kept = len(last.lines)
+        for placed in reversed(ledger.placed):
+            if placed.number < len(self._log) or placed.entry.message not in others:
+                break
+            kept = placed.number
+        ledger.seek(last.lines[:kept])
+        return True
 
     def _stamp(self, ledger: Ledger, known: int) -> None:
         """Stamp each message that has an entry beyond the first `known` lines."""
         new = takewhile(lambda placed: placed.number >= known, reversed(ledger.placed))
-        # Where the state shows the log, only the setup has to travel with the messages.
-        ids = {p.entry.message for p in new if self._reducer != "compact" or p.entry.setup}
+        # Where the state shows the log, a message needs no stamp if it can be read again.
+        always = self._reducer != "compact"
+        ids = {one.message for one, *_ in new if always or one.setup or one.replaces}
         wanted = map(ids.__contains__, map(attrgetter("id"), self.messages)) if ids else ()
         for message in compress(self.messages, wanted):
-            lines = [placed.line for placed in ledger.carried[message.id or ""]]
+            carried = ledger.carried[message.id or ""]
+            lines = [placed.line for placed in carried]
             if lines != message.additional_kwargs.get(STAMP):
                 self._stamped[message.id] = marked(message, stamp=lines)
+                if carried[-1].entry.replaces == message.id:
+                    self._edited[message.id] = self._stamped[message.id]
 
 
 def _identified(messages: list[BaseMessage]) -> list[BaseMessage]:

@@ -105,7 +105,7 @@ class Gate(Node):
     def _run(self, state: object, config: RunnableConfig) -> Any:
         opening = self._begin(state, config)
         if not (self._always or opening.has_news):
-            return opening.conversation.update(stamps=False)
+            return opening.conversation.update(silent=True)
 
         def draft() -> _Judged:
             given = opening.prompt()
@@ -121,14 +121,14 @@ class Gate(Node):
         if not self._saves_drafts(config):
             return self._finish(opening, *draft())
         # Tasks are saved, so that an approval is of this draft, for these hearers.
-        opening = opening.resumed(task(lambda: opening.mark, name="turn")().result())
-        saved = task(lambda: _packed(draft()), name="draft")().result()
+        opening = opening.resumed(task(name="turn")(lambda: opening.mark)().result())
+        saved = task(name="draft")(lambda: _packed(draft()))().result()
         return self._finish(opening, *_unpacked(saved))
 
     async def _arun(self, state: object, config: RunnableConfig) -> Any:
         opening = await run_in_executor(config, self._begin, state, config)
         if not (self._always or opening.has_news):
-            return opening.conversation.update(stamps=False)
+            return opening.conversation.update(silent=True)
 
         async def draft() -> _Judged:
             given, verdict = await run_in_executor(config, opening.prompt), None
@@ -149,9 +149,9 @@ class Gate(Node):
             return _packed(await draft())
 
         if self._saves_drafts(config):
-            first = await task(mark, name="turn")()
+            first = await task(name="turn")(mark)()
             opening = await run_in_executor(config, opening.resumed, first)
-            judged = _unpacked(await task(packed, name="draft")())
+            judged = _unpacked(await task(name="draft")(packed)())
         else:
             judged = await draft()
         return await run_in_executor(config, self._finish, opening, *judged)

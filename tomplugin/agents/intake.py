@@ -9,7 +9,7 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage, SystemMessage, ToolMessage
 
 from tomplugin import limits
-from tomplugin.agents.addressing import Address, reply_address
+from tomplugin.agents.addressing import Address, last_hearers, reply_address
 from tomplugin.agents.cache import Folded
 from tomplugin.agents.calls import is_summary, is_traffic, spoken
 from tomplugin.agents.entries import Work, digest, dump_message, parse, plain
@@ -181,12 +181,9 @@ class Intake:
             self.speak(message, address, Work(agent=agent, answered=self._last()))
             return
         # Nothing says whose it is. It goes to those who heard the last message, as their own.
-        log = ledger.world.log
-        spoken_events = (event for event in reversed(log.story) if event.speaker)
-        last = next(spoken_events, None)
         tracker, content = self._tracker(), spoken(message)
-        hearers = last.audience.open if last else frozenset(tracker.world.scene.whereabouts)
-        tracker.say(ASSISTANT, _text(content), sorted(hearers), id=id)
+        hearers = last_hearers(tracker.world)
+        tracker.say(ASSISTANT, _text(content), hearers, id=id)
         ledger.add(id, "say", role="assistant", **_content(content), **_marks(message))
 
     def _host(self, message: BaseMessage, id: str, label: Label) -> None:

@@ -43,7 +43,8 @@ class Label(BaseModel):
     def dump(self) -> dict[str, Any]:
         """Return the label as plain JSON."""
         # Merging two messages joins their strings, so a merged `kind` cannot pass for a label.
-        data = self.model_dump(mode="json", exclude_defaults=True) | {"kind": self.kind}
+        data = self.model_dump(mode="json", exclude_defaults=True)
+        data["kind"] = self.kind
         for dumped, action in zip(data.get("actions", ()), self.actions, strict=True):
             dumped["action"] = action.action
         return data

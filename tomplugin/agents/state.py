@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import chain
-from typing import Annotated, Any, NotRequired
+from typing import Annotated, Any, NotRequired, cast
 
 from langchain_core.messages import AnyMessage, BaseMessage, convert_to_messages
 from langgraph.channels import DeltaChannel
-from langgraph.graph.message import _messages_delta_reducer  # type: ignore[attr-defined]
+from langgraph.graph.message import _messages_delta_reducer
 from typing_extensions import TypedDict
 
 from tomplugin.errors import InputError
@@ -26,7 +26,7 @@ LOG_CHANNEL: DeltaChannel[list[str]] = DeltaChannel(
     _extend, snapshot_frequency=_WRITES_PER_SNAPSHOT
 )
 MESSAGES_CHANNEL: DeltaChannel[list[AnyMessage]] = DeltaChannel(
-    _messages_delta_reducer, snapshot_frequency=_WRITES_PER_SNAPSHOT
+    cast(Any, _messages_delta_reducer), snapshot_frequency=_WRITES_PER_SNAPSHOT
 )
 
 

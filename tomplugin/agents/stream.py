@@ -82,7 +82,11 @@ class _Watcher:
         text += chunk.text
         said = "" if "<think>".startswith(text.lstrip()) else after_thinking(text)
         self._texts[chunk.id] = (text, len(said))
-        return [AIMessageChunk(said[count:], name=speaker, id=chunk.id)] if said[count:] else []
+        return (
+            [AIMessageChunk(content=said[count:], name=speaker, id=chunk.id)]
+            if said[count:]
+            else []
+        )
 
     def step(self, state: object) -> list[BaseMessage]:
         if isinstance(state, dict) and "messages" not in state:

@@ -114,7 +114,7 @@ def _input_schema(settings: Settings, builder: StateGraph[Any, Any, Any, Any] | 
 def channels_of(config: RunnableConfig | None) -> Mapping[str, Any]:
     """Return the channels of the graph that is running a node; none outside a graph."""
     read = (config or {}).get("configurable", {}).get(CONFIG_KEY_READ)
-    arguments = getattr(read, "args", ())
+    arguments: Any = getattr(read, "args", ())
     return arguments[1] if len(arguments) > 1 and isinstance(arguments[1], Mapping) else {}
 
 
