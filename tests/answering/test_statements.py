@@ -37,6 +37,8 @@ def test_being_filled_in_later_counts(chat):
         ("Ben thinks that the meeting is at 3pm.", "yes"),
         ("Ben knows the code.", "no"),
         ("Ben bought a new car.", "unknown"),
+        ("Ana failed her driving test.", "unknown"),
+        ("The landlord burned the letter and the lease.", "unknown"),
     ],
 )
 def test_a_view_holds_a_statement_or_its_opposite_or_neither(chat, statement, expected):

@@ -85,7 +85,7 @@ def holds(statement: str, view: View) -> Answer:
     The statement may be about minds: "Ben thinks that the key is in the box".
     """
     _require_text(statement, "statement")
-    standpoint = Standpoint(view)
+    standpoint = Standpoint(view, exacting=True)
     chain, ask = peel(read_statement(statement, standpoint.is_person))
     for person in chain:
         standpoint = standpoint.of(person)

@@ -60,11 +60,13 @@ def _about_the_world(ask: Ask, standpoint: Standpoint, moment: Moment | None) ->
             return places.contents(ask, standpoint, moment)
         case Detail(asking, text):
             return details.detail(asking, text, standpoint, moment)
-        case Statement(text):
-            return statements.stated(text, standpoint)
+        case Statement():
+            return statements.stated(ask, standpoint)
         case Lied(person):
             found = comparisons.lied(standpoint, standpoint.person(person))
-            return found if found.text else statements.stated(f"{person} lied", standpoint)
+            return (
+                found if found.text else statements.stated(Statement(f"{person} lied"), standpoint)
+            )
         case Topic(""):
             return comparisons.everything(standpoint)
         case _:
@@ -94,17 +96,21 @@ def _knows(outer: Standpoint, inner: Standpoint, ask: Ask, moment: Moment | None
 
 
 def _knows_that(outer: Standpoint, inner: Standpoint, ask: Statement | Topic) -> Finding:
-    test = statements.heard if isinstance(ask, Topic) else statements.stated
-    theirs = test(ask.text, inner, statements.PRESUPPOSED)
+    def held(standpoint: Standpoint) -> Finding:
+        if isinstance(ask, Topic):
+            return statements.heard(ask.text, standpoint)
+        return statements.stated(ask, standpoint, statements.PRESUPPOSED)
+
+    theirs = held(inner)
     if theirs.text == NO:
         return theirs
-    truth = test(ask.text, outer, statements.PRESUPPOSED)
+    truth = held(outer)
     if theirs.text == YES:
         if truth.text == NO and truth.source == "beliefs" and not truth.hearsay:
             reason = f"{inner.holder} believes it, but it is not so."
             return Finding(NO, (*theirs.evidence, *truth.evidence), reason)
         return theirs
-    known = test(ask.text, outer.root, statements.PRESUPPOSED) if outer.chain else truth
+    known = held(outer.root) if outer.chain else truth
     theirs = explained(theirs, known, inner)
     # A participant who never came across the matter cannot tell who else did.
     return replace(theirs, text=NO) if known.text or not outer.asker.chain else theirs

@@ -6,7 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tomplugin.answering.terms import is_number, sentences, terms
+from tomplugin.answering.terms import is_number, sentences, terms, words
+
+LITERAL = 0.84
+"""A score by words alone that needs no second opinion."""
 
 _NEARBY = 0.85
 """What a word is worth in the next sentence or two, against one in the sentence itself."""
@@ -15,6 +18,7 @@ _REACH = 2
 _SAME_WORD = 0.85
 _UNRELATED, _ALIKE = 0.2, 0.8
 """The cosines at which two words in context have nothing in common, and mean the same."""
+_SYNONYM = 0.55
 _GIST = 0.2
 """The share of a score that comes from comparing whole sentences."""
 _GIVEN = 0.5
@@ -27,6 +31,7 @@ _ABOUT_TALK = frozenset(
         "include understand understanding specific according main view belief regard fact true"
     )
 )
+_VAGUE = frozenset(terms("move put change go come happen"))
 
 
 @dataclass(frozen=True)
@@ -95,6 +100,28 @@ class Matcher:
         scores = dict(zip(kept, self._scores(statement, weights, kept, spread=False), strict=True))
         return [scores.get(passage, 0.0) for passage in passages]
 
+    def covered(self, statement: str, passages: Sequence[Passage]) -> float:
+        """Return the share of a statement's words that the passages have, or have a synonym of.
+
+        Words are compared out of context here, which keeps "cancelled" apart from "moved".
+        """
+        weights = {t: weight for t, weight in self._weights(statement).items() if t not in _VAGUE}
+        present = {term for passage in passages for term in passage.terms}
+        lacking = {
+            term: word
+            for word in words(statement)
+            for term in terms(word)
+            if term in weights and term not in present
+        }
+        others = sorted({word for one in passages for word in words(one.text) if terms(word)})
+        if self.by_meaning and lacking and others:
+            from tomplugin.embeddings import embed
+
+            nearest = (embed(list(lacking.values())) @ embed(others).T).max(axis=1).tolist()
+            pairs = zip(lacking.items(), nearest, strict=True)
+            lacking = {t: word for (t, word), near in pairs if near < _SYNONYM or t in self._names}
+        return 1 - sum(weights[term] for term in lacking) / (sum(weights.values()) or 1)
+
     def _weights(self, sentence: str) -> dict[str, float]:
         found = [term for term in terms(sentence) if term not in _ABOUT_TALK] or terms(sentence)
         return self._weighed(found)
@@ -139,11 +166,11 @@ class Matcher:
         """Give part marks for words of like meaning, and return the likeness of whole sentences."""
         from tomplugin.embeddings import embed, embed_words
 
-        words, vectors = embed_words(sentence)
+        spelled, vectors = embed_words(sentence)
         exact = {term: column[:] for term, column in columns.items()}
         loose = [
             (n, term)
-            for n, word in enumerate(words)
+            for n, word in enumerate(spelled)
             for term in terms(word)
             if term in columns and term not in self._names and not is_number(term)
         ]

@@ -36,6 +36,8 @@ class Standpoint:
     speaker: str | None = None
     """Only this person's words count."""
     may_embed: bool = True
+    exacting: bool = False
+    """A statement is being checked, so a loose likeness to a sentence is not enough."""
 
     @cached_property
     def view(self) -> View:

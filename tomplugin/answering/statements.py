@@ -5,21 +5,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tomplugin.answering.details import keys_asked, recorded
-from tomplugin.answering.findings import NO, YES, Finding, verdict
-from tomplugin.answering.matching import Fit, Matcher, Passage
+from tomplugin.answering.findings import YES, Finding, verdict
+from tomplugin.answering.matching import LITERAL, Fit, Matcher, Passage
 from tomplugin.answering.options import is_summary
 from tomplugin.answering.places import where
+from tomplugin.answering.scrutiny import scrutinised
 from tomplugin.answering.standpoint import Standpoint
 from tomplugin.answering.subjects import likeness, meant, things
 from tomplugin.answering.terms import is_negative, name_terms, sentences, terms
-from tomplugin.answering.values import clashes, current, opposed
+from tomplugin.answering.values import clashes, opposed
 from tomplugin.beliefs.facts import LOCATION
 from tomplugin.beliefs.names import same
 from tomplugin.reading.questions import words as w
-from tomplugin.reading.questions.queries import Where
+from tomplugin.reading.questions.queries import Statement, Where
 
-LITERAL = 0.84
-"""A score by words alone that needs no second opinion."""
 STATED = 0.55
 """The least score by meaning at which sentences are taken to state something."""
 PRESUPPOSED = 0.3
@@ -50,16 +49,15 @@ def support(statement: str, texts: Sequence[str]) -> float:
     return Matcher(passages, by_meaning=True).fit(statement, passages).score
 
 
-def stated(statement: str, standpoint: Standpoint, least: float = STATED) -> Finding:
+def stated(statement: Statement, standpoint: Standpoint, least: float = STATED) -> Finding:
     """Return yes if the standpoint holds the statement, no if it holds otherwise, or nothing."""
-    if (
-        found := _by_location(statement, standpoint) or _by_fact(statement, standpoint)
-    ) is not None:
+    text = statement.text
+    if (found := _by_location(text, standpoint) or _by_fact(text, standpoint)) is not None:
         return found
-    found = heard(statement, standpoint, least)
-    if found.text is None or len(sentences(statement)) > 1:
+    found = heard(text, standpoint, least)
+    if found.text is None or found.source == "beliefs" or len(sentences(text)) > 1:
         return found
-    return _disputed(statement, found, standpoint) or found
+    return scrutinised(statement, found, standpoint)
 
 
 def heard(
@@ -67,13 +65,11 @@ def heard(
 ) -> Finding:
     """Return yes if what the asker has on a matter reached the standpoint too, or else nothing."""
     known, fit = fits(matter, standpoint, given)
-    if fit.score >= max(least, min(RETOLD, SHARED * known.score)) and not _lacks_particulars(
-        matter, standpoint
-    ):
+    enough = max(least, min(RETOLD, SHARED * known.score))
+    if fit.score >= enough and not _lacks_particulars(matter, standpoint):
         return standpoint.quote(YES, fit.passages)
-    if known.score >= least and not is_summary([matter]) and (learnt := _learnt(known, standpoint)):
-        return learnt
-    return Finding(None, source="sentences")
+    learnt = known.score >= least and not is_summary([matter]) and _learnt(known, standpoint)
+    return learnt or Finding(None, source="sentences")
 
 
 def fits(statement: str, standpoint: Standpoint, given: str = "") -> tuple[Fit, Fit]:
@@ -154,23 +150,3 @@ def _values(key: tuple[str, str], standpoint: Standpoint) -> list[frozenset[str]
     facts = (fact for event in standpoint.root.events for fact in event.facts)
     own = (fact for fact in facts if same(fact.subject, key[0]) and same(fact.attribute, key[1]))
     return [frozenset(name_terms(fact.value)) for fact in own if fact.value]
-
-
-def _disputed(statement: str, found: Finding, standpoint: Standpoint) -> Finding | None:
-    """Return no if the sentence that matched is a denial, or has another number, day or colour."""
-    said = frozenset(terms(statement))
-    own = [one for one in standpoint.passages if standpoint.events[one.position] in found.evidence]
-    scores = standpoint.matcher().each(statement, own)
-    if not own:
-        return None
-    score, best = max(zip(scores, own, strict=True), key=lambda pair: (pair[0], pair[1].position))
-    if clashes(said, frozenset(terms(current(" ".join(one.text for one in own))))):
-        return replace(found, text=NO, reason="It was put otherwise.")
-    clauses = re.split(r"[,;:]| (?:but|because|so|and|that|if) ", best.text)
-    clause = max(clauses, key=lambda clause: len(said.intersection(terms(clause))))
-    reverses = opposed(said, frozenset(terms(clause)))
-    negates = is_negative(clause) != is_negative(statement)
-    # A denial in other words may well agree: "did not pass" is "failed".
-    if "?" not in best.text and reverses != negates and (reverses or score >= LITERAL):
-        return replace(found, text=NO, reason="The opposite was stated.")
-    return None

@@ -50,7 +50,7 @@ def read(question):
         ("Does Ana think Ben knows where the key is?", ("Ana",), Knows("Ben", KEY)),
         ("Is Ben unaware of the merger?", (), Not(Knows("Ben", Topic("the merger")))),
         ("Who doesn't know where the key is?", (), Who(Knows("", KEY), negated=True)),
-        ("Does Ben know this information? It rained.", (), Knows("Ben", Statement("It rained."))),
+        ("Does Ben know this? It rained.", (), Knows("Ben", Statement("It rained.", granted=True))),
     ],
 )
 def test_minds_are_peeled_off_the_question_about_the_world(question, chain, ask):

@@ -197,7 +197,7 @@ class _Parser:
             inner = self._topic(about[1]) if about else self.clause(asking, rest, strict=strict)
             ask = Thinks(person, inner)
         elif self.framed.information:
-            ask = Knows(person, Statement(self.framed.information))
+            ask = Knows(person, Statement(self.framed.information, granted=True))
         else:
             ask = Knows(person, self._known(about[1] if about else rest, bool(about)))
         negated = bool(re.search(r"\bnot\b|n't", mind["helpers"], re.I)) != bool(mind["ignore"])

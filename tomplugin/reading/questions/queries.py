@@ -39,6 +39,8 @@ class Statement:
     """Is this so?"""
 
     text: str
+    granted: bool = False
+    """The question presents it as information that was given."""
 
 
 @dataclass(frozen=True)
