@@ -2,6 +2,7 @@ import json
 
 import pytest
 from support.avalon import record_of, site_log
+from support.openai_server import OpenAIServer
 from typer.testing import CliRunner
 
 from tomplugin import TomError
@@ -86,3 +87,12 @@ def test_a_file_that_is_not_a_game_is_left_alone(tmp_path):
     path.write_text("Buy milk.")
     assert "Cannot resume" in str(run("play", "--save", path).exception)
     assert path.read_text() == "Buy milk."
+
+
+def test_a_named_model_plays_the_other_seats_from_their_own_views(monkeypatch):
+    with OpenAIServer({"remark": "Fine by me.", "approve": True}) as server:
+        server.use(monkeypatch)
+        shown = run("play", "--seed", 3, "--model", "openai:mock", typed="1 2\n\nyes\n").stdout
+    assert "Cleo: Fine by me." in shown and "Quest 1 succeeds" in shown
+    assert "Ben gives no legal move, so a bot moves." in shown
+    assert not any("Ana, you are" in prompt for prompt in server.prompts)
