@@ -26,7 +26,7 @@ from tomplugin import BeliefNode, BeliefState, gated, say
 
 PEOPLE = ["Ana", "Ben", "Cleo", "Dan", "Eve", "Finn", "Gus", "Hana", "Ivo", "Jo"]
 _MESSAGES = 1_000
-_TURNS = 40
+_TURNS = 25
 _FILLER = "We went over the figures again and there is still plenty left to settle before then. "
 
 
@@ -54,22 +54,20 @@ def build(state: Any, gate: bool, saver: Any = None, *, node: bool = False) -> A
 
 
 def _turns(graph: Any) -> Callable[[], float]:
-    """Fill a conversation, and return what takes one more turn and times it."""
+    """Fill a conversation round by round, and return what takes one more turn and times it."""
     random, config = Random(0), {"configurable": {"thread_id": str(id(graph))}}
-    state = graph.invoke({"messages": [message(random) for _ in range(_MESSAGES)]}, config)
+    state: dict[str, Any] = {"messages": []}
 
-    def turn() -> float:
+    def turn(others: int = 0) -> float:
         nonlocal state
-        new = [message(random, for_all=True)]
-        given = (
-            {"messages": new}
-            if graph.checkpointer
-            else {**state, "messages": state["messages"] + new}
-        )
+        new = [*(message(random) for _ in range(others)), message(random, for_all=True)]
+        given = {**state, "messages": state["messages"] + new}
         start = time.process_time()
-        state = graph.invoke(given, config)
+        state = graph.invoke({"messages": new} if graph.checkpointer else given, config)
         return time.process_time() - start
 
+    while len(state["messages"]) < _MESSAGES:
+        turn(len(PEOPLE) - 2)
     return turn
 
 

@@ -104,7 +104,7 @@ def test_a_retracted_reply_is_given_again():
 
 
 def test_parallel_agents_answer_each_other_on_the_next_turn():
-    ben, cleo = FakeModel("From Ben."), FakeModel("From Cleo.")
+    ben, cleo = (FakeModel(AIMessage(f"From {one}.", id="same")) for one in ("Ben", "Cleo"))
     builder = StateGraph(BeliefState)
     for name, model in (("Ben", ben), ("Cleo", cleo)):
         builder.add_node(name, gated(model, name, participants=PEOPLE)).add_edge(START, name)

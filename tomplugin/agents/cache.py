@@ -5,7 +5,7 @@ fork or a turn taken by another process costs time and nothing else.
 """
 
 import threading
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ CONVERSATIONS = 256
 CHARACTERS = 50_000_000
 """Of log, in all conversations but the one in use."""
 _SIGHTS = 64
+_REPLIES = 64
 
 
 class Reading(NamedTuple):
@@ -41,6 +42,14 @@ class Folded:
     _sights: OrderedDict[tuple[str, frozenset[str] | None], Sight] = field(
         default_factory=OrderedDict
     )
+    _replies: deque[tuple[str, str]] = field(default_factory=lambda: deque(maxlen=_REPLIES))
+
+    def claim(self, id: str, agent: str) -> bool:
+        """Return whether a reply may keep its model's id, which a parallel one may have too."""
+        if id in self.ledger.by_id or any(id == used and agent != by for used, by in self._replies):
+            return False
+        self._replies.append((id, agent))
+        return True
 
     def sight(self, viewer: str, hearers: frozenset[str] | None = None) -> Sight:
         """Return what a viewer has of the ledger now; with `hearers`, what they all share."""

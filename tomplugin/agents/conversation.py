@@ -112,7 +112,8 @@ class Conversation:
             ledger.seek(known)
         Intake(folded, self.settings).read(self.messages)
         self._lines, self._was_read = ledger.lines.copy(), True
-        folded.reading = cache.Reading(list(self._log), self.messages, self.settings, self._lines)
+        if len(self._lines) > len(known):
+            folded.reading = cache.Reading([*self._log], self.messages, self.settings, self._lines)
         if self._reducer == "replace" or (self._has_ids and self._reducer != "append"):
             self._stamp(ledger, len(known))
 

@@ -116,7 +116,7 @@ def assemble(
         messages.insert(opening, statement)
     if not regular:
         messages = _well_formed(messages)
-    if not messages or messages[-1].type in ("ai", "system"):
+    if next((one.type for one in reversed(messages) if one.type != "system"), "ai") == "ai":
         # A model would take its own last message as the start of this one.
         messages.append(_cue("last"))
     return messages

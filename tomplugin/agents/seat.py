@@ -115,7 +115,7 @@ class Opening:
         with self.conversation.open() as folded:
             ledger, intake = folded.ledger, Intake(folded, self.conversation.settings)
             id = reply and reply.id
-            if not reply or not id or id in ledger.by_id or was_given(reply):
+            if not reply or not id or was_given(reply) or not folded.claim(id, self._agent):
                 id = str(uuid4())
             carrier = id if reply else None
             for number, action in enumerate(actions[:before]):

@@ -25,6 +25,8 @@ def _extend(log: list[str], writes: Sequence[list[str]]) -> list[str]:
 LOG_CHANNEL: DeltaChannel[list[str]] = DeltaChannel(
     _extend, snapshot_frequency=_WRITES_PER_SNAPSHOT
 )
+QUICK_LOG_CHANNEL: DeltaChannel[list[str]] = DeltaChannel(_extend, snapshot_frequency=50)
+"""For a state whose every checkpoint holds all of `messages` anyway. It is quicker to load."""
 MESSAGES_CHANNEL: DeltaChannel[list[AnyMessage]] = DeltaChannel(
     cast(Any, _messages_delta_reducer), snapshot_frequency=_WRITES_PER_SNAPSHOT
 )

@@ -21,14 +21,20 @@ from langgraph._internal._constants import (
     CONFIG_KEY_RESUMING,
 )
 from langgraph._internal._runnable import RunnableCallable
-from langgraph.channels import BaseChannel, BinaryOperatorAggregate, LastValue, UntrackedValue
+from langgraph.channels import (
+    BaseChannel,
+    BinaryOperatorAggregate,
+    DeltaChannel,
+    LastValue,
+    UntrackedValue,
+)
 from langgraph.graph import StateGraph
 from pydantic import BaseModel, Field, create_model
 from typing_extensions import TypedDict
 
 from tomplugin.agents.labels import LABEL
 from tomplugin.agents.settings import Settings
-from tomplugin.agents.state import LOG, LOG_CHANNEL, MESSAGES_CHANNEL
+from tomplugin.agents.state import LOG, LOG_CHANNEL, MESSAGES_CHANNEL, QUICK_LOG_CHANNEL
 from tomplugin.errors import InputError
 
 Reducer = Literal["compact", "merge", "append", "replace"]
@@ -81,17 +87,15 @@ class Node(RunnableCallable):
         call.__annotations__ = {"state": _input_schema(self.settings, builder)}
         return MethodType(call, self)
 
-    @property
-    def __signature__(self) -> inspect.Signature:
-        return inspect.signature(self.__call__)
-
 
 def _input_schema(settings: Settings, builder: StateGraph[Any, Any, Any, Any] | None) -> Any:
     key = blake2b(
         f"{settings.setup!r}{settings.reader is None}".encode(), digest_size=6
     ).hexdigest()
+    channels = builder.channels if builder else {}
+    compact = channels.get(LOG) == LOG_CHANNEL or isinstance(channels.get("messages"), DeltaChannel)
     added: dict[str, Any] = {
-        LOG: Annotated[list[str], LOG_CHANNEL],
+        LOG: Annotated[list[str], LOG_CHANNEL if compact else QUICK_LOG_CHANNEL],
         f"belief_settings_{key}": Annotated[Any, _Notice(settings)],
     }
     state: Any = builder.state_schema if builder else dict
