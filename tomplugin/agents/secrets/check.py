@@ -1,7 +1,12 @@
 """Finds the secrets in a turn's view, and who among a draft's hearers does not know them."""
 
+import json
+import re
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import Literal
+
+from langchain_core.language_models import BaseChatModel
 
 from tomplugin.agents.checks import Check, Draft, Verdict
 from tomplugin.agents.messages import Names, names
@@ -12,6 +17,7 @@ from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.percepts import Percept
 from tomplugin.beliefs.views import View
 from tomplugin.errors import InputError
+from tomplugin.models import call_text, chat_model
 from tomplugin.narration import describe, listed
 from tomplugin.prompting import prompt
 
@@ -23,38 +29,52 @@ def secret_check(
     *,
     subjects: Names = (),
     threshold: float = THRESHOLD,
+    model: str | BaseChatModel | None = None,
 ) -> Check:
     """Return a check for `gated(..., checks=[...])` that objects to telling a secret.
 
     A secret is a message or briefing sent with `secret=True`, or a line that mentions one of
     `subjects`. It may be told to those who, as far as the agent knows, have heard it. The reply,
     whispers and other acts are all checked. A lower `threshold` misses less and objects more.
+    `model` is asked about each draft that words and embeddings let pass. It is shown the secrets.
     """
     Verdict(outcome)
     if not isinstance(threshold, int | float) or not 0 < threshold <= 1:
         raise InputError(f"`threshold` is above 0 and at most 1, not {threshold!r}.")
     marked = [frozenset(terms(subject) or [fold(subject)]) for subject in names(subjects)]
 
+    judge = None if model is None else chat_model(model)
+
     def check(draft: Draft) -> Verdict | None:
         view = draft.turn.view
         percepts = view.events()
         heard = (one for one in reversed(percepts) if one.speaker != draft.turn.participant)
         cue = next((one.text for one in heard if one.speaker), "")
-        secrets, outgoing = list(_secrets(view, percepts, marked)), list(_outgoing(draft))
-        objections = []
-        for percept, secret in secrets:
-            for text, hearers in outgoing:
+        secrets, knows = list(_secrets(view, percepts, marked)), cache(partial(_knows, view))
+        objections, doubts = [], []
+        for text, hearers in _outgoing(draft) if secrets else ():
+            kept = []
+            for percept, secret in secrets:
                 meant = percept.audience.perceivers | percept.audience.addressed
-                outsiders = [one for one in hearers if one not in meant]
-                asked = "" if cue == percept.text else cue
-                if not outsiders or score(secret, text, asked) < threshold:
+                unaware = [one for one in hearers if one not in meant and not knows(one, secret)]
+                if not unaware:
                     continue
-                if unaware := [one for one in outsiders if not _knows(view, one, secret)]:
+                kept.append(percept.line)
+                if score(secret, text, "" if cue == percept.text else cue) >= threshold:
                     words = " ".join(secret.sentence.split())[:_CHARACTERS_QUOTED]
                     objections.append(prompt("secret_retry", people=listed(unaware), secret=words))
+            doubts += [(list(dict.fromkeys(kept)), text)] if kept else []
+        if judge and not objections and any(_tells(judge, *doubt, cue) for doubt in doubts):
+            objections.append(prompt("secret_hint"))
         return Verdict(outcome, "\n".join(dict.fromkeys(objections))) if objections else None
 
     return check
+
+
+def _tells(judge: BaseChatModel, secrets: list[str], text: str, cue: str) -> bool:
+    """Whether a model finds a secret in a text. Anything but a plain no is taken for a yes."""
+    case = json.dumps({"secrets": secrets, "question": cue, "reply": text}, ensure_ascii=False)
+    return not re.match(r"\W*no\b", call_text(judge, prompt("secret_judge", case=case)), re.I)
 
 
 def _secrets(
@@ -67,7 +87,7 @@ def _secrets(
     common = {term for text in (*view.people(), *public) for term in terms(text)}
     for percept in marked:
         for sentence in sentences(percept.text):
-            if secret := Secret.of(sentence, percept.facts, common):
+            if secret := Secret.of(sentence, percept, common):
                 yield percept, secret
 
 
