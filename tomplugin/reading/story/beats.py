@@ -1,5 +1,6 @@
 """Beats: actions whose audience a later sentence may still correct."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -23,12 +24,18 @@ class Beat:
     place: str | None
     present: frozenset[str]
     """Those at its place, attentive or not."""
+    drowsy: frozenset[str] = frozenset()
+    """Those of them who are paying no attention."""
+    left_behind: frozenset[str] | None = None
+    """For a journey whose end is seen, those who were at its start."""
     clause: Clause | None = None
     """The clause whose words it carries."""
     echoes: "Beat | None" = None
     """The beat of the same clause whose words it shares."""
     described: bool = False
     """It has no words of its own, and gets a plain description."""
+    background: bool = False
+    """It is how things already stood, so missing what its sentence tells does not undo it."""
     aside: bool = False
     """It is a thought or the narrator's remark, which nobody else can come to perceive."""
     only: list[str] | None = None
@@ -58,12 +65,17 @@ class Beat:
 
     def _audience(self) -> tuple[object, ...]:
         only = self.only if self.only is None else sorted({*self.only, *self.actors})
-        present = self.present if only is None else None
+        present = self.present - self.drowsy if only is None else None
+        if self.left_behind is not None and self.present.issubset(self.actors):
+            present = self.left_behind - self.drowsy
         return present, only, self.roles, self.aware, self.fields.get("to")
 
     def _is_minor(self) -> bool:
         if self.kind is Change:
             return self.fields.get("kind") == "place" and not self.actors
+        return self._is_plain()
+
+    def _is_plain(self) -> bool:
         return self.kind is Happen and not self.facts
 
     def _action(self, text: str | None) -> Action:
@@ -93,6 +105,10 @@ def actions(beats: list[Beat], sentences: list[str]) -> Iterator[Action]:
 
 
 def _texts(beats: list[Beat], sentence: str) -> dict[Beat, str]:
+    if len(beats) > 1 and all(beat._audience() == beats[0]._audience() for beat in beats):
+        return dict.fromkeys(
+            [beat for beat in beats if not beat._is_plain()] or beats[:1], sentence
+        )
     beats.sort(key=lambda beat: beat.clause.start if beat.clause else 0)
     runs: list[tuple[Beat, list[Clause]]] = []
     for beat in beats:
@@ -113,6 +129,9 @@ def _texts(beats: list[Beat], sentence: str) -> dict[Beat, str]:
 
 def _words(run: list[Clause], sentence: str) -> str:
     words = sentence[run[0].start : max(clause.end for clause in run)].strip(" ,;:—–-")
-    words = f"{run[0].lead} {words}".strip()
+    first = run[0]
+    if len(run) == 1 and first.verb.finite and first.link not in ("", "if", "unless", "whether"):
+        words = re.sub(rf"^((and|but|so) )?{re.escape(first.link)}\b,? ", "", words, flags=re.I)
+    words = f"{first.lead} {words}".strip()
     ended = words.rstrip("\"”’')").endswith((".", "!", "?"))
     return words[:1].upper() + words[1:] + ("" if ended else ".")

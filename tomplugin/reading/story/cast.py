@@ -6,7 +6,18 @@ from itertools import islice
 from tomplugin.beliefs.names import fold
 from tomplugin.limits import NAME_CHARACTERS
 from tomplugin.reading.story.chunks import Noun
-from tomplugin.reading.story.lexicon import GIVEN_NAMES, HOLDERS, MODIFIERS, NAMES, NOUNS, PERSON_NOUNS, is_abstract, is_adverb, singular
+from tomplugin.reading.story.lexicon import (
+    GIVEN_NAMES,
+    GRAMMAR,
+    HOLDERS,
+    MODIFIERS,
+    NAMES,
+    NOUNS,
+    PERSON_NOUNS,
+    is_abstract,
+    is_adverb,
+    singular,
+)
 
 _RECENT = 12
 _GENDERS = {
@@ -80,10 +91,23 @@ class People:
     def meet(self, nouns: Iterable[Noun]) -> None:
         """Note those who are named in passing, so that a pronoun can mean them."""
         for noun in nouns:
+            if noun.owner and noun.owner.proper and not self.recent:
+                self.of(noun.owner)
             familiar = noun.word in GIVEN_NAMES or (noun.proper and noun.name in self)
             if familiar and noun.proper and not noun.determiner:
                 named = self._named(noun)
                 self.recent = [*self.recent, *(n for n in named if n not in self.recent)][:_RECENT]
+
+    def enrol(self, noun: Noun) -> None:
+        """Take a phrase to name a person by their trade."""
+        if len(noun.name) < NAME_CHARACTERS // 2:
+            self._resolved[id(noun)] = noun, [self._role(noun, [])]
+
+    def prefer_others(self, pronoun: Noun, absent: set[str]) -> None:
+        """Take a pronoun to mean someone who is not absent, if it can."""
+        if absent and pronoun.word in _GENDERS and id(pronoun) not in self._resolved:
+            if found := self._by_gender(_GENDERS[pronoun.word], sorted(absent)):
+                self._resolved[id(pronoun)] = pronoun, found
 
     def describe(self, name: str, role: str) -> None:
         """Note that someone is "a nurse", so that "the nurse" can mean them."""
@@ -123,7 +147,11 @@ class People:
         if noun.head in NOUNS["group"] and (noun.head != word or noun.head not in PERSON_NOUNS):
             definite = noun.determiner not in ("", "a", "an", "some", "many", "several", "few")
             return self._group(besides) if definite else []
-        if noun.head == word and word in PERSON_NOUNS and len(noun.name) < NAME_CHARACTERS // 2:
+        if (
+            noun.head == word
+            and (word in PERSON_NOUNS or f"the {word}" in self)
+            and len(noun.name) < NAME_CHARACTERS // 2
+        ):
             return [self._role(noun, besides)]
         return []
 
@@ -136,7 +164,11 @@ class People:
         if len(words) > 1 and words[0].lower() in ("old", "little", "young", "poor", "only"):
             del words[0]
         name = " ".join(words)
-        if name not in self and noun.determiner not in ("", "both", "neither") and noun.name == noun.proper:
+        if (
+            name not in self
+            and noun.determiner not in ("", "both", "neither")
+            and noun.name == noun.proper
+        ):
             if noun.head not in PERSON_NOUNS and words[0].lower() not in PERSON_NOUNS:
                 return []
         name = self.names.get(fold(name)) or self._fuller(name) or self._add(name)
@@ -158,7 +190,9 @@ class People:
         return found.pop() if len(found) == 1 else None
 
     def _role(self, noun: Noun, besides: list[str]) -> str:
-        holders = [name for name in self._by_word.get(noun.word, [])[-_RECENT:] if name not in besides]
+        holders = [
+            name for name in self._by_word.get(noun.word, [])[-_RECENT:] if name not in besides
+        ]
         if noun.determiner in ("his", "her") and len(holders) > 1:
             holders = [name for name in holders if name not in self.recent[:1]]
         if holders and noun.determiner not in ("a", "an", "another"):
@@ -171,7 +205,8 @@ class People:
                     return name
         if noun.owner:
             return self._add(f"{self.owner(noun)}'s {noun.name}")
-        return self._add(noun.name if not noun.determiner else f"the {noun.name}")
+        name = noun.name.removeprefix("new ")
+        return self._add(f"the {name}" if noun.determiner else name)
 
     def _by_gender(self, gender: str, besides: list[str]) -> list[str]:
         others = [name for name in self.recent if name not in besides]
@@ -221,7 +256,12 @@ class Things:
         noun = core(noun)
         if noun.pronoun:
             return self.focus if noun.word in _IT else None
-        generic = noun.head in NOUNS["stand-in"] and noun.determiner in ("the", "this", "its", "those")
+        generic = noun.head in NOUNS["stand-in"] and noun.determiner in (
+            "the",
+            "this",
+            "its",
+            "those",
+        )
         if generic and self.focus and noun.head not in self._by_word:
             return self.focus
         if noun.of and (inside := self._names.get(fold(noun.of.name))):
@@ -242,9 +282,14 @@ class Things:
             self._owners.setdefault(known, owner)
         return known
 
+    def owner(self, thing: str) -> str | None:
+        """The person whose a thing was said to be."""
+        owner = self._owners.get(thing)
+        return owner if owner and owner in self.people else None
+
     def notice(self, noun: Noun, handled: bool = False) -> None:
         """Let a passing mention of a thing be what a later "it" means."""
-        noun = core(noun)
+        noun = core(noun.of if noun.of and noun.word in GRAMMAR["number"] else noun)
         counted = noun.determiner or noun.head != noun.word
         if noun.pronoun or noun.proper or not counted or noun.head in PERSON_NOUNS:
             return
@@ -302,4 +347,8 @@ class Things:
                 if words <= theirs or (plain == theirs and (noun.owner or not noun.of)):
                     return other
         shortened = self.focus and len(name) > 3 and self.focus.endswith(name)
-        return self.focus if shortened and self.focus != besides and "_" not in str(self.focus) else None
+        return (
+            self.focus
+            if shortened and self.focus != besides and "_" not in str(self.focus)
+            else None
+        )

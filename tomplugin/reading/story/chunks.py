@@ -20,7 +20,17 @@ from tomplugin.reading.story.splitting import Token
 
 _AUXILIARIES = ("be", "have", "do", "modal")
 _NOUN_OPENERS = ("determiner", "possessive", "name", "pronoun")
-_UNCOUNTED = ("event", "weather", "time", "abstract", "setting", "price", "place", "group", "portion")
+_UNCOUNTED = (
+    "event",
+    "weather",
+    "time",
+    "abstract",
+    "setting",
+    "price",
+    "place",
+    "group",
+    "portion",
+)
 _FULL = ("full", "filled", "brimming", "overflowing", "stuffed", "packed")
 _SUBJECT_PRONOUNS = ("i", "he", "she", "we", "they", "it", "there", "that", "who", "what", "where")
 
@@ -164,13 +174,27 @@ class _Chunker:
                 return tag
             if isinstance(previous, Word) and following in _NOUN_OPENERS:
                 return tag
-            return "determiner" if following == "" and not self._verb_ahead(at + 2) else (
-                "that" if following == "" and previous else "pronoun"
+            return (
+                "determiner"
+                if following == "" and not self._verb_ahead(at + 2)
+                else ("that" if following == "" and previous else "pronoun")
             )
         if word in ("both", "all", "each") and isinstance(previous, Noun | Verb):
-            if following not in _NOUN_OPENERS and (following or self._inflected(at + 1, "past", "base")):
+            if following not in _NOUN_OPENERS and (
+                following or self._inflected(at + 1, "past", "base")
+            ):
                 return "adverb" if self.words[at + 1] != "of" and following != "end" else tag
-        if word == "her" and (following not in ("", "name") or self._inflected(at + 1, "past")):
+        if (
+            word in ("last", "since")
+            and isinstance(previous, Noun | None)
+            and self._inflected(at + 1, "past")
+        ):
+            return "adverb"
+        if word == "her" and (
+            following not in ("", "name")
+            or self._inflected(at + 1, "past")
+            or (self.lemma == "let" and self._inflected(at + 1, "base"))
+        ):
             return "pronoun"
         if word == "like" and isinstance(previous, Noun) and not self.has_verb:
             return ""
@@ -205,7 +229,9 @@ class _Chunker:
         nominal = singular(word) in KNOWN_NOUNS
         takes_object = self.tags[at + 1] in _NOUN_OPENERS
         if verb is None:
-            subject = isinstance(previous, Noun) and bool(previous.proper or previous.pronoun or takes_object)
+            subject = isinstance(previous, Noun) and bool(
+                previous.proper or previous.pronoun or takes_object
+            )
             return subject and not self.has_verb and word.endswith("s") and not nominal
         if isinstance(previous, Noun):
             if word in ADJECTIVES and self.has_verb:
@@ -237,7 +263,10 @@ class _Chunker:
                 last = at
             elif tag == "negation":
                 negated = negated or self.words[at + 1] not in ("only", "just")
-            elif tag == "adverb" or (word in ("all", "both") and self._inflected(at + 1, "past", "participle", "gerund")):
+            elif tag == "adverb" or (
+                word in ("all", "both", "since")
+                and self._inflected(at + 1, "past", "participle", "gerund")
+            ):
                 adverbs.append(word)
             else:
                 break
@@ -255,7 +284,9 @@ class _Chunker:
         done = form in ("past", "participle")
         previous = self.found[-1] if self.found else None
         modal = next((helper for helper in helpers if helper not in _AUXILIARIES), "")
-        verb = Verb(lemma, self.words[last], form, self.tokens[start].start, self.tokens[at - 1].end)
+        verb = Verb(
+            lemma, self.words[last], form, self.tokens[start].start, self.tokens[at - 1].end
+        )
         verb.negated, verb.modal, verb.adverbs = negated, modal, tuple(adverbs)
         verb.perfect = "have" in helpers and self.words[start] in ("had", "'d", "having")
         verb.passive = done and helpers[-1:] == ["be"]
@@ -312,7 +343,9 @@ class _Chunker:
         if self.words[at + 1] in ("back", "inside"):
             return self.tags[at + 2] in ("", *_AUXILIARIES)
         verbal = self._inflected(at + 1, "past", "participle", "gerund") and self.tags[at + 2] != ""
-        return self.tags[at + 1] in ("", "name") and (not verbal or self.words[at + 1] in KNOWN_NOUNS)
+        return self.tags[at + 1] in ("", "name") and (
+            not verbal or self.words[at + 1] in KNOWN_NOUNS
+        )
 
     def _simple_noun(self, at: int) -> tuple[Noun, int]:
         tokens, tags, words = self.tokens, self.tags, self.words
@@ -354,12 +387,16 @@ class _Chunker:
             adjective |= at == first + 1 and is_adjective(self.words[at + 1])
             return adjective and determined and following == self.tags[at + 2] == ""
         described |= before == "and"
+        if word == "last" and self._inflected(at + 1, "past"):
+            return False
         if word in ("full", "filled") and not described:
             return False
         if tag == "name":
             if self.tags[at - 1] == "name":
                 return singular(before) not in NOUNS["time"]
-            return described or len(word) == 1 or before in PERSON_NOUNS or before in NOUNS["animal"]
+            return (
+                described or len(word) == 1 or before in PERSON_NOUNS or before in NOUNS["animal"]
+            )
         if word == "can":
             return not self._inflected(at + 1, "base") and following not in ("be", "negation")
         if tag != "":
@@ -383,7 +420,9 @@ class _Chunker:
         if self._verb_ahead(at + 1) and not (self.has_verb and following == ""):
             return True
         if self.has_verb or self._governed():
-            bare = verb.form == "base" and word not in KNOWN_NOUNS and self.lemma in VERBS["perceive"]
+            bare = (
+                verb.form == "base" and word not in KNOWN_NOUNS and self.lemma in VERBS["perceive"]
+            )
             acts = following in _NOUN_OPENERS or (bare and following == "preposition")
             return not acts or word in KNOWN_NOUNS if self.has_verb else verb.form == "base"
         plural = singular(before) != before

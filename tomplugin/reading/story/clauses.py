@@ -1,7 +1,6 @@
 """Cutting a sentence into clauses, each with its subject, verb, objects and phrases."""
 
-from collections.abc import Container, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Container
 
 from tomplugin.reading.story.chunks import Chunk, Noun, Verb, Word, chunks
 from tomplugin.reading.story.frames import Clause, fill, fill_front, is_personal, is_word, normalise
@@ -66,7 +65,15 @@ class _Builder:
             one, two = ordered[at : at + 2]
             ongoing = two.link == "when" and (one.act == "be" or one.verb.form == "gerund")
             ongoing &= not two.does("arrive") and two.verb.word != "come"
-            if (at == 0 and one.link in _LATER) or (two.link in _EARLIER and not one.link and not ongoing):
+            parting = (
+                one.link == "when" and one.does("depart", "go") and not is_personal(two.subject)
+            )
+            parting &= two.verb.word in ("be", "cost", "charge") or two.verb.form == "gerund"
+            if (
+                parting
+                or (at == 0 and one.link in _LATER)
+                or (two.link in _EARLIER and not one.link and not ongoing)
+            ):
                 ordered[at : at + 2] = two, one
         return ordered
 
@@ -144,7 +151,9 @@ class _Builder:
             bare = clause.verb.start + len(clause.verb.text) == clause.verb.end
             if bare and clause.link in ("and", "or", "nor") and source.verb.form != "gerund":
                 clause.verb.perfect = source.verb.perfect
-                clause.verb.modal = source.verb.modal if clause.verb.text == clause.verb.word else ""
+                clause.verb.modal = (
+                    source.verb.modal if clause.verb.text == clause.verb.word else ""
+                )
                 clause.verb.passive = source.verb.passive and clause.verb.form == "participle"
                 clause.negated |= source.negated and clause.link != "and"
         if clause.subject and clause.verb.finite:
@@ -159,7 +168,9 @@ class _Builder:
         if link in ("that", "whether", "if", "what", "how", "why", "where", "who") and reports:
             direct = "," not in links and last.verb.word in _EMBEDDING
             if (direct and (link != "who" or not last.objects)) or (
-                link == "that" and clause.subject and (links[0] == "that" or last.verb.word in VERBS["say"])
+                link == "that"
+                and clause.subject
+                and (links[0] == "that" or last.verb.word in VERBS["say"])
             ):
                 return last
         if links[-1:] in ([":"], [","]) and last.verb.word in _REPORTING and not last.inner:
@@ -179,9 +190,15 @@ class _Builder:
             alike = form == inner.form == "gerund" or (inner.perfect and form == "participle")
             stative = clause.verb.word == "be" and not is_personal(last.subject)
             moved = "," not in links and inner.finite and is_personal(last.subject)
-            return parent if alike or stative or (moved and clause.verb.word in VERBS["put"]) else None
+            return (
+                parent if alike or stative or (moved and clause.verb.word in VERBS["put"]) else None
+            )
+        if link in _EARLIER and parent.verb.word not in VERBS["say"]:
+            return None
         reported = parent.verb.word in _REPORTING and last.verb.finite and ";" not in links
-        return parent if reported and ("," not in links or not is_personal(clause.subject)) else None
+        return (
+            parent if reported and ("," not in links or not is_personal(clause.subject)) else None
+        )
 
     def _attach(self, clause: Clause, parent: Clause | None) -> None:
         if parent is None:
@@ -223,9 +240,13 @@ class _Builder:
             self._attach(new, clause)
         else:
             fill(clause, between if participle else between[:at])
-            new.subject = clause.subject if is_personal(clause.subject) and participle and (
-                verb.form == "gerund" and not is_personal(noun)
-            ) else noun
+            new.subject = (
+                clause.subject
+                if is_personal(clause.subject)
+                and participle
+                and (verb.form == "gerund" and not is_personal(noun))
+                else noun
+            )
             new.relative = True
             self._attach(new, clause)
         return new

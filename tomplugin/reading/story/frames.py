@@ -7,6 +7,8 @@ from tomplugin.reading.story.chunks import Chunk, Noun, Verb, Word
 from tomplugin.reading.story.lexicon import GRAMMAR, NOUNS, PERSON_NOUNS, PHRASAL_VERBS, VERBS
 
 NOBODY = ("nobody", "no one", "nobody else", "no one else", "none", "neither", "nothing")
+_DIRECTIONS = ("on", "in", "off", "out", "up", "by", "around")
+_INTRANSITIVE = VERBS["arrive"] | VERBS["depart"] | VERBS["sleep"] | VERBS["wake"] | VERBS["stay"]
 _PERSONAL = ("i", "he", "she", "we", "they", "you")
 
 
@@ -106,6 +108,12 @@ def fill_front(clause: Clause, items: list[Chunk]) -> None:
         (*front.objects, *(noun for word, noun in front.phrases if word == ",")),
         key=lambda noun: noun.start,
     )
+    if (
+        not (clause.verb.finite or front.objects)
+        and front.phrases
+        and front.phrases[-1][0] == "with"
+    ):
+        free = [front.phrases[-1][1]]
     timeless = [noun for noun in free if noun.head not in NOUNS["time"] or noun.of] or free
     if timeless and clause.subject is None:
         named = [noun for noun in timeless if noun.proper or noun.word in _PERSONAL]
@@ -120,7 +128,9 @@ def fill_front(clause: Clause, items: list[Chunk]) -> None:
             )
     clause.marks |= front.marks
     clause.negated |= is_word(items[-1] if items else None, "negation") or front.negated
-    clause.negated |= len(items) > 1 and is_word(items[-2], "negation") and is_word(items[-1], "adverb")
+    clause.negated |= (
+        len(items) > 1 and is_word(items[-2], "negation") and is_word(items[-1], "adverb")
+    )
     clause.quote = clause.quote or front.quote
 
 
@@ -132,7 +142,11 @@ def normalise(clause: Clause) -> None:
     if clause.verb.word == "let" and clause.inner and clause.inner[0].verb.word == "know":
         told = clause.inner[0]
         clause.act, clause.inner, clause.phrases = "tell", told.inner, told.phrases
-        clause.objects = [told.subject] if told.subject and told.subject is not clause.subject else clause.objects
+        clause.objects = (
+            [told.subject]
+            if told.subject and told.subject is not clause.subject
+            else clause.objects
+        )
     subject = clause.subject
     if subject and (subject.word in NOBODY or subject.determiner in ("no", "neither")):
         clause.negated = True
@@ -146,9 +160,15 @@ def normalise(clause: Clause) -> None:
 def _uninvert(clause: Clause) -> None:
     """Turn round "in the box lay a pen", "there is a pen" and "was entered by Ana"."""
     subject, word = clause.subject, clause.verb.word
-    fronted = any(marked[0] == "^" and noun.head not in NOUNS["time"] for marked, noun in clause.phrases)
+    fronted = any(
+        marked[0] == "^" and noun.head not in NOUNS["time"] for marked, noun in clause.phrases
+    )
     stative = word == "be" or word in VERBS["lie"] or word in VERBS["go"]
-    inverted = subject is None or ("there" in clause.marks and word == "be") or (fronted and bool(clause.lead))
+    inverted = (
+        subject is None
+        or ("there" in clause.marks and word == "be")
+        or (fronted and bool(clause.lead))
+    )
     inverted &= clause.verb.finite
     if inverted and stative and clause.objects and clause.objects[0].start > clause.verb.start:
         clause.subject, clause.lead = clause.objects.pop(0), ""
@@ -165,12 +185,15 @@ def _uninvert(clause: Clause) -> None:
 def _name_act(clause: Clause) -> None:
     word = clause.act = clause.verb.word
     partners = [*sorted(clause.marks), *(marked for marked, _ in clause.phrases[:1])]
-    partners += ["self" if n.pronoun and "sel" in n.word else n.word for n in clause.objects]
+    partners += ["self" if n.pronoun and "sel" in n.word else n.head for n in clause.objects]
     for partner in partners:
-        if clause.objects and partner in ("on", "in", "off", "out") and word in ("sign", "log", "check", "clock", "set"):
-            continue
-        if f"{word} {partner}" in PHRASAL_VERBS:
-            clause.act = f"{word} {partner}"
+        pair = f"{word} {partner}"
+        moves = clause.objects and partner in _DIRECTIONS and pair in _INTRANSITIVE
+        if pair in PHRASAL_VERBS and not moves:
+            clause.act = pair
+    if clause.inner and f"{word} {clause.inner[0].verb.text}" in PHRASAL_VERBS:
+        second = clause.inner[0]
+        clause.act, clause.inner = f"{word} {second.verb.text}", [*second.inner, *clause.inner[1:]]
     after = [pair for pair in clause.phrases if pair[0][0] != "^"]
     if after and after[0][0] in GRAMMAR["particle"] and not clause.objects:
         if word not in VERBS["go"] and (clause.does("take", "put", "consume") or word == "turn"):

@@ -8,7 +8,15 @@ from tomplugin.reading.story.beats import Beat
 from tomplugin.reading.story.cast import core
 from tomplugin.reading.story.chunks import Noun
 from tomplugin.reading.story.frames import Clause
-from tomplugin.reading.story.lexicon import HOLDERS, LISTED_VERBS, MODIFIERS, NOUNS, PERSON_NOUNS, VERBS, participle
+from tomplugin.reading.story.lexicon import (
+    HOLDERS,
+    LISTED_VERBS,
+    MODIFIERS,
+    NOUNS,
+    PERSON_NOUNS,
+    VERBS,
+    participle,
+)
 from tomplugin.reading.story.stage import Stage
 from tomplugin.reading.story.statements import kind_of, packed, source, stated
 
@@ -22,8 +30,15 @@ def read_handling(stage: Stage, clause: Clause, actors: list[str]) -> bool:
         actors = stage.people.of(clause.phrase("by"))
     if _label(stage, clause, actors) or _lid(stage, clause, actors):
         return True
-    contents = list(packed(clause, stage.things)) if not clause.does("put", "take") or not actors else []
-    if clause.does("decorate") and not clause.phrase("in", "into") and _decorate(stage, clause, actors):
+    contents = (
+        list(packed(clause, stage.things)) if not clause.does("put", "take") or not actors else []
+    )
+    if (
+        clause.does("decorate")
+        and not clause.phrase("in", "into")
+        and not clause.marks & MODIFIERS["color"]
+        and _decorate(stage, clause, actors)
+    ):
         return True
     facts = contents or stated(clause, stage.things) or _found_inside(stage, clause)
     if not facts:
@@ -34,15 +49,23 @@ def read_handling(stage: Stage, clause: Clause, actors: list[str]) -> bool:
         return True
     if clause.does("locate") and actors and facts[0].kind == "place" and facts[0].value:
         stage.locate(actors, facts[0].value)
+    if clause.act == "keep" and facts[0].value in stage.sealed and actors:
+        stage.settle(actors)
+        stage.voice(record(stage, clause, actors, facts[0])).only = []
+        return True
     if clause.does("exist") or contents:
         stage.settle(actors)
         actors = []
     if actors:
         _bring(stage, clause, actors, facts[0])
         _note_source(stage, clause, actors, facts[0])
+    if clause.does("fill", "contain") or clause.act in ("keep", "be"):
+        _imply_label(stage, facts[0])
     for fact in facts:
         setting = fact is not facts[0] and fact.kind == "place"
-        stage.voice(record(stage, clause, [] if setting else actors, fact))
+        beat = stage.voice(record(stage, clause, [] if setting else actors, fact))
+        if fact.value in stage.sealed and clause.does("fill"):
+            beat.only = []
     return True
 
 
@@ -52,7 +75,13 @@ def _decorate(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     if not actors or not (clause.does("decorate", "other", "reset") or unlisted):
         return False
     things = stage.things
-    nouns = (core(noun.owner or (noun.of if noun.head in NOUNS["label"] else None) or noun) for noun in (*clause.objects, *(n for w, n in clause.phrases if w in ("on", "to", "for", "around", "of", "inside"))))
+    nouns = (
+        core(noun.owner or (noun.of if noun.head in NOUNS["label"] else None) or noun)
+        for noun in (
+            *clause.objects,
+            *(n for w, n in clause.phrases if w in ("on", "to", "for", "around", "of", "inside")),
+        )
+    )
     definite = (n for n in nouns if n.determiner == "the" and not things.is_place(n))
     noun = next((n for n in definite if n.of or n.head not in _NOT_WORKED_ON), None)
     place = stage.where.get(actors[0])
@@ -63,6 +92,7 @@ def _decorate(stage: Stage, clause: Clause, actors: list[str]) -> bool:
         stage.voice(_change(stage, actors, place, Fact(thing, LOCATION, place, "place")))
     if clause.does("decorate"):
         words = stage.line[clause.verb.start : clause.end].strip(" .")[:NAME_CHARACTERS]
+        things.focus = thing
         mark = Fact(thing, participle(clause.verb.word), words, visible=True)
         stage.voice(_change(stage, actors, place, mark))
     return stage.clause is None
@@ -81,6 +111,7 @@ def record(stage: Stage, clause: Clause, actors: list[str], fact: Fact) -> Beat:
         vacant = settled is None or not stage.at(settled) or clause.does("exist")
         place = stage.scene if vacant and (stage.at(stage.scene) or not settled) else settled
     assert place is not None
+    first = fact.subject not in things.locations
     if fact.attribute == LOCATION:
         things.locations[fact.subject] = fact.value
         if fact.value and fact.kind != "person":
@@ -89,6 +120,8 @@ def record(stage: Stage, clause: Clause, actors: list[str], fact: Fact) -> Beat:
     covered = fact.value in stage.sealed or clause.marks & MODIFIERS["contrary"]
     if not actors and covered and fact.kind == "container":
         beat.only = []
+    elif first and not actors and (owner := things.owner(fact.subject)):
+        beat.roles[owner] = "also"
     return beat
 
 
@@ -165,7 +198,10 @@ def _note_source(stage: Stage, clause: Clause, actors: list[str], fact: Fact) ->
         container = stage.things.container
         if (origin := stage.things.of(noun)) and not stage.things.is_place(noun):
             kind = kind_of("to", noun, stage.things)
-            record(stage, clause, actors, Fact(fact.subject, LOCATION, origin, kind))
+            beat = record(stage, clause, actors, Fact(fact.subject, LOCATION, origin, kind))
+            beat.background = True
+            if owner := stage.things.owner(fact.subject):
+                beat.roles[owner] = "also"
         stage.things.container = container
 
 
@@ -184,7 +220,21 @@ def _show(stage: Stage, actors: list[str], name: str, **fields: str | bool) -> B
     stage.things.container = name
     stage.things.locations.setdefault(name, place)
     by = actors[0] if actors else None
-    return stage.voice(stage.emit(Container, actors, place, name=name, by=by, place=place, **fields))
+    return stage.voice(
+        stage.emit(Container, actors, place, name=name, by=by, place=place, **fields)
+    )
+
+
+def _imply_label(stage: Stage, fact: Fact) -> None:
+    """A "biscuit tin" that is used for something else still suggests biscuits."""
+    *rest, head = (fact.value or "?").split()
+    if head in NOUNS["packaging"] and rest and fact.value and fact.value not in stage.labelled:
+        goods = rest[-1]
+        if goods in NOUNS["goods"] and goods not in fact.subject:
+            stage.labelled.add(fact.value)
+            place = stage.place_of(fact.value) or stage.scene
+            label = goods.replace("-", " ")
+            stage.emit(Container, [], place, name=fact.value, place=place, label=label)
 
 
 def _label(stage: Stage, clause: Clause, actors: list[str]) -> bool:
@@ -193,11 +243,26 @@ def _label(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     if subject and subject.head in NOUNS["label"] and clause.does("display"):
         on = subject.of or subject.owner or next((noun for _, noun in clause.qualifiers), None)
         name = stage.things.of(on) if on else stage.things.container or stage.things.focus
-        nouns += [noun for inner in clause.inner for noun in (*inner.objects, inner.subject) if noun]
+        nouns += [
+            noun for inner in clause.inner for noun in (*inner.objects, inner.subject) if noun
+        ]
+    elif subject and clause.act in ("say", "read") and not actors and (clause.quote or nouns):
+        name = _container(stage, subject)
+    elif (
+        subject
+        and nouns
+        and nouns[0].head in NOUNS["label"]
+        and clause.act in ("have", "bear", "show", "carry")
+    ):
+        name, marking = _container(stage, subject), nouns.pop(0)
+        nouns = [marking.of] if marking.of else [n for c in clause.inner for n in c.objects]
+        clause = next((c for c in clause.inner if c.quote), clause)
     elif clause.does("label") and subject:
         own = bool(actors) and not clause.verb.passive and not clause.relative and bool(nouns)
         target = nouns.pop(0) if own else subject
-        name = _container(stage, target) or (clause.act == "label" and stage.things.of(target)) or None
+        name = (
+            _container(stage, target) or (clause.act == "label" and stage.things.of(target)) or None
+        )
     else:
         return False
     nouns += [noun for word, noun in clause.phrases if word in ("as", "with")]
@@ -205,6 +270,7 @@ def _label(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     if not name or not label:
         return False
     stage.sealed.add(name)
+    stage.labelled.add(name)
     stage.things.focus = stage.things.focus or name
     _show(stage, actors, name, label=label.lower() if label.isupper() else label)
     return True
@@ -215,7 +281,9 @@ def _lid(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     if clause.does("inspect") and actors:
         noun = clause.phrase("in", "into", "inside", "through")
         direct = clause.objects[0] if clause.objects and clause.act != "look" else None
-        if (noun or direct or "inside" in clause.marks) and (name := _container(stage, noun or direct)):
+        if (noun or direct or "inside" in clause.marks) and (
+            name := _container(stage, noun or direct)
+        ):
             stage.settle(actors, stage.place_of(name))
             stage.things.container = name
             stage.voice(stage.emit(Look, actors, stage.where[actors[0]], by=actors[0], target=name))
@@ -224,9 +292,25 @@ def _lid(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     if clause.act == "be" and clause.marks & MODIFIERS["clear"] and clause.subject:
         name = _container(stage, clause.subject)
         return bool(name and _show(stage, [], name, transparent=True))
-    lifts = clause.objects and clause.objects[0].head in ("lid", "flap") and clause.does("take")
-    opens = clause.does("open") or bool(lifts) or ("open" in clause.marks and not clause.phrases)
-    if not (opens or clause.does("close") or "shut" in clause.marks) or clause.phrase("in", "into", "inside"):
+    lid = next((noun for noun in clause.nouns() if noun.head in ("lid", "flap")), None)
+    if (
+        lid
+        and actors
+        and not clause.phrase("in", "into", "to")
+        and (name := _container(stage, None))
+    ):
+        lifted = (
+            not clause.marks & {"on", "back", "down"}
+            and not clause.does("close")
+            and clause.act != "replace"
+        )
+        if clause.objects[:1] == [lid] or clause.phrase("off") is lid:
+            (stage.sealed.discard if lifted else stage.sealed.add)(name)
+            return bool(_show(stage, actors, name, open=lifted))
+    opens = clause.does("open") or ("open" in clause.marks and not clause.phrases)
+    if not (opens or clause.does("close") or "shut" in clause.marks) or clause.phrase(
+        "in", "into", "inside"
+    ):
         return False
     name = _container(stage, clause.objects[0] if clause.objects else clause.subject)
     if name is None:
@@ -257,4 +341,6 @@ def _found_inside(stage: Stage, clause: Clause) -> list[Fact]:
     if inside and clause.objects[0].determiner == "the":
         return []
     names = (stage.things.of(noun) for noun in clause.objects[0].each())
-    return [Fact(name, LOCATION, container, "container") for name in names if name and name != container]
+    return [
+        Fact(name, LOCATION, container, "container") for name in names if name and name != container
+    ]

@@ -50,12 +50,16 @@ TAGS = {word: tag for tag, words in GRAMMAR.items() if tag not in _NOT_A_TAG for
 LISTED_VERBS = frozenset().union(*VERBS.values())
 PHRASAL_VERBS = frozenset(verb for verb in LISTED_VERBS if " " in verb)
 _ALSO_VERBS = ("act", "news", "errand", "attitude", "stand-in")
-KNOWN_NOUNS = frozenset().union(*(nouns for kind, nouns in NOUNS.items() if kind not in _ALSO_VERBS))
+KNOWN_NOUNS = frozenset().union(
+    *(nouns for kind, nouns in NOUNS.items() if kind not in _ALSO_VERBS)
+)
 HOLDERS = NOUNS["container"] | NOUNS["surface"]
 PERSON_NOUNS = NOUNS["role"] | NOUNS["man"] | NOUNS["woman"]
 GIVEN_NAMES = NAMES["male"] | NAMES["female"]
 ADJECTIVES = MODIFIERS["adjective"] | MODIFIERS["describing"] - {"very"} | MODIFIERS["color"]
-_INTANGIBLE = (NOUNS["abstract"] | NOUNS["body"] | NOUNS["time"]) - NOUNS["message"] - NOUNS["place"]
+_INTANGIBLE = (
+    (NOUNS["abstract"] | NOUNS["body"] | NOUNS["time"]) - NOUNS["message"] - NOUNS["place"]
+)
 FIXED_PHRASES = frozenset(word for word in (*TAGS, *ADJECTIVES) if " " in word)
 
 

@@ -20,7 +20,9 @@ _TELLING = frozenset(
 )
 _SUPPOSING = re.compile(r"\b(if|unless|suppose|supposing|imagine|pretend|assuming|kidding)\b", re.I)
 _DISOWNING = re.compile(r"\b(but|though|although|wrong\w*|lie[ds]?|lying|false\w*)\b", re.I)
-_CHECKING = re.compile(r", (ok(ay)?|alright|got it|understood|(can|could|will) you [^?]{0,80})\?$", re.I)
+_CHECKING = re.compile(
+    r", (ok(ay)?|alright|got it|understood|(can|could|will) you [^?]{0,80})\?$", re.I
+)
 _LABELLED = re.compile(r"^(?:the )?([a-z][a-z -]{1,30}?) ?[:=] ?([^\s:]*\d\S*)$", re.I)
 _ASKING = re.compile(
     r"\W*((so|and|but|wait|hey|ok|um+)\W+)*(is|are|was|were|do|does|did|has|have|can|could|should|would)"
@@ -92,7 +94,9 @@ def _is_idle(clause: Clause) -> bool:
     """Whether a clause is a request, or a question that lacks its mark."""
     verb, subject = clause.verb, clause.subject
     if subject is None or subject.start > verb.start:
-        inverted = any(noun.start < verb.start for noun in clause.nouns()) or "there" in clause.marks
+        inverted = (
+            any(noun.start < verb.start for noun in clause.nouns()) or "there" in clause.marks
+        )
         done = verb.form == "past" and verb.text != verb.word
         return not (inverted or done or (verb.word == "be" and clause.link == "but"))
     asks = clause.link in GRAMMAR["question"] and not clause.relative

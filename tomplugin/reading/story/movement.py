@@ -1,11 +1,18 @@
 """Clauses that say where people go or are."""
 
-from tomplugin.beliefs.actions import Enter, Leave
+from tomplugin.beliefs.actions import Enter, Happen, Leave
 from tomplugin.beliefs.facts import HERE
 from tomplugin.reading.story.cast import core
 from tomplugin.reading.story.chunks import Noun
 from tomplugin.reading.story.frames import Clause
-from tomplugin.reading.story.lexicon import ADJECTIVES, GRAMMAR, MODIFIERS, NOUNS, PERSON_NOUNS, inflection
+from tomplugin.reading.story.lexicon import (
+    ADJECTIVES,
+    GRAMMAR,
+    MODIFIERS,
+    NOUNS,
+    PERSON_NOUNS,
+    inflection,
+)
 from tomplugin.reading.story.stage import Stage
 
 _TOWARD = ("into", "to", "inside", "in", "at", "onto", "toward", "towards", "for")
@@ -14,7 +21,11 @@ _AT = ("in", "at", "inside", "within", "around", "on", "inside of", "through", "
 _OUTWARD = {"out", "off", "away", "outside", "outdoors", "upstairs", "downstairs", "next door",
             "abroad", "elsewhere"}  # fmt: skip
 _INWARD = {"in", "back", "inside", "indoors", "here"}
-_PASSAGES = {**dict.fromkeys(("arrival", "entrance", "entry", "return"), True), "exit": False, "departure": False}
+_PASSAGES = {
+    **dict.fromkeys(("arrival", "entrance", "entry", "return"), True),
+    "exit": False,
+    "departure": False,
+}
 _OUTINGS = ("bath", "shower", "walk", "stroll", "swim", "break", "lift", "bus", "train", "taxi")
 _FURNITURE = NOUNS["container"] | NOUNS["surface"] | NOUNS["opening"] | NOUNS["body"]
 
@@ -23,10 +34,14 @@ def read_movement(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     """Read an arrival, a departure, a summons or someone's whereabouts."""
     if clause.does("summon") and clause.objects and _summons(stage, clause, actors):
         return True
-    if not actors or (clause.verb.passive and not clause.does("stay", "locate", "summon", "go", "lie")):
+    if not actors or (
+        clause.verb.passive and not clause.does("stay", "locate", "summon", "go", "lie")
+    ):
         return False
     company = [*clause.qualifiers, *clause.phrases]
-    along = next((n for word, n in company if word in ("with", "along with", "together with")), None)
+    along = next(
+        (n for word, n in company if word in ("with", "along with", "together with")), None
+    )
     movers = list(dict.fromkeys([*actors, *stage.people.of(along, actors)]))
     if clause.verb.word == "go" and clause.verb.passive and not clause.phrases:
         return _depart(stage, clause, actors, None)
@@ -40,11 +55,17 @@ def read_movement(stage: Stage, clause: Clause, actors: list[str]) -> bool:
         return True
     if clause.act == "answer" and clause.objects and clause.objects[0].head in ("door", "doorbell"):
         return _depart(stage, clause, actors, None)
-    if clause.act in ("have", "take") and clause.objects and clause.objects[0].head in _OUTINGS:
+    if (
+        clause.act in ("have", "take", "catch")
+        and clause.objects
+        and clause.objects[0].head in _OUTINGS
+    ):
         return clause.verb.text != "has" and _depart(stage, clause, actors, None)
     if clause.verb.passive and clause.does("summon") and clause.marks & _OUTWARD:
         return _depart(stage, clause, actors, None)
-    if (clause.does("go", "arrive") or clause.verb.word == "go") and _journey(stage, clause, movers):
+    if (clause.does("go", "arrive") or clause.verb.word == "go") and _journey(
+        stage, clause, movers
+    ):
         return True
     return _whereabouts(stage, clause, actors) or _by_direction(stage, clause, movers)
 
@@ -54,7 +75,9 @@ def read_mentioned_movement(stage: Stage, clause: Clause) -> bool:
     for noun in (clause.subject, *clause.nouns()):
         if noun and noun.owner and noun.owner.proper and noun.head in _PASSAGES:
             movers = stage.people.of(noun.owner)
-            near = (n for _, n in (*clause.qualifiers, *clause.phrases) if 0 < n.start - noun.end < 7)
+            near = (
+                n for _, n in (*clause.qualifiers, *clause.phrases) if 0 < n.start - noun.end < 7
+            )
             where = next((n for n in near if stage.things.is_place(n)), None)
             if not movers:
                 continue
@@ -62,7 +85,12 @@ def read_mentioned_movement(stage: Stage, clause: Clause) -> bool:
                 return _arrive(stage, clause, movers, where and stage.place_named(where))
             return _depart(stage, clause, movers, where)
     last = stage.beats[-1] if stage.beats else None
-    if clause.act == "follow" and last and last.kind in (Enter, Leave) and (last.clause or last.echoes):
+    if (
+        clause.act == "follow"
+        and last
+        and last.kind in (Enter, Leave)
+        and (last.clause or last.echoes)
+    ):
         by = clause.phrase("by")
         movers = stage.people.of(by or clause.subject, last.actors)
         if movers and movers != last.actors:
@@ -100,14 +128,19 @@ def _by_direction(stage: Stage, clause: Clause, movers: list[str]) -> bool:
     for word, noun in clause.phrases:
         doorway = noun.of if noun.head in NOUNS["opening"] else None
         if doorway and stage.things.is_place(doorway) and clause.does("go"):
-            noun, word = doorway, "out of" if stage.where.get(movers[0]) == stage.place_named(doorway) else "into"
+            noun, word = (
+                doorway,
+                "out of" if stage.where.get(movers[0]) == stage.place_named(doorway) else "into",
+            )
         if stage.things.is_place(noun):
             if word in ("out of", "from", "away from"):
                 return _depart(stage, clause, movers, noun)
             if word in ("into", "to") or (word in ("in", "inside") and clause.does("go")):
                 return _go(stage, clause, movers, noun)
     if carried and stage.things.is_place(carried[0]):
-        if clause.does("reach") or (inflection(clause.verb.text) is None and movers[0] not in stage.where):
+        if clause.does("reach") or (
+            inflection(clause.verb.text) is None and movers[0] not in stage.where
+        ):
             return _go(stage, clause, movers, carried[0])
     return False
 
@@ -120,7 +153,13 @@ def _is_oneself(noun: Noun) -> bool:
 def _is_somewhere(stage: Stage, noun: Noun) -> bool:
     """Whether people could go there, though it may be no listed place."""
     noun = core(noun)
-    if stage.things.is_place(noun) or noun.head in ("scene", "space", "premise", "pantry", "closet"):
+    if stage.things.is_place(noun) or noun.head in (
+        "scene",
+        "space",
+        "premise",
+        "pantry",
+        "closet",
+    ):
         return True
     if noun.head in _FURNITURE or noun.head in PERSON_NOUNS or noun.head in NOUNS["errand"]:
         return False
@@ -149,9 +188,12 @@ def _departure(stage: Stage, clause: Clause, movers: list[str]) -> bool:
         person = left.word in ("him", "her", "them") or left.name in stage.people
         if not clause.verb.finite and not listed:
             return False
-        if listed or (_is_somewhere(stage, left) and clause.verb.word != "leave"):
-            origin = left
-        elif left.head in ("pantry", "closet") or "_" in left.word:
+        if (
+            listed
+            or (_is_somewhere(stage, left) and clause.verb.word != "leave")
+            or left.head in ("pantry", "closet")
+            or "_" in left.word
+        ):
             origin = left
         elif not (person or left.head in NOUNS["time"]) or clause.phrases:
             return False
@@ -171,7 +213,9 @@ def _journey(stage: Stage, clause: Clause, movers: list[str]) -> bool:
     goal, origin = _phrase(stage, clause, _TOWARD), _phrase(stage, clause, _FROM)
     objects = [n for n in clause.objects if n.head not in NOUNS["time"] | NOUNS["errand"]]
     if objects and " " not in clause.act:
-        if not clause.does("arrive") and (objects[0].determiner or not stage.things.is_place(objects[0])):
+        if not clause.does("arrive") and (
+            objects[0].determiner or not stage.things.is_place(objects[0])
+        ):
             return False
         if stage.people.of(objects[0], movers) and verb in ("join", "rejoin", "visit"):
             host = stage.where.get(stage.people.of(objects[0])[0])
@@ -196,10 +240,20 @@ def _journey(stage: Stage, clause: Clause, movers: list[str]) -> bool:
         return _depart(stage, clause, movers, None)
     if marks & _INWARD or ("home" in marks and comes) or (comes and verb != "get" and not origin):
         if verb in ("come", "return", "get") or clause.does("arrive") or "back" not in marks:
-            if "across" in words or (verb == "come" and (clause.inner or clause.verb.form == "gerund") and not marks & {*_INWARD, "home"}):
+            if "across" in words or (
+                verb == "come"
+                and (clause.inner or clause.verb.form == "gerund")
+                and not marks & {*_INWARD, "home"}
+            ):
                 return False
             return _arrive(stage, clause, movers, None)
-    if origin and comes and verb != "get" and origin is clause.phrase("from") and stage.where.get(movers[0]) != stage.place_named(origin):
+    if (
+        origin
+        and comes
+        and verb != "get"
+        and origin is clause.phrase("from")
+        and stage.where.get(movers[0]) != stage.place_named(origin)
+    ):
         return _arrive(stage, clause, movers, None)
     if verb == "return" and not origin:
         return _arrive(stage, clause, movers, None)
@@ -209,7 +263,13 @@ def _journey(stage: Stage, clause: Clause, movers: list[str]) -> bool:
         for inner in clause.inner
     )
     outward = marks & _OUTWARD or "home" in marks or words & {"out", "off", "out of", "outside"}
-    gone = clause.verb.text in ("went", "gone", "goes") and not (clause.inner or clause.phrases or marks & ADJECTIVES or "on" in marks)
+    gone = clause.verb.text in ("went", "gone", "goes") and not (
+        clause.inner or clause.phrases or marks & ADJECTIVES or "on" in marks
+    )
+    gone |= verb in ("go", "head") and any(
+        w == "to" and not (n.determiner or n.pronoun or n.proper or n.owner)
+        for w, n in clause.phrases
+    )
     if origin or outward or gone or (errand and verb != "get"):
         return _depart(stage, clause, movers, origin)
     return False
@@ -217,20 +277,25 @@ def _journey(stage: Stage, clause: Clause, movers: list[str]) -> bool:
 
 def _go(stage: Stage, clause: Clause, movers: list[str], goal: Noun) -> bool:
     place = stage.place_named(goal)
-    comes = clause.does("arrive") or clause.verb.word in ("come", "return") or "back" in clause.marks
+    comes = (
+        clause.does("arrive") or clause.verb.word in ("come", "return") or "back" in clause.marks
+    )
     inward = comes or goal is clause.phrase("into", "in", "inside")
     outsiders = not any(stage.where.get(person) == HERE for person in movers)
     if inward and stage.at(HERE):
         back = clause.verb.word in ("come", "return") or "back" in clause.marks
         if (outsiders and (HERE in stage.opened_at or back)) or stage.was_called(place, outsiders):
             place = stage.name_scene(place)
-    if inward:
+    sets_off = (
+        clause.does("go") and not comes and stage.where.get(movers[0]) == stage.scene != place
+    )
+    if inward and not (sets_off and not stage.at(place) and stage.scene == HERE):
         return _arrive(stage, clause, movers, place)
     if stage.scene == HERE and HERE in stage.opened_at and place != HERE:
         stage.settle(movers, early=True)
     left = stage.where.get(movers[0])
     stage.voice(stage.enter(movers, place, destination_seen=left not in (None, place)))
-    if not stage.at(stage.scene) and not stage.things.locations or left is None:
+    if (not stage.at(stage.scene) and not stage.things.locations) or left is None:
         stage.scene = place
     return True
 
@@ -239,7 +304,9 @@ def _arrive(stage: Stage, clause: Clause, movers: list[str], place: str | None) 
     if place is None:
         place = stage.entrance()
         back = "back" in clause.marks or "home" in clause.marks or clause.verb.word == "return"
-        if back and (stage.where.get(movers[0]) != stage.scene or stage.at(stage.scene) == set(movers)):
+        if back and (
+            stage.where.get(movers[0]) != stage.scene or stage.at(stage.scene) == set(movers)
+        ):
             place = stage.last_place.get(movers[0], stage.scene)
         elif place != stage.scene and stage.at(HERE):
             place = stage.name_scene(place)
@@ -248,6 +315,8 @@ def _arrive(stage: Stage, clause: Clause, movers: list[str], place: str | None) 
             stage.was_away(person)
     hidden = bool(clause.marks & MODIFIERS["secretly"])
     stage.voice(stage.enter(movers, place, secretly=hidden))
+    if "last" in clause.marks:
+        stage.visitors.update(movers)
     stage.scene = place
     return True
 
@@ -260,9 +329,17 @@ def _depart(stage: Stage, clause: Clause, movers: list[str], origin: Noun | None
     if state and movers[0] not in stage.where:
         stage.leave(movers).only = []
     stage.settle(movers, place, early=True)
-    if here := [person for person in movers if stage.where[person] is not None]:
-        hidden = bool(clause.marks & MODIFIERS["secretly"])
-        stage.voice(stage.leave(here, secretly=hidden))
+    here = [person for person in movers if stage.where[person] is not None]
+    beat = stage.leave(here, secretly=bool(clause.marks & MODIFIERS["secretly"])) if here else None
+    if clause.link in GRAMMAR["subordinator"] and (
+        beat is None or clause.act == "be" or clause.verb.passive
+    ):
+        # "While Ben was away" sets the scene for the main clause, and is read along with it.
+        if beat:
+            beat.described = True
+        stage.voice(stage.emit(Happen, [], stage.scene, place=stage.scene))
+    elif beat:
+        stage.voice(beat)
     else:
         stage.aside(movers)
     return True
@@ -303,8 +380,17 @@ def _whereabouts(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     named = (n for w, n in clause.phrases if w.lstrip("^") in _AT and stage.things.is_place(n))
     noun = next(named, None)
     if noun is None and clause.does("stay", "locate"):
-        if clause.marks & MODIFIERS["absent"] or clause.phrase("out of", "away from", "outside") or any(
-            word in ("in", "at", "on") and n.head in NOUNS["errand"] and n.determiner in ("", "a", "the") and (n.head != "bed" or not n.determiner) for word, n in clause.phrases):
+        if (
+            clause.marks & MODIFIERS["absent"]
+            or clause.phrase("out of", "away from", "outside")
+            or any(
+                word in ("in", "at", "on")
+                and n.head in NOUNS["errand"]
+                and n.determiner in ("", "a", "the")
+                and (n.head != "bed" or not n.determiner)
+                for word, n in clause.phrases
+            )
+        ):
             return _depart(stage, clause, actors, None)
         if clause.marks & {"back", "here", "home"} and clause.act == "be":
             return _arrive(stage, clause, actors, None)

@@ -3,18 +3,18 @@
 import re
 from dataclasses import replace
 
-from tomplugin.beliefs.actions import Attend, Enter, Happen, Leave
-from tomplugin.beliefs.facts import LOCATION
+from tomplugin.beliefs.actions import Attend, Enter, Happen, Leave, Witnesses
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.views import View
 from tomplugin.reading.reader import Reading
 from tomplugin.reading.story import perception, witnesses
 from tomplugin.reading.story.beats import actions
+from tomplugin.reading.story.chunks import Noun
 from tomplugin.reading.story.clauses import clauses
-from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.doubts import doubts
+from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.handling import read_handling, record
-from tomplugin.reading.story.lexicon import MODIFIERS, NOUNS, PERSON_NOUNS, TAGS
+from tomplugin.reading.story.lexicon import KNOWN_NOUNS, MODIFIERS, NOUNS, PERSON_NOUNS, TAGS
 from tomplugin.reading.story.movement import is_gone, read_mentioned_movement, read_movement
 from tomplugin.reading.story.perception import Remark
 from tomplugin.reading.story.speech import disbelieve, read_speech
@@ -44,7 +44,11 @@ def read_story(text: str, context: View) -> Reading:
     understood = {beat.sentence for beat in stage.beats if beat.kind is not Happen and beat.clause}
     understood |= stage.explained
     unread = [line for index, line in enumerate(lines) if index not in understood]
-    return Reading(list(actions(stage.beats, lines)), unread, doubts(text, lines))
+    told = list(actions(stage.beats, lines))
+    known = {*context.people(), *stage.where}
+    if offstage := tuple(name for name in stage.people.names.values() if name not in known):
+        told.append(Happen(text="", witnesses=Witnesses(only=(), without=offstage)))
+    return Reading(told, unread, doubts(text, lines))
 
 
 class _Narrative:
@@ -83,14 +87,21 @@ class _Narrative:
         if self.simultaneous and not (actors and clause.verb.finite):
             stage.aside([])
             return
-        if _skips_time(clause) or (actors and clause.subject and clause.subject.determiner in ("a", "an")):
-            stage.lose_track(long=any(w[0] == "^" and n.head in NOUNS["time"] for w, n in clause.phrases))
+        if (
+            _skips_time(clause) and "a bit" not in clause.marks and "a little" not in clause.marks
+        ) or (actors and clause.subject and clause.subject.determiner in ("a", "an")):
+            stage.lose_track(
+                long=any(w[0] == "^" and n.head in NOUNS["time"] for w, n in clause.phrases)
+            )
         if not clause.negated and not _is_thought(clause):
             stage.doubtful.difference_update(actors)
         self._clause(clause, actors)
-        if stage.clause is not None and not (is_asserted(clause) and read_mentioned_movement(stage, clause)):
+        if stage.clause is not None and not (
+            is_asserted(clause) and read_mentioned_movement(stage, clause)
+        ):
             self._plain(clause, actors)
         stage.people.meet(clause.mentions())
+        self._introduce(clause)
         about_perception = len(self.remarks) > remarks and stage.beats[-1].aside
         if about_perception:
             return
@@ -105,14 +116,48 @@ class _Narrative:
                 if beat.kind not in (Enter, Leave, Attend) and beat.only is None:
                     beat.only = None if beat.fields.get("to") else []
 
+    def _introduce(self, clause: Clause) -> None:
+        """Note those who are only spoken of, so that a question about them has an answer."""
+        if not clause.does("exist", "go", "arrive", "depart", "label", "display", "change"):
+            for noun in (*clause.objects[:1], clause.phrase("to", "with", "for", "not to")):
+                role = (
+                    noun
+                    and noun.word in PERSON_NOUNS
+                    and noun.determiner in ("the", "his", "her", "their")
+                )
+                if noun and (
+                    role or (noun.proper and not noun.determiner and not noun.name.isupper())
+                ):
+                    if fold(noun.name) not in self.stage.things.places:
+                        self.stage.people.of(noun, self.stage.people.recent[:1])
+        for inner in clause.inner:
+            if inner.subject and inner.subject.proper and not inner.subject.determiner:
+                self.stage.people.of(inner.subject, self.stage.people.recent[:1])
+            self._introduce(inner)
+
     def _actors(self, clause: Clause) -> list[str]:
         """The people whom a clause is about. "Ana's hands" are Ana."""
         people, subject = self.stage.people, clause.subject
         before = people.recent[:1]
+        if (
+            subject
+            and subject.pronoun
+            and clause.does("put", "take")
+            and not clause.does("go", "depart")
+        ):
+            elsewhere = people.away.intersection(people.recent)
+            people.prefer_others(subject, elsewhere)
+        elif subject and _acts_like_a_person(clause, subject):
+            people.enrol(subject)
         if actors := people.of(subject):
             aside = clause.relative or clause.link == "because" or "little did" in clause.marks
             people.mention(before if aside else actors)
-        elif subject and subject.owner and subject.owner.proper and (owners := people.of(subject.owner)):
+        elif (
+            subject
+            and subject.owner
+            and subject.owner.proper
+            and (owners := people.of(subject.owner))
+        ):
             people.mention(owners)
             if clause.act == "be" and not self.stage.things.locations:
                 self.stage.settle(owners)
@@ -144,6 +189,8 @@ class _Narrative:
             is_gone(stage, clause, actors)
 
     def _speech(self, clause: Clause, actors: list[str]) -> bool:
+        if clause.subject and clause.subject.head in NOUNS["container"] | NOUNS["label"]:
+            return False
         if clause.does("summon") and clause.phrase("into") and not (clause.quote or clause.inner):
             return False
         if clause.does("say"):
@@ -179,7 +226,7 @@ class _Narrative:
         openly = remark.perceived and on_stage and not (remark.covert or self.simultaneous)
         if openly:
             stage.wake(people)
-        if remark.perceived and (openly or clause.does("inspect", "locate") and not clause.inner):
+        if remark.perceived and (openly or (clause.does("inspect", "locate") and not clause.inner)):
             if not self.simultaneous and read_handling(stage, clause, people):
                 return
         if not remark.perceived and any(map(_is_open_question, clause.inner)):
@@ -197,7 +244,11 @@ class _Narrative:
                 stage.clause = own
                 stage.aside(people if remark.perceived else nested.people * nested.perceived)
                 return
-            if is_asserted(inner) and inner.link not in ("what", "where") and not self._is_old(inner):
+            if (
+                is_asserted(inner)
+                and inner.link not in ("what", "where")
+                and not self._is_old(inner)
+            ):
                 if not read_speech(stage, inner, doers):
                     self._event(inner, doers)
         for beat in stage.beats[first:]:
@@ -209,7 +260,7 @@ class _Narrative:
         self.remarks.append(remark)
         if stage.clause or not openly:
             stage.clause = own
-            stage.aside(people if remark.perceived else [], people)
+            stage.aside(people if remark.perceived else [])
             for noun in clause.nouns() if remark.perceived else ():
                 stage.things.notice(noun)
 
@@ -252,7 +303,9 @@ class _Narrative:
         if dependent and last and last.sentence == stage.sentence and last.only is not None:
             stage.aside([*last.only, *last.actors])
             return
-        if clause.marks & MODIFIERS["unaware"] or (clause.relative and (clause.verb.perfect or clause.negated)):
+        if clause.marks & MODIFIERS["unaware"] or (
+            clause.relative and (clause.verb.perfect or clause.negated)
+        ):
             stage.aside(actors if clause.relative else [])
             return
         self._mentions(clause, actors)
@@ -274,9 +327,22 @@ class _Narrative:
                 shown = stage.people.of(clause.phrase("to") or clause.objects[0], actors)
                 stage.settle(shown, place)
                 self.remarks += [Remark(shown, True, clause)] if shown else []
-        stage.voice(stage.emit(Happen, actors, place, by=actors[0] if actors else None, place=place))
-        if is_asserted(clause) and clause.verb.finite and not clause.does("assist", "exist", "perceive", "say"):
-            if clause.act != "show" and not any(stage.people.known(n, actors) for n in clause.nouns()):
+        stage.voice(
+            stage.emit(Happen, actors, place, by=actors[0] if actors else None, place=place)
+        )
+        if clause.does("assist") and not clause.negated:
+            stage.occupied.difference_update(actors)
+        elif (
+            is_asserted(clause)
+            and clause.verb.finite
+            and not clause.does("exist", "perceive", "say", "own", "wake")
+        ):
+            bodily = any(noun.head in NOUNS["body"] for noun in clause.objects)
+            if (
+                clause.act != "show"
+                and not bodily
+                and not any(stage.people.known(n, actors) for n in clause.nouns())
+            ):
                 stage.turn_away(actors)
 
     def _mentions(self, clause: Clause, actors: list[str]) -> None:
@@ -293,7 +359,9 @@ class _Narrative:
             stage.things.notice(clause.subject)
         for noun in clause.nouns():
             if noun in clause.objects[:1] or noun.head in NOUNS["container"]:
-                stage.things.notice(noun, handled=noun in clause.objects and clause.does("take", "put"))
+                stage.things.notice(
+                    noun, handled=noun in clause.objects and clause.does("take", "put")
+                )
 
 
 def _refers_back(clause: Clause) -> bool:
@@ -304,6 +372,17 @@ def _refers_back(clause: Clause) -> bool:
         and subject.head in NOUNS["act"]
         and clause.act in ("happen", "occur", "go on", "take place", "unfold")
     )
+
+
+def _acts_like_a_person(clause: Clause, subject: Noun) -> bool:
+    """Whether an unlisted noun such as "the bookkeeper" does what only people do."""
+    unlisted = subject.head not in KNOWN_NOUNS and not subject.proper and bool(subject.determiner)
+    mindful = clause.does("say", "perceive", "believe", "know", "feel") and not clause.does(
+        "ambiguous", "display"
+    )
+    handles = clause.does("put", "take") and bool(clause.objects)
+    trade = subject.word.endswith(("er", "or", "ist", "ian", "ant", "ent", "man", "ee", "ess"))
+    return unlisted and trade and (mindful or handles) and not clause.verb.passive
 
 
 def _skips_time(clause: Clause) -> bool:
@@ -323,7 +402,13 @@ def _achieved(clause: Clause) -> Clause:
         objects = [noun for noun in clause.objects if "sel" not in noun.word]
         phrases = [word for word, _ in clause.phrases if word[0] != "^"]
         needs = clause.act == "have" and clause.verb.text != "had"
-        if inner.verb.finite or objects or phrases or needs or clause.marks & {"off", "out", "away"}:
+        if (
+            inner.verb.finite
+            or objects
+            or phrases
+            or needs
+            or (clause.marks & {"off", "out", "away"} and clause.act != "turn out")
+        ):
             break
         verb = replace(inner.verb, finite=True, form=clause.verb.form)
         clause = replace(inner, verb=verb, subject=clause.subject, marks=inner.marks | clause.marks)
@@ -341,7 +426,12 @@ def _is_thought(clause: Clause) -> bool:
     if clause.act == "forget" and clause.objects and clause.phrase("in", "on", "at"):
         return False
     averse = clause.negated and clause.act in ("stand", "bear") and bool(clause.objects)
-    return clause.does("feel", "believe", "know", "doubt") or "fond" in clause.marks or attitude or averse
+    return (
+        clause.does("feel", "believe", "know", "doubt")
+        or "fond" in clause.marks
+        or attitude
+        or averse
+    )
 
 
 def _is_open_question(clause: Clause) -> bool:

@@ -11,7 +11,7 @@ from tomplugin.reading.story.stage import Stage
 _ANYBODY = (*NOBODY[:4], "anyone", "anybody", "anyone else", "everyone else", "everybody else")
 _UNKNOWN_TO = ("unbeknownst to", "unknown to", "unbeknown to")
 _IN_VIEW = ("in front of", "in full view of", "in view of", "in sight of")
-_VANTAGES = ("through", "from", "behind", "via", "on", "to")
+_VANTAGES = ("through", "from", "behind", "via", "on", "to", "at", "over", "in")
 _TURNED_AWAY = (("on", "phone"), ("on", "telephone"), ("with", "back"))
 _WHOSE = {
     **dict.fromkeys([("in", "absence"), ("during", "absence"), ("behind", "back")], False),
@@ -45,25 +45,39 @@ def remark_in(stage: Stage, clause: Clause, actors: list[str]) -> Remark | None:
         return None
     local = clause.link in ("without", "while", "as", "whilst", "when")
     if clause.negated and clause.does("address") and not clause.inner:
-        untold = actors if clause.verb.passive else stage.people.of(clause.phrase("to") or next(iter(clause.objects), None), actors)
+        untold = (
+            actors
+            if clause.verb.passive
+            else stage.people.of(clause.phrase("to") or next(iter(clause.objects), None), actors)
+        )
         return Remark(untold, False, clause, local=local, untold=True) if untold else None
     if subject.word in _ANYBODY:
         absent = clause.act == "be" and (clause.negated or clause.link in ("when", "while"))
         absent |= clause.does("sleep", "depart")
         if absent or (clause.negated and clause.does("perceive", "know")):
             return Remark([], False, clause, local=local or absent)
+    if actors and clause.negated and clause.does("wake"):
+        return Remark(actors, False, clause)
     if clause.act == "escape" or clause.act == "elude":
         return _escaping(stage, clause)
     if not actors:
         return None
     if clause.act == "miss" or (clause.does("exist") and clause.marks & MODIFIERS["unaware"]):
         return Remark(actors, clause.negated, clause, local=local)
-    if (clause.act == "fail" or "too" in clause.marks) and clause.inner and clause.inner[0].does("perceive"):
+    if (
+        (clause.act == "fail" or "too" in clause.marks)
+        and clause.inner
+        and clause.inner[0].does("perceive")
+    ):
         return Remark(actors, False, clause.inner[0], local=local)
     if clause.act == "be" and any(w == "out of" and n.head == "earshot" for w, n in clause.phrases):
         return Remark(actors, False, clause, local=local)
     if clause.act == "know" and not clause.negated and not clause.inner and clause.objects:
-        return Remark(actors, True, clause) if clause.objects[0].word in ("it", "that", "this") else None
+        return (
+            Remark(actors, True, clause)
+            if clause.objects[0].word in ("it", "that", "this")
+            else None
+        )
     clueless = any(noun.head in ("idea", "clue", "knowledge") for noun in clause.objects)
     ignorant = clause.negated and (clueless or clause.does("know")) and not clause.verb.modal
     if ignorant or (clause.marks & {"aware", "privy"} and clause.does("exist")):
@@ -74,6 +88,12 @@ def remark_in(stage: Stage, clause: Clause, actors: list[str]) -> Remark | None:
         word.lstrip("^") in _VANTAGES and noun.head in NOUNS["opening"]
         for word, noun in clause.phrases
     )
+    if clause.act == "catch" and not (
+        clause.inner
+        or clause.negated
+        or stage.people.known(next(iter(clause.objects), None), actors)
+    ):
+        return None
     idle = clause.act in ("look", "glance", "feel", "follow", "check", "read", "examine", "note")
     if idle and not (clause.negated or vantage or "on" in clause.marks):
         return None
@@ -112,10 +132,16 @@ def side_remarks(stage: Stage, clause: Clause, actors: list[str]) -> Iterator[Re
 
 def _is_occupied(clause: Clause) -> bool:
     """Whether "while Ben…" has him at something that keeps his attention."""
-    if clause.does("perceive", "feel", "believe") and not clause.does("inspect") and clause.act != "read":
+    if (
+        clause.does("perceive", "feel", "believe")
+        and not clause.does("inspect")
+        and clause.act != "read"
+    ):
         return False
 
-    if clause.does("assist") or (clause.act == "look" and not clause.phrases and "away" not in clause.marks):
+    if clause.does("assist") or (
+        clause.act == "look" and not clause.phrases and "away" not in clause.marks
+    ):
         return False
     tasks = [n for n in clause.objects if not is_abstract(n.head) or n.head in NOUNS["errand"]]
     return clause.verb.form == "gerund" or bool(tasks and clause.act != "have") or is_lapse(clause)
@@ -130,14 +156,22 @@ def read_attention(stage: Stage, clause: Clause, actors: list[str]) -> bool:
         stage.wake(actors)
         return False
     lurks = clause.act in ("hide", "lurk", "crouch") and not clause.negated
-    if lurks and not clause.objects and clause.verb.form != "infinitive" and stage.where.get(actors[0]) is None:
-        stage.voice(stage.enter(actors, stage.scene, secretly=True))
+    if (
+        lurks
+        and not clause.objects
+        and clause.verb.form != "infinitive"
+        and stage.where.get(actors[0]) is None
+    ):
+        stage.voice(stage.enter(actors, stage.scene, secretly=True)).background = True
         return True
     if not is_lapse(clause):
         if any(noun.head in NOUNS["earplug"] for noun in clause.nouns()):
             stage.wake(actors)
         return False
     stage.settle(actors, early=not clause.does("exist") or clause.link != "")
+    if any(noun.determiner == "all" or noun.name.startswith("whole") for noun in clause.nouns()):
+        for person in actors:
+            stage.was_away(person)
     stage.inattentive.update(actors)
     noticed = not clause.marks & MODIFIERS["secretly"]
     fields = {"people": tuple(actors), "attentive": False, "noticed": noticed}
@@ -154,7 +188,10 @@ def is_lapse(clause: Clause) -> bool:
     if clause.act == "pretend":
         return False
     if clause.does("sleep") or words & {"asleep", "sleep", "distracted", "unconscious"}:
-        return all(n.head in NOUNS["time"] or n.word.endswith("ly") for n in clause.objects) or " " in clause.act
+        return (
+            all(n.head in NOUNS["time"] or n.word.endswith("ly") for n in clause.objects)
+            or " " in clause.act
+        )
     if clause.act == "be" and any((word, n.head) in _TURNED_AWAY for word, n in clause.phrases):
         return True
     if words & MODIFIERS["absorbed"] and (clause.verb.passive or clause.does("exist")):
@@ -164,6 +201,8 @@ def is_lapse(clause: Clause) -> bool:
         return bool(worn or "in" in clause.marks) and not any(
             noun.head in NOUNS["surface"] for noun in clause.nouns()
         )
+    if clause.act in ("gaze", "stare", "scroll") and heads & {"window", "phone", "screen", "space"}:
+        return not clause.phrase("through") or "phone" in heads
     if clause.verb.word in ("close", "shut", "cover"):
         return "eye" in heads
     return clause.verb.word in ("look", "turn") and ("away" in clause.marks or "back" in heads)

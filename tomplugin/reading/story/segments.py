@@ -28,7 +28,9 @@ def join_lists(found: list[Chunk]) -> list[Chunk]:
         joined.append(chunk)
         at += 1
         if not isinstance(chunk, Noun):
-            after_verb = isinstance(chunk, Verb) or (after_verb and not is_word(chunk, *_BOUNDARIES))
+            after_verb = isinstance(chunk, Verb) or (
+                after_verb and not is_word(chunk, *_BOUNDARIES)
+            )
             continue
         members, end = _list_after(found, at)
         rest = next((c for c in found[end : end + 3] if not is_word(c, "adverb")), None)
@@ -75,5 +77,3 @@ def segments(found: list[Chunk]) -> Iterator[Segment]:
             segment.items.append(chunk)
     if segment.items:
         yield segment
-
-

@@ -11,14 +11,13 @@ from tomplugin.reading.story.live import asserted, spoken
 from tomplugin.reading.story.stage import LOOKBACK, Stage
 
 
-
 def read_speech(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     """Read reported or quoted speech, a call, or the writing or reading of a note."""
     message = next((noun for noun in clause.objects if noun.head in NOUNS["message"]), None)
     if message and clause.does("receive") and actors:
         return _deliver(stage, clause, actors)
     written = message is not None and clause.does("write", "give", "put")
-    if written and message and message.determiner == "the" and not clause.inner:
+    if written and message and message.determiner not in ("a", "an") and not clause.inner:
         return False
     if not clause.verb.word and clause.quote:
         actors = stage.people.recent[:1]
@@ -50,9 +49,15 @@ def read_speech(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     if to is None and (written or hushed or clause.does("remote")) and not aloud:
         to = _last_hearers(stage, actors) if not written else []
     last = next((beat for beat in stage.beats[:-3:-1] if beat.kind is Say), None)
-    if to is None and last and last.fields["to"] and last.sentence >= stage.sentence - 1 and not aloud:
+    if (
+        to is None
+        and last
+        and last.fields["to"]
+        and last.sentence >= stage.sentence - 1
+        and not aloud
+    ):
         party = [*last.actors, *last.fields["to"]]
-        if clause.quote and actors[0] in party:
+        if actors[0] in party and (clause.quote or last.sentence == stage.sentence):
             to = [name for name in party if name not in actors]
     if written and clause.verb.word != "send" and not clause.does("give"):
         to = []
@@ -73,7 +78,9 @@ def disbelieve(stage: Stage, people: list[str]) -> None:
         beat = stage.beats[at]
         if beat.kind is Say and beat.facts and beat.reaches(people[0]):
             if people[0] not in beat.actors:
-                claim = Beat(Say, dict(beat.fields), beat.sentence, beat.actors, beat.place, beat.present)
+                claim = Beat(
+                    Say, dict(beat.fields), beat.sentence, beat.actors, beat.place, beat.present
+                )
                 claim.roles = {**beat.roles, **dict.fromkeys(people, "missed")}
                 beat.fields["facts"] = ()
                 stage.beats.insert(at + 1, claim)
@@ -81,13 +88,23 @@ def disbelieve(stage: Stage, people: list[str]) -> None:
 
 
 def _without_objects(clause: Clause) -> Clause:
-    return Clause(clause.verb, 0, 0, clause.act, phrases=clause.phrases, marks=clause.marks, quote=clause.quote)
+    return Clause(
+        clause.verb,
+        0,
+        0,
+        clause.act,
+        phrases=clause.phrases,
+        marks=clause.marks,
+        quote=clause.quote,
+    )
 
 
 def _say(stage: Stage, actors: list[str], to: list[str] | None, facts: list[Fact]) -> Beat:
     named = to if to is None else tuple(to)
     place = stage.where.get(actors[0])
-    beat = stage.emit(Say, actors, place, speaker=actors[0], to=named, facts=tuple(facts), reported=True)
+    beat = stage.emit(
+        Say, actors, place, speaker=actors[0], to=named, facts=tuple(facts), reported=True
+    )
     return stage.voice(beat)
 
 
@@ -130,13 +147,13 @@ def _content(stage: Stage, clause: Clause, actors: list[str]) -> list[Fact]:
         people.speaker = None
         return facts
     inner = list(clause.inner)
-    while inner and inner[0].does("say") and inner[0].verb.form in ("infinitive", "gerund"):
+    while inner and inner[0].does("say") and not inner[0].verb.finite:
         if inner[0].quote:
             return _content(stage, inner[0], actors)
         clause, inner = inner[0], inner[0].inner
     if facts := list(asserted(inner, stage.things)):
         return facts
-    about = (noun for word, noun in clause.phrases if word in ("about", "of", "on"))
+    about = (noun for word, noun in clause.phrases if word in ("about", "of"))
     topics = [noun for noun in (*clause.objects, *about) if not people.known(noun, actors)]
     indirect = [c for c in inner if c.link in ("where", "what", "how")]
     if indirect:
@@ -146,6 +163,16 @@ def _content(stage: Stage, clause: Clause, actors: list[str]) -> list[Fact]:
     bare &= clause.does("address") or fresh
     vague = bare or bool(indirect) or any(map(_is_news, topics))
     vague |= any(noun.head in NOUNS["whereabouts"] for noun in topics)
+    last = next(
+        (
+            beat.facts[0]
+            for beat in stage.beats[:-LOOKBACK:-1]
+            if beat.kind is Change and beat.actors
+        ),
+        None,
+    )
+    if last and last.value and any(words_of(noun.name) <= words_of(last.value) for noun in topics):
+        vague = True
     named = words_of(" ".join((noun.owner or noun.of or noun).name for noun in topics))
     return _passed_on(stage, actors[0], named, vague) if vague else []
 
@@ -159,7 +186,7 @@ def _passed_on(stage: Stage, speaker: str, named: frozenset[str], vague: bool) -
     """What "told her about it" passes on: the speaker's latest news, of the thing if named."""
     news = [
         beat.facts
-        for beat in stage.beats[: -LOOKBACK : -1]
+        for beat in stage.beats[:-LOOKBACK:-1]
         if beat.kind in (Change, Say) and beat.facts and beat.reaches(speaker)
         if beat.actors or beat.facts[0].kind != "place"
     ]

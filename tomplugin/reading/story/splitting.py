@@ -13,7 +13,9 @@ _QUOTATION = r"""
     "[^"]{1,900}" | “[^“”]{1,900}” | «[^«»]{1,900}»
   | (?<![\w.,!?])['‘](?=\w)(?:[^'‘’]|(?<=\w)['’](?=\w)){1,900}['’](?!\w)
 """
-_BREAK = re.compile(rf"(?P<quote>{_QUOTATION}) | [.!?…]{{1,9}}[\"”’')\]]{{0,3}}(?=\s) | [。！？]", re.X)
+_BREAK = re.compile(
+    rf"(?P<quote>{_QUOTATION}) | [.!?…]{{1,9}}[\"”’')\]]{{0,3}}(?=\s) | [。！？]", re.X
+)
 _LETTER = r"[\w\u0300-\u036f\u0900-\u0dff]"
 _TOKEN = re.compile(
     rf"""(?P<quote>{_QUOTATION})

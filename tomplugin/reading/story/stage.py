@@ -1,11 +1,10 @@
 """The state of a story being read: who is where, and the beats so far."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from tomplugin.beliefs.actions import Action, Attend, Change, Enter, Happen, Leave
+from tomplugin.beliefs.actions import Action, Attend, Change, Enter, Happen, Leave, Say
 from tomplugin.beliefs.facts import HERE, LOCATION
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.views import View
@@ -59,6 +58,7 @@ class Stage:
         self.watchers: set[str] = set()
         self.sealed: set[str] = set()
         """Containers whose contents a narrator can name without anyone seeing them."""
+        self.labelled: set[str] = set()
         self.opened_at: dict[str, int] = {}
         self.aliases: dict[str, str] = {}
         self.scene = known.opening or HERE
@@ -74,6 +74,8 @@ class Stage:
         """Those who may have gone since they were last mentioned."""
         self.occupied: set[str] = set()
         """Those who put something away and turned to something else, perhaps elsewhere."""
+        self.visitors: set[str] = set()
+        """Those whose stay ends with the sentence, as in "when Ben last came"."""
         self._latecomers: set[str] = set()
         self._busy: set[str | None] = set()
         self._voiced: Beat | None = None
@@ -83,6 +85,9 @@ class Stage:
 
     def begin(self, sentence: int, line: str) -> None:
         """Start on a sentence."""
+        if self.visitors:
+            self.leave(sorted(self.visitors))
+            self.visitors.clear()
         self.sentence, self.line = sentence, line
         for person, place in self.known.early.get(sentence, ()):
             if person not in self.where:
@@ -92,14 +97,17 @@ class Stage:
     def emit(self, kind: type[Action], actors: list[str], at: str | None, /, **fields: Any) -> Beat:
         """Add a beat with no words."""
         beat = Beat(kind, fields, self.sentence, actors, at, self.at(at))
+        if self.inattentive:
+            beat.drowsy = frozenset(self.inattentive.difference(actors))
         if at is not None:
             self.opened_at.setdefault(at, self.sentence)
         self.beats.append(beat)
-        if actors and beat.is_deed:
+        if actors and beat.is_deed and kind is not Say:
             self._busy.add(at)
-        if actors and (self.doubtful or self.occupied):
+        if (actors or kind is Change) and (self.doubtful or self.occupied):
             self.doubtful.difference_update(actors, fields.get("to") or ())
-            self.occupied.difference_update(actors, fields.get("to") or ())
+            if kind is not Happen:
+                self.occupied.difference_update(actors, fields.get("to") or ())
             unsure = self.doubtful | self.occupied if kind is Change else self.doubtful
             if kind not in (Enter, Leave) and fields.get("to") is None:
                 beat.roles.update(dict.fromkeys(sorted(unsure & beat.present), "without"))
@@ -114,11 +122,10 @@ class Stage:
             beat.clause, self.clause, self._voiced = self.clause, None, beat
         return beat
 
-    def aside(self, people: list[str], about: Sequence[str] = ()) -> Beat:
-        """Add the clause as a line that only these people get, even if it is `about` others."""
+    def aside(self, people: list[str]) -> Beat:
+        """Add the clause as a line that only these people get."""
         beat = self.voice(self.emit(Happen, [], None))
         beat.only, beat.aside = list(people), True
-        beat.roles.update((name, "without") for name in about if name not in (*people, *self.where))
         return beat
 
     def at(self, place: str | None) -> frozenset[str]:
@@ -128,9 +135,12 @@ class Stage:
     def enter(self, people: list[str], place: str, **fields: Any) -> Beat:
         """Move people to a place."""
         self.wake(people)
+        origin = self.at(self.where.get(people[0]))
         for person in people:
             self._put(person, place)
-        return self.emit(Enter, people, place, people=tuple(people), place=place, **fields)
+        beat = self.emit(Enter, people, place, people=tuple(people), place=place, **fields)
+        beat.left_behind = origin if fields.get("destination_seen") else None
+        return beat
 
     def leave(self, people: list[str], **fields: Any) -> Beat:
         """Take people away, to no known place."""
@@ -229,10 +239,9 @@ class Stage:
         return mentioned and fold(place) not in self._values
 
     def turn_away(self, people: list[str]) -> None:
-        """Note that people who have just put something down go on to something else."""
-        recent = [beat for beat in self.beats[-4:] if beat.kind is Change]
-        placers = {person for beat in recent for person in beat.actors}
-        self.occupied |= (placers & self.assumed).intersection(people)
+        """Note that people go on to something of their own, once there is a thing to miss."""
+        if self.things.locations:
+            self.occupied |= self.assumed.intersection(people)
 
     def lose_track(self, long: bool) -> None:
         """Time passes. After a `long` while, even those seen to arrive may have gone."""
@@ -281,7 +290,9 @@ class Stage:
     def _put(self, person: str, place: str | None) -> None:
         if (old := self.where.get(person)) is not None:
             self._occupants[old] -= {person}
-            if old != place and (self.at(old) or old in self._busy or person not in self.last_place):
+            if old != place and (
+                self.at(old) or old in self._busy or person not in self.last_place
+            ):
                 self.last_place[person] = old
         if place is not None:
             self._occupants[place] = self.at(place) | {person}

@@ -7,11 +7,34 @@ from tomplugin.beliefs.facts import LOCATION, Fact, Kind
 from tomplugin.reading.story.cast import Things, core
 from tomplugin.reading.story.chunks import Noun
 from tomplugin.reading.story.frames import Clause, is_personal
-from tomplugin.reading.story.lexicon import ADJECTIVES, GRAMMAR, HOLDERS, KNOWN_NOUNS, LISTED_VERBS, MODIFIERS, NOUNS, PERSON_NOUNS, participle, singular
+from tomplugin.reading.story.lexicon import (
+    ADJECTIVES,
+    GRAMMAR,
+    HOLDERS,
+    KNOWN_NOUNS,
+    LISTED_VERBS,
+    MODIFIERS,
+    NOUNS,
+    PERSON_NOUNS,
+    participle,
+    singular,
+)
 
 _GOALS = ("into", "to", "onto")
 _INSIDE = ("in", "inside", "inside of", "within", "under", "underneath", "beneath", "behind")
-_UPON = ("on", "onto", "on top of", "atop", "upon", "at", "by", "beside", "next to", "near", "against")
+_UPON = (
+    "on",
+    "onto",
+    "on top of",
+    "atop",
+    "upon",
+    "at",
+    "by",
+    "beside",
+    "next to",
+    "near",
+    "against",
+)
 _SOURCES = ("from", "out of", "off")
 _CLOCK = re.compile(r"\d{1,2}([:.]\d\d)?([ap]m)?|\d{1,2}(st|nd|rd|th)|\d+[-/]\d+([-/]\d+)?")
 _CONDITIONS = ("if", "unless", "whether", "in case", "suppose", "supposing", "what if", "as if",
@@ -54,17 +77,25 @@ def holder(clause: Clause, things: Things) -> tuple[str, Noun] | None:
         if (word := marked.lstrip("^")) in (*_GOALS, *_INSIDE, *_UPON)
         and _can_hold(word, core(noun), things)
         and not (word == "by" and clause.verb.passive and not things.is_place(noun))
-        and not (marked[0] == "^" and not core(noun).head in HOLDERS and "_" not in noun.word
-                 and clause.link != "where" and not (clause.verb.modal or clause.does("lie") and not clause.objects))
+        and not (marked[0] == "^" and core(noun).head not in HOLDERS and "_" not in noun.word
+                 and clause.link != "where" and not (clause.verb.modal or (clause.does("lie") and not clause.objects)))
     ]  # fmt: skip
     origin = clause.phrase(*_SOURCES)
     if origin:
         found = [(w, n) for w, n in found if w in _GOALS or not 0 < n.start - origin.end < 9]
     if not found and clause.marks & {"inside", "within"} and things.container:
         return "inside", Noun("it", "it", clause.end, clause.end, pronoun=True)
-    obscure = [pair for pair in found if core(pair[1]).head not in KNOWN_NOUNS and "_" not in pair[1].word]
-    if any(word != "at" and word not in _UPON and core(noun).head in HOLDERS for word, noun in found):
-        found = [pair for pair in found if pair not in obscure or pair[0] not in _GOALS or pair[1].determiner == "the"]
+    obscure = [
+        pair for pair in found if core(pair[1]).head not in KNOWN_NOUNS and "_" not in pair[1].word
+    ]
+    if any(
+        word != "at" and word not in _UPON and core(noun).head in HOLDERS for word, noun in found
+    ):
+        found = [
+            pair
+            for pair in found
+            if pair not in obscure or pair[0] not in _GOALS or pair[1].determiner == "the"
+        ]
     found.sort(key=lambda pair: (pair[0] not in _GOALS, pair[1].start < clause.verb.start))
     return found[0] if found else None
 
@@ -88,7 +119,12 @@ def _can_hold(word: str, noun: Noun, things: Things) -> bool:
         return noun.word == "it" and word != "to" and things.container is not None
     if noun.head in HOLDERS or things.is_place(noun):
         return True
-    vague = noun.head in NOUNS["lens"] or noun.head in NOUNS["whereabouts"] or noun.head in PERSON_NOUNS or _is_time(noun)
+    vague = (
+        noun.head in NOUNS["lens"]
+        or noun.head in NOUNS["whereabouts"]
+        or noun.head in PERSON_NOUNS
+        or _is_time(noun)
+    )
     bare = not (noun.determiner or "_" in noun.word or noun.proper or " " in noun.name)
     person = bool(noun.proper) and (noun.name in things.people or word == "to")
     return not (vague or bare or person) and things.name(noun) is not None
@@ -145,8 +181,9 @@ def _location(clause: Clause, things: Things) -> Iterator[Fact]:
     evident = core(noun).head in HOLDERS or "_" in noun.word or noun.pronoun
     if theme is clause.subject or clause.subject is None:
         tangible = evident or things.is_place(noun) or clause.act == "be" or clause.verb.passive
-        listed = clause.does("lie") or clause.does("put", "go", "arrive", "locate") and (
-            tangible or things.of(theme) in things.locations or theme.head in NOUNS["event"]
+        listed = clause.does("lie") or (
+            clause.does("put", "go", "arrive", "locate")
+            and (tangible or things.of(theme) in things.locations or theme.head in NOUNS["event"])
         )
         event = theme.head in NOUNS["event"] and clause.does("occur", "change")
         fits = listed or event or (evident and word in (*_GOALS, *_INSIDE))
@@ -154,14 +191,27 @@ def _location(clause: Clause, things: Things) -> Iterator[Fact]:
         fits &= not things.is_place(theme) and theme.head not in NOUNS["opening"]
         fits &= core(theme).head not in NOUNS["weather"] and theme.head not in NOUNS["weather"]
     else:
-        fits = clause.does("put", "locate") or clause.act == "forget" or (clause.act == "have" and evident)
+        fits = (
+            clause.does("put", "locate")
+            or clause.act == "forget"
+            or (clause.act == "have" and evident)
+        )
         if clause.does("take") and word not in _GOALS and clause.verb.word != "take":
             fits = False
         if not fits and not clause.does("say", "feel", "believe", "take", "open", "consume"):
-            fits = evident and word in (*_GOALS, "in", "inside") and not clause.does("inspect")
-        fits &= not things.is_place(theme) and (evident or is_personal(clause.subject) or things.of(theme) in things.locations)
+            followed = things.of(theme) in things.locations and word not in ("at", "by", "near")
+            fits = followed or (evident and word in (*_GOALS, "in", "inside"))
+            fits &= not clause.does("perceive", "decorate", "give")
+        fits &= not things.is_place(theme) and (
+            evident or is_personal(clause.subject) or things.of(theme) in things.locations
+        )
     vague = core(theme).determiner in ("", "a", "an") and not core(theme).pronoun
-    if noun.determiner in ("a", "an") and word == "to" and not evident and clause.act in ("switch", "set", "shift", "return"):
+    if (
+        noun.determiner in ("a", "an")
+        and word == "to"
+        and not evident
+        and clause.act in ("switch", "set", "shift", "return")
+    ):
         fits = False
     if vague and not (evident or things.is_place(noun) or (clause.does("put") and clause.objects)):
         fits = False
@@ -187,7 +237,11 @@ def _contents(clause: Clause, things: Things) -> Iterator[Fact]:
         container, inside = _theme(clause, things), clause.phrase("with")
     elif "full" in clause.marks and clause.phrase("of"):
         inside = clause.phrase("of")
-        before = [noun for noun in (subject, *clause.nouns()) if noun and inside and noun.end < inside.start]
+        before = [
+            noun
+            for noun in (subject, *clause.nouns())
+            if noun and inside and noun.end < inside.start
+        ]
         container = max(before, key=lambda noun: noun.start, default=None)
     elif _only_relates(clause, things):
         container, inside = sorted((subject, clause.objects[0]), key=lambda n: -_size(n, things))
@@ -204,7 +258,11 @@ def _contents(clause: Clause, things: Things) -> Iterator[Fact]:
             container, inside = clause.objects[0], subject.of or subject.owner
         elif (named := clause.objects[0]).head in NOUNS["whereabouts"]:
             container, inside = subject, named.of or named.owner or clause.phrase("for", "to")
-    if container and inside and (_can_hold("in", core(container), things) or container.word == "it"):
+    if (
+        container
+        and inside
+        and (_can_hold("in", core(container), things) or container.word == "it")
+    ):
         if container.pronoun and things.container is None:
             things.container = things.focus
         if not things.is_place(container) or core(inside).determiner or inside.proper:
@@ -212,7 +270,9 @@ def _contents(clause: Clause, things: Things) -> Iterator[Fact]:
 
 
 def _size(noun: Noun | None, things: Things) -> int:
-    return 2 if noun and things.is_place(noun) else int(bool(noun and noun.head in NOUNS["container"]))
+    return (
+        2 if noun and things.is_place(noun) else int(bool(noun and noun.head in NOUNS["container"]))
+    )
 
 
 def _only_relates(clause: Clause, things: Things) -> bool:
@@ -221,10 +281,18 @@ def _only_relates(clause: Clause, things: Things) -> bool:
     if subject is None or len(clause.objects) != 1 or clause.verb.form != "present":
         return False
     pair = (subject, clause.objects[0])
-    if any(n.determiner not in ("the", "a", "an") or n.head in PERSON_NOUNS | NOUNS["animal"] | NOUNS["weather"] for n in pair):
+    if any(
+        n.determiner not in ("the", "a", "an")
+        or n.head in PERSON_NOUNS | NOUNS["animal"] | NOUNS["weather"]
+        for n in pair
+    ):
         return False
     sizes = _size(subject, things), _size(pair[1], things)
-    return sizes[0] > sizes[1] and clause.act not in LISTED_VERBS and all(n.pronoun or n.head in NOUNS["part"] for _, n in clause.phrases)
+    return (
+        sizes[0] > sizes[1]
+        and clause.act not in LISTED_VERBS
+        and all(n.pronoun or n.head in NOUNS["part"] for _, n in clause.phrases)
+    )
 
 
 def packed(clause: Clause, things: Things) -> Iterator[Fact]:
@@ -309,14 +377,25 @@ def _attribute(clause: Clause, things: Things) -> Iterator[Fact]:
     values = [noun for noun in clause.objects if noun is not theme and not changes]
     candidates = [*(("", noun) for noun in values), *after]
     event = theme.head in NOUNS["event"] or (
-        theme.pronoun and things.focus not in things.locations and things.attributes.get(things.focus or "", "time") == "time"
+        theme.pronoun
+        and things.focus not in things.locations
+        and things.attributes.get(things.focus or "", "time") == "time"
     )
     times = [
         (word, noun)
         for word, noun in candidates
         if _is_time(noun, numbers=bool(word) and (event or word == "at"))
     ]
-    if times and not event and (theme.head in NOUNS["setting"] or holder(clause, things) or things.is_place(theme) or clause.marks & ADJECTIVES):
+    if (
+        times
+        and not event
+        and (
+            theme.head in NOUNS["setting"]
+            or holder(clause, things)
+            or things.is_place(theme)
+            or clause.marks & ADJECTIVES
+        )
+    ):
         times = []
     attribute, value = "", ""
     if money := next((noun for _, noun in candidates if _is_money(noun)), None):
@@ -326,11 +405,15 @@ def _attribute(clause: Clause, things: Things) -> Iterator[Fact]:
         value = " ".join([times[0][1].name, *(f"{w} {n.name}".strip() for w, n in times[1:])])
     elif clause.does("cost") and values:
         attribute, value = "price", values[0].name
-    elif clause.does("reset") and (clause.quote or (after and not event and not after[0][1].determiner)):
+    elif clause.does("reset") and (
+        clause.quote or (after and not event and not after[0][1].determiner)
+    ):
         attribute, value = "value", clause.quote or after[0][1].name
     elif clause.act == "be" and (clause.quote or (values and _is_value(theme, values[0]))):
         attribute, value = "value", clause.quote or things.name(values[0]) or values[0].name
-    elif changes and after and (after[0][1].name[0].isdigit() or theme.head in ("venue", "location")):
+    elif (
+        changes and after and (after[0][1].name[0].isdigit() or theme.head in ("venue", "location"))
+    ):
         attribute, value = "value", after[0][1].name
     if not attribute or theme.head in NOUNS["label"]:
         return
@@ -343,7 +426,11 @@ def _attribute(clause: Clause, things: Things) -> Iterator[Fact]:
 
 
 def _is_value(theme: Noun, noun: Noun) -> bool:
-    if noun.pronoun or noun.head in NOUNS["whereabouts"] or (theme.head in NOUNS["whereabouts"] and (theme.of or theme.owner)):
+    if (
+        noun.pronoun
+        or noun.head in NOUNS["whereabouts"]
+        or (theme.head in NOUNS["whereabouts"] and (theme.of or theme.owner))
+    ):
         return False
     definite = theme.determiner not in ("", "a", "an") or "_" in theme.word
     literal = bool(noun.proper) or any(character.isdigit() for character in noun.name)
@@ -353,15 +440,20 @@ def _is_value(theme: Noun, noun: Noun) -> bool:
 
 def _state(clause: Clause, things: Things) -> Iterator[Fact]:
     """Read "the shop is closed", "the car is red" and "Ana broke the vase"."""
-    if not clause.does("exist", "alter") or (theme := _theme(clause, things)) is None:
+    if not clause.does("exist", "alter", "paint") or (theme := _theme(clause, things)) is None:
         return
-    if theme.word in ("that", "this") or theme.proper in things.people or not clause.verb.finite:
+    if (
+        _is_money(theme)
+        or theme.word in ("that", "this")
+        or theme.proper in things.people
+        or not clause.verb.finite
+    ):
         return
     if clause.does("alter"):
         values = {participle(clause.verb.word)} if clause.verb.form != "infinitive" else set()
     else:
         values = clause.marks & (MODIFIERS["state"] | MODIFIERS["color"])
-        values = set() if clause.objects else values
+        values = set() if clause.objects and clause.does("exist") else values
     if len(values) == 1 and (thing := things.of(theme)):
         value = values.pop()
         color = value in MODIFIERS["color"]

@@ -24,6 +24,8 @@ def correct(stage: Stage, remark: Remark, lines: list[str], simultaneous: bool) 
         targets = others.get(stage.sentence, [])
         if not remark.local:
             targets = _search(stage, remark, others, lines)
+    if remark.perceived and not simultaneous:
+        _spot_watchers(stage, remark, [beat for beats in groups.values() for beat in beats])
     for beat in targets:
         if not remark.people:
             _hide(beat, remark)
@@ -33,6 +35,17 @@ def correct(stage: Stage, remark: Remark, lines: list[str], simultaneous: bool) 
     if remark.perceived and remark.covert and not (simultaneous or targets):
         stage.watchers.update(remark.people)
     return bool(targets)
+
+
+def _spot_watchers(stage: Stage, remark: Remark, beats: list[Beat]) -> None:
+    """Those who catch sight of someone who has just been watching know of the watching."""
+    spotted = {
+        name for noun in remark.clause.nouns() for name in stage.people.known(noun, remark.people)
+    }
+    for beat in beats:
+        if beat.sentence >= stage.sentence - 2:
+            watchers = [name for name in sorted(spotted) if beat.roles.get(name) == "secret"]
+            beat.aware += [(p, w) for p in remark.people if beat.reaches(p) for w in watchers]
 
 
 def _hide(beat: Beat, remark: Remark) -> None:
@@ -61,11 +74,14 @@ def _of_others(beats: list[Beat], remark: Remark) -> list[Beat]:
         for beat in beats
         if not any(person in beat.actors for person in remark.people)
         and beat.kind is not Attend
+        and not beat.background
         and (beat.kind is not Enter or beat.clause)
     ]
 
 
-def _search(stage: Stage, remark: Remark, groups: dict[int, list[Beat]], lines: list[str]) -> list[Beat]:
+def _search(
+    stage: Stage, remark: Remark, groups: dict[int, list[Beat]], lines: list[str]
+) -> list[Beat]:
     """Find the latest sentence that a remark can be about.
 
     To see a thing is not to have seen what was done to it, so a deed is granted only by a remark
@@ -78,8 +94,14 @@ def _search(stage: Stage, remark: Remark, groups: dict[int, list[Beat]], lines: 
     for index, beats in groups.items():
         if not beats:
             continue
-        deeds = [beat for beat in beats if beat.actors and (beat.is_deed or beat.fields.get("carrying"))]
-        if remark.perceived and not topic & NOUNS["act"] and _came_after(stage, remark, index):
+        deeds = [
+            beat for beat in beats if beat.actors and (beat.is_deed or beat.fields.get("carrying"))
+        ]
+        if (
+            remark.perceived
+            and not topic & NOUNS["act"] - {"it", "them"}
+            and _came_after(stage, remark, index)
+        ):
             return []
         spans = (lines[index][beat.clause.start : beat.clause.end] for beat in beats if beat.clause)
         doers = {word for beat in deeds for name in beat.actors for word in content_words(name)}
@@ -101,7 +123,11 @@ def _came_after(stage: Stage, remark: Remark, index: int) -> bool:
     if remark.covert or remark.clause.verb.perfect:
         return False
     return any(
-        beat.kind is Enter and beat.clause and beat.sentence >= index and remark.people[0] in beat.actors
+        beat.kind is Enter
+        and beat.clause
+        and not beat.background
+        and beat.sentence >= index
+        and remark.people[0] in beat.actors
         for beat in stage.beats[:-LOOKBACK:-1]
         if remark.people
     )
@@ -116,8 +142,15 @@ def _lead_up(beats: list[Beat], earlier: list[Beat]) -> list[Beat]:
 def _topic(clause: Clause) -> set[str]:
     """The words of what is perceived."""
     topic: set[str] = set()
-    for word, noun in (*(("", noun) for noun in clause.objects), *clause.phrases, *clause.qualifiers):
-        if word in ("", "of", "to", "about", "on", "in", "at") and noun.head not in NOUNS["opening"]:
+    for word, noun in (
+        *(("", noun) for noun in clause.objects),
+        *clause.phrases,
+        *clause.qualifiers,
+    ):
+        if (
+            word in ("", "of", "to", "about", "on", "in", "at")
+            and noun.head not in NOUNS["opening"]
+        ):
             for part in (*noun.each(), noun.of, noun.owner):
                 if part:
                     topic.update([part.word] if part.pronoun else content_words(part.name))
