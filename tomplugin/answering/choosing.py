@@ -1,6 +1,7 @@
 """Answering with one of the given choices."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -36,7 +37,7 @@ from tomplugin.reading.questions.queries import (
 
 _HINT_OF_A_STATE, _HINT_OF_A_NAME = 0.2, 0.5
 """A state is often only implied ("the branch snapped"), while a place or value is named."""
-_REFERS = re.compile(r"\b(?:it|them|they)\b", re.I)
+_REFERS = re.compile(r"\b(?:it|them)\b", re.I)
 
 
 def by_polarity(found: Finding, choices: Sequence[str]) -> Finding:
@@ -107,8 +108,12 @@ def _latest(
     fact = _by_facts(ask, choices, standpoint, moment)
     if fact.text and (moment or standpoint.speaker or (isinstance(ask, Contents) and ask.supposed)):
         return fact
-    news = rivals.fresh(_relevant(ask, rivals.mentions(choices, standpoint), choices), standpoint)
-    if fact.evidence:
+    news = rivals.fresh(
+        _relevant(ask, rivals.mentions(choices, standpoint), standpoint), standpoint
+    )
+    if isinstance(ask, Detail) and ask.past and len(news) == 1:
+        pass  # the question picks out one sentence, whatever has changed since
+    elif fact.evidence:
         since = max(event.event for event in fact.evidence)
         news = [one for one in news if _overrules(one, since, choices, standpoint)]
         if not news:
@@ -117,14 +122,13 @@ def _latest(
         least = _HINT_OF_A_STATE if isinstance(ask, Statement | Topic) else _HINT_OF_A_NAME
         news = sorted([*news, *rivals.hinted(choices, standpoint, least)], key=lambda one: one[:2])
     if not news:
-        either = forced and isinstance(ask, Statement)
-        return _remaining(choices, standpoint) if either else Finding(None, source="sentences")
+        return _remaining(ask, choices, standpoint) if forced else Finding(None, source="sentences")
     if moment:
         news = news[:1] if moment.relation == "first" else news[:-1] or news
     return Finding(news[-1].choice, standpoint.cite([news[-1].passage]), source="sentences")
 
 
-def _relevant(ask: Ask, found: list[Mention], choices: Sequence[str]) -> list[Mention]:
+def _relevant(ask: Ask, found: list[Mention], standpoint: Standpoint) -> list[Mention]:
     """Keep the mentions in sentences on the subject of the question, if there are any."""
     subject = set(terms(subject_of(ask)))
     if isinstance(ask, Detail) and ask.past:
@@ -132,14 +136,20 @@ def _relevant(ask: Ask, found: list[Mention], choices: Sequence[str]) -> list[Me
         return [one for one, count in zip(found, shared, strict=True) if count == max(shared)]
     if not isinstance(ask, Where):
         return found
-    sentences = [one.sentence for one in found]
-    return [
-        one
-        for one in found
-        if subject & one.passage.terms
-        or _REFERS.search(one.passage.text)
-        or sentences.count(one.sentence) > 1
-    ] or found
+
+    per_sentence = Counter(one.sentence for one in found)
+
+    def is_on_subject(one: Mention) -> bool:
+        if subject & one.passage.terms or _REFERS.search(one.passage.text):
+            return True
+        if per_sentence[one.sentence] > 1:
+            return True  # one choice may hold the thing, and be moved to the other
+        facts = standpoint.events[one.passage.position].facts
+        near = standpoint.passages[max(0, one.sentence - 1) : one.sentence + 2]
+        moves_someone = any(fact.subject in standpoint.people for fact in facts)
+        return not moves_someone and any(subject & passage.terms for passage in near)
+
+    return list(filter(is_on_subject, found)) or found
 
 
 def _overrules(one: Mention, since: Event, choices: Sequence[str], standpoint: Standpoint) -> bool:
@@ -149,13 +159,17 @@ def _overrules(one: Mention, since: Event, choices: Sequence[str], standpoint: S
     return event.event > since and not understood
 
 
-def _remaining(choices: Sequence[str], standpoint: Standpoint) -> Finding:
+def _remaining(ask: Ask, choices: Sequence[str], standpoint: Standpoint) -> Finding:
     """Of two accounts, one that came up only in what was missed is not the one held."""
     root = standpoint.root
     missed = rivals.fresh(rivals.mentions(choices, root), root)
     left = [choice for choice in choices if all(choice != one.choice for one in missed)]
     if len(choices) != 2 or len(left) != 1 or not standpoint.chain:
         return Finding(None, source="sentences")
+    if not isinstance(ask, Statement):  # then it must be where a thing that they saw was taken from
+        seen = any(set(terms(subject_of(ask))) <= one.terms for one in standpoint.passages)
+        if not (seen and any(set(terms(left[0])) <= one.terms for one in root.passages)):
+            return Finding(None, source="sentences")
     known = Finding(missed[0].choice, root.cite([missed[0].passage]))
     return replace(explained(Finding(None), known, standpoint), text=left[0], source="sentences")
 

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from tomplugin.answering.terms import is_number, sentences, terms, words
@@ -42,7 +43,7 @@ class Passage:
     position: int = 0
     speaker: str | None = None
 
-    @property
+    @cached_property
     def terms(self) -> frozenset[str]:
         return frozenset(terms(self.text) + terms(self.speaker or ""))
 

@@ -17,10 +17,12 @@ from tomplugin.answering.standpoint import Standpoint
 from tomplugin.answering.statements import PRESUPPOSED, fits
 from tomplugin.answering.terms import is_negative, terms
 from tomplugin.answering.values import current
+from tomplugin.reading.story.lexicon import NOUNS
 
 _NAMED = 0.3
+_PLACES = frozenset(term for noun in NOUNS["place"] for term in terms(noun))
 _WISH = re.compile(
-    r"\b(?:want|wish|hope|aim|plan|intend|desire|need|wonder|ask)(?:s|ed|d|ned)?\b|\bgoal\b|\?",
+    r"\b(?:(?:want|wish|hope|aim|plan|intend|desire|need|wonder|ask)(?:s|ed|d|ned)?|goal is|if)\b",
     re.I,
 )
 _AGAIN = re.compile(r"\b(?:back (?:in|into|on|onto|to)|again|after all)\b", re.I)
@@ -40,6 +42,7 @@ def mentions(choices: Sequence[str], standpoint: Standpoint) -> list[Mention]:
     passages = _current(standpoint)
     matcher, found = standpoint.matcher(), []
     for choice, own in distinctive(choices).items():
+        own = _telling(choice, own, standpoint.root.people)
         scores = matcher.each(choice, passages, own)
         least = max(_NAMED, max(scores, default=0.0) * 0.6)
         for at, passage in enumerate(passages):
@@ -53,7 +56,7 @@ def mentions(choices: Sequence[str], standpoint: Standpoint) -> list[Mention]:
 
 def fresh(found: list[Mention], standpoint: Standpoint) -> list[Mention]:
     """Keep the mentions that are news: not a wish, the believer's own talk, or a repeat."""
-    sound = [one for one in found if not _WISH.search(one.passage.text)] or found
+    sound = [one for one in found if not _is_unreal(one)] or found
     others = [one for one in sound if one.passage.speaker != (standpoint.holder or "")]
     news: list[Mention] = []
     for one in others or sound:
@@ -93,6 +96,20 @@ def best_summary(choices: Sequence[str], standpoint: Standpoint) -> Finding:
     if fit.score < PRESUPPOSED / 2 or merit in [entry[0] for entry in ranked[1:]]:
         return Finding(None, source="sentences")
     return Finding(choice, standpoint.cite(fit.passages), source="sentences")
+
+
+def _is_unreal(mention: Mention) -> bool:
+    """Tell whether a choice is only asked about, wished for or supposed."""
+    wanted = set(terms(claim(mention.choice)))
+    clauses = re.split(r"[,;:]", mention.passage.text)
+    clause = max(clauses, key=lambda one: len(wanted.intersection(terms(one))))
+    return mention.passage.text.endswith("?") or bool(_WISH.search(clause))
+
+
+def _telling(choice: str, own: frozenset[str], people: list[str]) -> frozenset[str]:
+    """Drop the owner and the room from "Ana's kitchen drawer": alone, neither names it."""
+    beside = {term for person in people for term in terms(person)} | _PLACES
+    return own - (beside - set(terms(choice)[-1:])) or own
 
 
 def _current(standpoint: Standpoint) -> list[Passage]:

@@ -36,6 +36,8 @@ from tomplugin.reading.questions.queries import (
 )
 
 QUESTION_CHARACTERS = 10_000
+_CORE_CHARACTERS = 2_500
+"""The most that is parsed: the question without the statement that it may quote."""
 
 
 def read_question(question: str, is_person: Callable[[str], bool]) -> Query:
@@ -46,6 +48,7 @@ def read_question(question: str, is_person: Callable[[str], bool]) -> Query:
     """
     limits.enforce("characters in a question", len(question), QUESTION_CHARACTERS)
     framed = unframe(question, is_person)
+    limits.enforce("characters in a question", len(framed.core), _CORE_CHARACTERS)
     parser = _Parser(framed, is_person)
     ask = parser.question()
     if ask is None or not _is_whole(ask):
@@ -63,7 +66,7 @@ def read_question(question: str, is_person: Callable[[str], bool]) -> Query:
 
 def read_statement(statement: str, is_person: Callable[[str], bool]) -> Ask:
     """Read a statement, which may itself be about minds: "Ben thinks that the key is lost"."""
-    limits.enforce("characters in a statement", len(statement), QUESTION_CHARACTERS)
+    limits.enforce("characters in a statement", len(statement), _CORE_CHARACTERS)
     text = " ".join(statement.replace("’", "'").split()).rstrip(".!")
     return _Parser(Framed(text), is_person).clause("", text, strict=True)
 
