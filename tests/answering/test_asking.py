@@ -4,6 +4,7 @@ import pytest
 
 from tomplugin import Tracker
 from tomplugin.answering import answer
+from tomplugin.beliefs.actions import Happen
 from tomplugin.errors import InputError, QuestionError, UnknownNameError
 
 pytestmark = pytest.mark.usefixtures("no_download")
@@ -164,3 +165,17 @@ def test_an_unreadable_question_is_refused(story, question):
 def test_bad_choices_are_refused(story, choices):
     with pytest.raises(InputError, match="Choices"):
         story.ask("Where is the key?", choices)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("The key found a new home in the depths of a dusty leather bag.", "leather bag"),
+        ("Ana wants the key to be in the bag.", "vase"),
+        ("The key is certainly not in the bag.", "vase"),
+    ],
+)
+def test_a_sentence_that_gave_no_fact_can_still_place_a_thing(story, sentence, expected):
+    story.record([Happen(text=sentence, by="Ana")])
+    assert story.ask("Where is the key?").text == expected
+    assert story.ask("Where will Ben look for the key?").text == "box"

@@ -166,7 +166,7 @@ def _remaining(ask: Ask, choices: Sequence[str], standpoint: Standpoint) -> Find
     left = [choice for choice in choices if all(choice != one.choice for one in missed)]
     if len(choices) != 2 or len(left) != 1 or not standpoint.chain:
         return Finding(None, source="sentences")
-    if not isinstance(ask, Statement):  # then it must be where a thing that they saw was taken from
+    if not isinstance(ask, Statement):  # it must be where a thing that they saw was taken from
         seen = any(set(terms(subject_of(ask))) <= one.terms for one in standpoint.passages)
         if not (seen and any(set(terms(left[0])) <= one.terms for one in root.passages)):
             return Finding(None, source="sentences")

@@ -4,39 +4,71 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from tomplugin.answering.findings import Finding, believed
+from tomplugin.answering.placings import placings
 from tomplugin.answering.standpoint import Standpoint
-from tomplugin.answering.subjects import meant, things
-from tomplugin.answering.terms import name_terms, terms
+from tomplugin.answering.subjects import head, likeness, meant, things
+from tomplugin.answering.terms import terms
+from tomplugin.beliefs.events import Event
 from tomplugin.beliefs.facts import CONTENTS, HERE, LABEL, LOCATION
 from tomplugin.beliefs.names import fold, same
 from tomplugin.beliefs.percepts import Belief
 from tomplugin.beliefs.views import View
 from tomplugin.reading.questions.queries import Contents, Level, Moment, Where
 
+_RECENT = 200
+"""How many events back a sentence that gave no fact can still overrule one that did."""
+
 
 def where(ask: Where, standpoint: Standpoint, moment: Moment | None) -> Finding:
     """Answer with the innermost location, or with the level that is asked for."""
     subjects = meant(ask.thing, LOCATION, standpoint)
-    if len(subjects) != 1:
-        in_use = None if subjects else _handled(ask, standpoint)
-        return in_use or _unnamed(ask.thing, subjects, standpoint)
-    subject, view = subjects[0], standpoint.view.at_their_word()
+    if len(subjects) > 1:
+        return _unnamed(ask.thing, subjects, standpoint)
+    subject, view = subjects[0] if subjects else ask.thing, standpoint.view.at_their_word()
     if standpoint.speaker or not (view.chain or view.belief(subject, LOCATION)):
         said = claimed(subject, LOCATION, standpoint, moment)
         if said.text or standpoint.speaker:
             return said
-    if moment is None and ask.by is None:
-        found = _located(subject, view, ask.level)
-        if found.text is None and ask.level != "person":
-            return _recalled(subject, view, ask.level) or _handled(ask, standpoint) or found
+    if moment or ask.by:
+        found = at_moment(_stages(ask, subject, standpoint), moment)
+    else:
+        found = _now(ask, subject, standpoint)
+    return found if found.text or subjects else _unnamed(ask.thing, subjects, standpoint)
+
+
+def _now(ask: Where, subject: str, standpoint: Standpoint) -> Finding:
+    view = standpoint.view.at_their_word()
+    found = _located(subject, view, ask.level)
+    if ask.level == "person" or standpoint.is_person(subject):
         return found
+    if found.text is None:
+        found = _recalled(subject, view, ask.level) or _handled(ask, standpoint) or found
+    if ask.level == "place":
+        return found
+    latest = [found, *placings(ask.thing, view.recent(_RECENT))][-1]
+    outdated = found.evidence and (found.text or found.gone) and _when(latest) <= _when(found)
+    return found if outdated or likeness(latest.text or "", found.text or "") else latest
+
+
+def _stages(ask: Where, subject: str, standpoint: Standpoint) -> list[Finding]:
+    view = standpoint.view.at_their_word()
     history = [belief for belief in view.history(subject, LOCATION) if belief.value]
     if ask.by:
         history = _handled_by(standpoint.person(ask.by), history)
     if ask.level != "person":  # a thing on its way from one spot to the next has not been put yet
         history = [belief for belief in history if belief.kind != "person"] or history
-    stages = (_located(subject, view.until(belief.evidence), ask.level) for belief in history)
-    return at_moment([stage for stage in stages if stage.text], moment)
+    stages = [_located(subject, view.until(belief.evidence), ask.level) for belief in history]
+    stages = [stage for stage in stages if stage.text]
+    if ask.level in (None, "container") and not ask.by:
+        for unread in placings(ask.thing, standpoint.events):
+            if not any(likeness(unread.text or "", stage.text or "") for stage in stages):
+                stages.append(unread)
+        stages.sort(key=_when)
+    return stages
+
+
+def _when(found: Finding) -> Event:
+    return found.evidence[0].event
 
 
 def contents(ask: Contents, standpoint: Standpoint, moment: Moment | None) -> Finding:
@@ -136,11 +168,10 @@ def _recalled(subject: str, view: View, level: Level | None) -> Finding | None:
 
 def _handled(ask: Where, standpoint: Standpoint) -> Finding | None:
     """A thing whose room was never stated is in the room where it was last seen in use."""
-    wanted = set(name_terms(ask.thing))
-    if ask.level != "place" or not wanted:
+    if ask.level != "place":
         return None
     for event in reversed(standpoint.events):
-        if not event.is_speech and wanted <= set(name_terms(event.text)):
+        if not event.is_speech and head(ask.thing) in terms(event.text):
             then = standpoint.view.until(event)
             rooms = {then.place(person) for person in event.audience.open} - {None, HERE}
             if len(rooms) == 1:

@@ -48,6 +48,11 @@ def likeness(phrase: str, name: str) -> float:
     return len(shorter) / (len(longer) + 1) if same_head else 0.0
 
 
+def head(name: str) -> str | None:
+    """Return the stem of a name's main noun: "jar" for "old jar of honey"."""
+    return next(reversed(name_terms(name.partition(" of ")[0])), None)
+
+
 def _heads(name: str) -> set[str]:
     """Return the nouns that a name can be cut down to: "jar" and "honey" for "jar of honey"."""
     for joint in (" with ", " for ", " from ", " in ", " that ", " which "):
