@@ -149,6 +149,29 @@ def test_in_a_transcript_people_are_there_from_the_start_unless_they_arrive(read
     assert heard("Cleo") == ["Sorry I am late.", "Four."]
 
 
+def test_someone_who_comes_back_joins_the_conversation_wherever_it_is(read):
+    tracker = read(
+        "(Ana is in the den.)\nAna: One.\nBen: Two.\n(Ben goes to the yard.)\nAna: Three.\n"
+        "(Ben is back.)\nAna: Four.",
+        steps(
+            step(1, "enter", "Ana", place="den"),
+            step(4, "enter", "Ben", place="yard"),
+            step(6, "enter", "Ben"),
+        ),
+    )
+    heard = [each.text for each in tracker.view("Ben").events() if each.is_speech]
+    assert heard == ["One.", "Two.", "Four."]
+
+
+def test_an_assumption_is_believed_by_its_thinker_alone(read):
+    tracker = read(
+        "Ana and Ben met. Ana assumed that the key was in the car.",
+        steps(step(1, "enter", "Ana", "Ben"), step(2, "think", "Ana", facts=at("key", "car"))),
+    )
+    believed = [tracker.view(*chain).get("key", "location") for chain in (["Ana"], ["Ben"], [])]
+    assert believed == ["car", None, None]
+
+
 @pytest.mark.parametrize("field", ["to", "also", "only", "watching", "missed"])
 def test_a_stated_audience_cannot_be_widened(read, field):
     code = [fact("code", "value", "4412")]

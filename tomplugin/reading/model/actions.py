@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from tomplugin.beliefs.actions import (
     Action,
     Attend,
+    Brief,
     CatchUp,
     Change,
     Container,
@@ -97,6 +98,7 @@ def spoken(turn: Turn, steps: Sequence[Step], facts: Sequence[Fact]) -> list[Act
 def _action(step: Step, text: str | None) -> Action:
     people = tuple(step.who)
     by = people[0] if people else None
+    facts = tuple(triple.as_fact() for triple in step.facts)
     witnesses = _witnesses(step)
     match step.do:
         case "enter":
@@ -126,7 +128,7 @@ def _action(step: Step, text: str | None) -> Action:
         case "say":
             return Say(
                 speaker=people[0],
-                facts=tuple(triple.as_fact() for triple in step.facts),
+                facts=facts,
                 to=None if step.to is None else (*step.to, *people[1:]),
                 reported=True,
                 lie=step.lie,
@@ -148,6 +150,8 @@ def _action(step: Step, text: str | None) -> Action:
                 text=text,
                 witnesses=witnesses,
             )
+        case "think" if step.facts:
+            return Brief(to=people, facts=facts, text=text or "")
         case "think":
             # Thinkers are the audience, but each of several must not be shown to the others.
             return Happen(by=by, text=text, witnesses=Witnesses(only=(), secret=people[1:]))

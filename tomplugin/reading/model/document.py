@@ -6,7 +6,6 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import HumanMessage, SystemMessage
 
 from tomplugin.beliefs.actions import Action, Enter, Leave, Say
-from tomplugin.beliefs.facts import HERE
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.views import View
 from tomplugin.models import call_structured
@@ -17,7 +16,7 @@ from tomplugin.reading.model.checks import check_steps
 from tomplugin.reading.model.inference import Inference
 from tomplugin.reading.model.lines import LONGEST_SHOWN, Line, listed, pieces, quoted
 from tomplugin.reading.model.private import PrivateWords
-from tomplugin.reading.model.standing import Standing, Update, retired
+from tomplugin.reading.model.standing import AWAY, Standing, Update, retired
 from tomplugin.reading.model.steps import Step, Steps
 from tomplugin.reading.reader import Reading
 
@@ -38,7 +37,9 @@ class Document:
         self._text = " ".join(line.text for line in lines).casefold().replace("_", " ")
         self._placed = {fold(name) for name in context.people()}
         self._there_from_start: list[str] = []
-        self._start: int | None = None
+        self._start: tuple[int, str] | None = None
+        """How many actions come before the first turn, and where that turn is."""
+        self._venue: str | None = None
         self._updates: list[tuple[int, Step, Update]] = []
         """Each change, with how many actions there were once it was added."""
         self._reading = Reading()
@@ -55,8 +56,9 @@ class Document:
         ended = retired([update for *_, update in self._updates], inference)
         for (index, step, _), facts in zip(self._updates, ended, strict=True):
             late += [(index, change(step, fact, "")) for fact in facts]
-        if self._there_from_start:
-            late.append((self._start or 0, Enter(people=tuple(self._there_from_start), text="")))
+        if self._start and self._there_from_start:
+            index, place = self._start
+            late.append((index, Enter(people=tuple(self._there_from_start), place=place, text="")))
         for index, action in sorted(late, key=lambda pair: pair[0], reverse=True):
             self._reading.actions.insert(index, action)
         return self._reading
@@ -96,13 +98,15 @@ class Document:
                 self._updates.append((len(self._reading.actions), step, update))
 
     def _add_turn(self, line: Line, turn: Turn, steps: Sequence[Step]) -> None:
-        if self._start is None:
-            self._start = len(self._reading.actions)
         arrives = any(step.do == "enter" for step in steps)
+        settled = turn.to is None and not arrives and self._standing.is_placed(turn.speaker)
+        if settled or self._venue is None:
+            self._venue = self._standing.venue(turn.speaker)
+        self._start = self._start or (len(self._reading.actions), self._venue)
         if turn.to is None and not arrives and fold(turn.speaker) not in self._placed:
             self._there_from_start.append(turn.speaker)
             self._placed.add(fold(turn.speaker))
-            self._standing.place([turn.speaker], HERE)
+            self._standing.place([turn.speaker], self._start[1])
         if len(turn.text) > LONGEST_SHOWN:
             self._reading.warnings.append(
                 f"Only the first {LONGEST_SHOWN:,} characters of a message were read for facts."
@@ -120,12 +124,16 @@ class Document:
         return step.model_copy(update={"facts": facts})
 
     def _append(self, action: Action) -> None:
+        if isinstance(action, Enter) and action.place is None and self._venue:
+            action = action.model_copy(update={"place": self._venue})
         self._reading.actions.append(action)
         if isinstance(action, Say):
             self._standing.mention(action.facts)
         elif isinstance(action, Enter | Leave):
             self._placed.update(map(fold, action.people))
-            place = (action.place or HERE) if isinstance(action, Enter) else "away"
+            place = AWAY
+            if isinstance(action, Enter):
+                place = action.place or self._standing.venue(action.people[0])
             self._standing.place(action.people, place)
 
 

@@ -4,11 +4,13 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from tomplugin.beliefs.facts import LOCATION, Fact
+from tomplugin.beliefs.facts import HERE, LOCATION, Fact
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.views import View
 from tomplugin.reading.model.inference import Inference, statement
 from tomplugin.reading.model.lines import quoted
+
+AWAY = "away"
 
 _FACTS_SHOWN = 60
 _RIVALS = 12
@@ -50,6 +52,21 @@ class Standing:
         """Take in where people are."""
         self._people.update(map(fold, people))
         self.note(Fact(name, LOCATION, place) for name in people)
+
+    def venue(self, speaker: str) -> str:
+        """Return where someone speaks: at their own place, or the only one with people in it."""
+        places = {
+            person: fact.value
+            for person in self._people
+            if (fact := self._facts.get(person, {}).get(LOCATION)) and fact.value != AWAY
+        }
+        only = next(iter(places.values())) if len(set(places.values())) == 1 else None
+        return places.get(fold(speaker)) or only or HERE
+
+    def is_placed(self, person: str) -> bool:
+        """Whether someone is at a known place."""
+        fact = self._facts.get(fold(person), {}).get(LOCATION)
+        return fact is not None and fact.value != AWAY
 
     def update(self, facts: Sequence[Fact], result: str | None) -> Update:
         """Take in facts, and return what they may contradict: others of the same subjects.
