@@ -84,8 +84,9 @@ def command(
     with _checkpoints(save, resume) as graph.checkpointer:
         if resume and not graph.get_state(config).values:
             raise InputError(f"{save} was played from another scenario, order or seed.")
-        if graph.get_state(config).next == ("count",):  # The last turn was taken, and not counted.
-            graph.invoke(None, config, interrupt_after=["count"])
+        # New input would drop the rest of a step that was cut short, and repeat its turn.
+        if any(task.name == "count" or task.result for task in graph.get_state(config).tasks):
+            graph.invoke(None, config, interrupt_before=["choose"])
         if seat:
             _note(f"You are {seat}. {COMMANDS} /quit stops.")
         _play(graph, config, play.length if turns is None else turns, seat, save)

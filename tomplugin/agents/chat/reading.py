@@ -1,7 +1,9 @@
 """Reads a scenario from YAML or JSON, and says where a bad one is wrong."""
 
+import json
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from difflib import get_close_matches
 from typing import Any
 
@@ -33,7 +35,10 @@ def load_scenario(source: str | os.PathLike[str] | Mapping[str, Any] | Scenario)
         raise InputError(_explained(error, name, root)) from None
 
 
-def _parsed(text: str, name: str) -> tuple[yaml.Node, Any]:
+def _parsed(text: str, name: str) -> tuple[yaml.Node | None, Any]:
+    with suppress(ValueError, RecursionError):  # JSON has tabs and escapes that PyYAML misreads.
+        if isinstance(data := json.loads(text, object_pairs_hook=_without_repeats), dict):
+            return None, data
     try:
         # Every scalar stays text, so "No" is a reply and 007 keeps its zeros.
         root = yaml.compose(text, yaml.BaseLoader)
@@ -47,6 +52,12 @@ def _parsed(text: str, name: str) -> tuple[yaml.Node, Any]:
         raise InputError(f"{name}{line}: not YAML: {error.problem}. {hint}") from None
     except (yaml.YAMLError, RecursionError):
         raise InputError(f"{name} is not YAML: it has control codes, or nests too deep.") from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(dict(pairs)) < len(pairs):
+        raise ValueError("A key is given twice, and reading this as YAML will say where.")
+    return dict(pairs)
 
 
 def _check_nodes(root: yaml.Node, name: str) -> None:
@@ -65,7 +76,8 @@ def _check_nodes(root: yaml.Node, name: str) -> None:
                     raise InputError(f"{name}, line {line}: `{key.value}` is given twice.")
                 keys.add(str(key.value))
                 waiting.append(value)
-            node.value = [pair for pair in node.value if not _is_null(pair[1])]
+            # A blank key is as good as absent, unless that would make a whisper public.
+            node.value = [(k, v) for k, v in node.value if k.value == "to" or not _is_null(v)]
     raise InputError(f"{name} has more than {_NODES:,} values, with its aliases written out.")
 
 

@@ -69,6 +69,8 @@ class Step(_Part):
     def _check(self) -> Self:
         if (self.to or self.secret) and not self.say:
             raise InputError("`to` and `secret` need something to `say`.")
+        if "to" in self.model_fields_set and not self.to:
+            raise InputError("`to` names nobody. Leave it out to speak aloud.")
         if self.enter and self.leave:
             raise InputError("A step can `enter` or `leave`, not both.")
         return self

@@ -5,7 +5,7 @@ from functools import wraps
 from typing import Any
 
 from langchain.agents import AgentState
-from langchain.agents.middleware import before_model
+from langchain.agents.middleware import after_model
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
 
 from tomplugin.agents.labels import was_given
@@ -13,7 +13,8 @@ from tomplugin.agents.turn import current_turn
 from tomplugin.errors import InputError, ModelError
 from tomplugin.prompting import prompt
 
-ROUNDS = 12
+ROUNDS = 8
+"""Three steps each, so this comes before LangChain's limit of 25 steps."""
 
 
 def as_tool(function: Callable[..., Any], *, acts: bool = False) -> BaseTool:
@@ -35,8 +36,9 @@ def as_tool(function: Callable[..., Any], *, acts: bool = False) -> BaseTool:
     )
 
 
-@before_model
+@after_model
 def bounded(state: AgentState[Any], _: object) -> None:
     """End the turn of a gated agent that keeps calling tools, before it runs up a bill."""
-    if sum(one.type == "ai" and not was_given(one) for one in state["messages"]) >= ROUNDS:
+    made = (one for one in state["messages"] if not was_given(one))
+    if sum(bool(getattr(one, "tool_calls", None)) for one in made) >= ROUNDS:
         raise ModelError(f"The model called tools {ROUNDS} times in one turn, and gave no reply.")
