@@ -4,6 +4,7 @@ import pytest
 from support.models import FakeModel
 
 from tomplugin.answering import answer, answer_by_model
+from tomplugin.beliefs.actions import Happen
 from tomplugin.errors import ModelError, UnknownNameError
 
 pytestmark = pytest.mark.usefixtures("no_download")
@@ -38,7 +39,7 @@ def test_the_filter_keeps_lines_that_name_something_in_the_question(story):
         question = "Where will Ben look for the key?"
         answer_by_model(question, story.view(), None, model, filter_by_question=filtered)
     assert ["entered" in text for text in model.texts] == [True, False]
-    assert all("in the box" in text and "Where is the key?" in text for text in model.texts)
+    assert all("in the box" in text and "Where is the key now?" in text for text in model.texts)
 
 
 def test_where_beliefs_do_not_decide_the_model_gets_who_perceived_what(story):
@@ -62,6 +63,7 @@ def test_a_question_in_another_language_has_its_chain_found_by_the_model(story):
     [
         ("B", "a sad face"),
         ("The answer is (a).", "a big smile"),
+        ("答案是B。", "a sad face"),
         ("a sad face", "a sad face"),
         ("Bananas, I think", "unknown"),
     ],
@@ -69,6 +71,12 @@ def test_a_question_in_another_language_has_its_chain_found_by_the_model(story):
 def test_a_reply_is_one_of_the_choices_or_unknown(story, reply, expected):
     choices = ["a big smile", "a sad face"]
     assert answer("Why did Ben go?", story.view(), choices, FakeModel(reply)).text == expected
+
+
+def test_someone_whom_the_reader_took_for_a_thing_is_left_to_the_model(story):
+    story.record([Happen(text="Zorblax hovered overhead.", by="Ana")])
+    found = answer("What does Zorblax think is going on?", story.view(), model=FakeModel("A game"))
+    assert (found.text, found.chain) == ("A game", ())
 
 
 def test_errors_pass_through(story):

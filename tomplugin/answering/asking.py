@@ -9,7 +9,7 @@ from tomplugin.answering.choosing import by_polarity, chosen
 from tomplugin.answering.engine import evaluate
 from tomplugin.answering.findings import NO, UNKNOWN, Answer, Finding
 from tomplugin.answering.moments import rewound
-from tomplugin.answering.standpoint import NeedsMeaning, Standpoint
+from tomplugin.answering.standpoint import NeedsModel, Standpoint
 from tomplugin.answering.terms import terms
 from tomplugin.beliefs.views import View
 from tomplugin.errors import QuestionError
@@ -45,12 +45,12 @@ def answer(
     Raises `QuestionError` for a question that cannot be read, and `UnknownNameError`.
     """
     given = options.checked(choices)
-    standpoint = Standpoint(view, may_embed=model is None)
+    standpoint = Standpoint(view, has_model=model is not None)
     if model is None:
         return _by_engine(_read(question, standpoint), given, standpoint)
     try:
         found = _by_engine(_read(question, standpoint), given, standpoint)
-    except (QuestionError, NeedsMeaning):
+    except (QuestionError, NeedsModel):
         pass
     else:
         if _is_settled(found):
@@ -69,7 +69,7 @@ def answer_by_model(
     """Have a model answer from the sentences of the chain's view, even if facts would decide."""
     from tomplugin.answering.consulting import consulted
 
-    standpoint = Standpoint(view)
+    standpoint = Standpoint(view, has_model=True)
     _require_text(question, "question")
     try:
         query = _read(question, standpoint)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import groupby
 
 from langchain_core.language_models import BaseChatModel
@@ -12,7 +13,7 @@ from tomplugin.answering.findings import UNKNOWN, Answer
 from tomplugin.answering.matching import Passage
 from tomplugin.answering.moments import rewound
 from tomplugin.answering.options import claim, denies_knowledge, naming, polarity
-from tomplugin.answering.standpoint import Standpoint
+from tomplugin.answering.standpoint import NeedsModel, Standpoint
 from tomplugin.answering.terms import terms
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.percepts import Percept
@@ -47,7 +48,8 @@ def consulted(
     """Answer from the chain's sentences, or where no chain decides, from the whole story."""
     asked = None
     if query is not None:
-        standpoint, asked = _narrowed(query, standpoint)
+        with suppress(NeedsModel):
+            standpoint, asked = _narrowed(query, standpoint)
     elif not _ENGLISH.search(question) and _differ(standpoint):
         standpoint, asked = _narrowed_by_model(question, standpoint, model)
     events = standpoint.events
@@ -164,6 +166,8 @@ def _choice_in(reply: str, choices: Sequence[str]) -> str | None:
         fitting = [one for one in choices if polarity(one) == polarity(reply)]
     if not fitting:
         fitting = [labels[one] for one in labels if f"({one})" in reply]
+    if not fitting and not re.search("[a-z]", reply):  # a letter amid another script
+        fitting = [labels[one] for one in re.findall("[A-Z]+", reply) if one in labels]
     return fitting[0] if len(fitting) == 1 else naming(reply, choices) if reply else None
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from tomplugin.answering.findings import Finding
 from tomplugin.answering.matching import Matcher, Passage
-from tomplugin.answering.terms import sentences
+from tomplugin.answering.terms import sentences, terms
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.percepts import Percept
 from tomplugin.beliefs.views import View
@@ -20,7 +20,7 @@ _TITLE = re.compile(r"(?:mrs?|ms|miss|dr|doctor|prof|professor|sir|aunt|uncle|ca
 _NOT_OF_A_NAME = re.compile(r"'s\b|\b(?:and|or|of|in|to|that|is|was|will|not)\b")
 
 
-class NeedsMeaning(Exception):
+class NeedsModel(Exception):
     """Words alone do not settle the question, and a chat model is there to take it."""
 
 
@@ -35,7 +35,7 @@ class Standpoint:
     """Takes a view back to the moment that is asked about."""
     speaker: str | None = None
     """Only this person's words count."""
-    may_embed: bool = True
+    has_model: bool = False
     exacting: bool = False
     """A statement is being checked, so a loose likeness to a sentence is not enough."""
 
@@ -76,8 +76,8 @@ class Standpoint:
         return inner
 
     def matcher(self, *, by_meaning: bool = False, given: str = "") -> Matcher:
-        if by_meaning and not self.may_embed:
-            raise NeedsMeaning
+        if by_meaning and self.has_model:
+            raise NeedsModel
         return Matcher(self.root.passages, self.root.people, by_meaning=by_meaning, given=given)
 
     def cite(self, passages: Iterable[Passage]) -> tuple[Percept, ...]:
@@ -94,10 +94,15 @@ class Standpoint:
         meant = self._meant(name)
         if len(meant) > 1:
             raise UnknownNameError(f"{name!r} could be {' or '.join(map(repr, meant[:8]))}.")
+        if not meant and self.has_model and self._is_mentioned(name):
+            raise NeedsModel  # not mistyped: the reader did not take them for a person
         return meant[0] if meant else self.asker.person(name)
 
     def is_person(self, name: str) -> bool:
         return bool(self._meant(name))
+
+    def _is_mentioned(self, name: str) -> bool:
+        return any(set(terms(name)) <= passage.terms for passage in self.root.passages)
 
     def _meant(self, name: str) -> list[str]:
         key, people = fold(name), self.root._by_key

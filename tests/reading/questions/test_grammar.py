@@ -102,7 +102,7 @@ def test_depth_and_length_have_limits():
 
 
 def test_a_query_is_worded_as_a_question_about_the_world():
-    assert wording(Thinks("Ben", KEY)) == "Where is the key?"
+    assert wording(Thinks("Ben", KEY)) == "Where is the key now?"
     assert wording(KEY, Moment("first")) == "Where was the key at the beginning?"
     assert wording(Detail("what", "the code is")) == "What is the code?"
 

@@ -154,6 +154,7 @@ def peel(ask: Ask) -> tuple[tuple[str, ...], Ask]:
 def wording(ask: Ask, moment: Moment | None = None) -> str:
     """Word a query as a direct question, as one about the world is put to a model."""
     be, when = "is", ""
+    now = "" if moment else " now"  # without it, small models give the first place mentioned
     if moment and (moment.relation != "after" or moment.event):
         be = "was"
         when = " at the beginning" if moment.relation == "first" else f" {moment.relation}"
@@ -163,10 +164,10 @@ def wording(ask: Ask, moment: Moment | None = None) -> str:
             return f"Who {'had' if when else 'has'} {thing}{when}?"
         case Where(thing, level, by):
             where = {None: "Where", "place": "In which room"}.get(level, "In which container")
-            return f"{where} {f'did {by} put' if by else be} {thing}{when}?"
+            return f"{where} {f'did {by} put' if by else be} {thing}{when or ('' if by else now)}?"
         case Contents(container, people, supposed):
             verb = "should be" if supposed else be
-            return f"{'Who' if people else 'What'} {verb} in {container}{when}?"
+            return f"{'Who' if people else 'What'} {verb} in {container}{when or ('' if supposed else now)}?"
         case Detail("whether", text) | Statement(text):
             return f"Is it true that {text.rstrip('.')}?"
         case Detail(asking, text):
