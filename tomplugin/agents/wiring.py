@@ -72,6 +72,7 @@ class Node(RunnableCallable):
     ) -> None:
         super().__init__(run, arun, name=name, trace=False, recurse=False)
         self.settings = settings
+        self.__signature__ = inspect.signature(run)  # `inspect` cannot see through the property.
 
     @property
     def __call__(self) -> Callable[..., Any]:
@@ -89,9 +90,8 @@ class Node(RunnableCallable):
 
 
 def _input_schema(settings: Settings, builder: StateGraph[Any, Any, Any, Any] | None) -> Any:
-    key = blake2b(
-        f"{settings.setup!r}{settings.reader is None}".encode(), digest_size=6
-    ).hexdigest()
+    stated = repr((settings.setup, settings.reader is None))
+    key = blake2b(stated.encode(), digest_size=6).hexdigest()
     channels = builder.channels if builder else {}
     compact = channels.get(LOG) == LOG_CHANNEL or isinstance(channels.get("messages"), DeltaChannel)
     added: dict[str, Any] = {
