@@ -1,6 +1,6 @@
 """Pairs of random histories that differ only in what one agent's participant never perceived.
 
-    python -m benchmarks.pairs [PAIRS]
+    python -m benchmarks.pairs [PAIRS [FIRST_SEED]]
 
 Each history runs through a real graph with two agents in parallel, and has whispers, blind
 copies, channels, briefings, stories, edits, retractions, trimming and forks. All that Cleo's
@@ -195,16 +195,17 @@ class Watched:
 def main() -> None:
     """Print how many pairs differ, and fail if any does."""
     pairs = int(sys.argv[1]) if len(sys.argv) > 1 else 10_000
+    start = int(sys.argv[2]) if len(sys.argv) > 2 else 0
     graphs = [Watched(shared=False), Watched(shared=True)]
     differing, prompts = [], 0
-    for seed in range(pairs):
+    for done, seed in enumerate(range(start, start + pairs), 1):
         steps, graph = make_pair(seed, _STEPS[seed % len(_STEPS)]), graphs[seed % 2]
         first, second = graph.run(steps, 0), graph.run(steps, 1)
         prompts += len(first) // 2
         if first != second:
             differing.append(seed)
-        if seed % 250 == 249:
-            print(f"{seed + 1:,} pairs, {len(differing)} differing", file=sys.stderr)
+        if done % 250 == 0:
+            print(f"{done:,} pairs, {len(differing)} differing", file=sys.stderr)
     print(f"{len(differing)} of {pairs:,} pairs differ, over {prompts:,} paired prompts.")
     if differing:
         sys.exit(f"The first seeds: {differing[:10]}")

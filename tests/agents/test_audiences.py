@@ -268,3 +268,9 @@ def test_an_edit_that_only_a_silent_gate_read_keeps_its_audience_in_the_messages
 def test_an_unnamed_ai_message_does_not_follow_someone_who_has_left():
     state = Chat().send(say("Ana", "Hi."), leave("Ben"), AIMessage("Hello."))
     assert (texts(state, "Ben")[-1], texts(state, "Cleo")[-1]) == ("Ben left.", "Hello.")
+
+
+def test_an_agents_own_words_do_not_change_what_it_is_said_to_believe():
+    chat = Chat(gated(FakeModel("The code is 9."), "Cleo"))
+    state = chat.send(brief("Cleo", "The code is 4412."), say("Ana", "Code?"))
+    assert '"4412". Believed to be "9" by Ana, Ben.' in prompt_for(state, "Cleo")[0].text

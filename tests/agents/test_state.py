@@ -238,3 +238,10 @@ def test_a_newer_or_damaged_log_is_refused(line, words):
 def test_text_that_cannot_be_stored_is_refused():
     with pytest.raises(TomError):
         visible([say("Ana", "\ud800")], "Ana")
+
+
+def test_a_node_annotated_with_messages_state_can_join_a_belief_state_graph():
+    def greet(state: MessagesState):
+        return {"messages": [say("Ana", "Hi.")]}
+
+    assert texts(Chat(greet, gated(FakeModel(), "Cleo")).send(), "Ben") == ["Hi.", "Noted."]

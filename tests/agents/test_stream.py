@@ -79,3 +79,8 @@ def test_the_hosts_own_token_stream_works_as_without_the_gate(wrap):
     given = {"messages": [say("Ana", "Hi.")]}
     stream = chat.graph.stream(given, chat.config, stream_mode="messages", subgraphs=True)
     assert "".join(message.text for _, (message, _) in stream) == "Good day."
+
+
+def test_the_tokens_of_a_model_with_tools_are_held_back():
+    chat = Chat(gated(FakeModel("Good day.").bind(tools=[]), "Cleo"))
+    assert [m.text for m in watch(chat, "Ben", say("Ben", "Hi."))] == ["Hi.", "Good day."]

@@ -56,6 +56,9 @@ class Callee:
         self.runnable = _stateless(agent)
         self.is_graph = isinstance(_unbound(self.runnable), Pregel)
         self.is_model = isinstance(_unbound(self.runnable), BaseChatModel)
+        bound = getattr(self.runnable, "kwargs", {})
+        self.only_speaks = self.is_model and not {"tools", "functions"} & set(bound)
+        """Every token is part of the reply: none can turn out to belong to a tool call."""
         nodes = getattr(_unbound(self.runnable), "nodes", {}).values() if self.is_graph else ()
         tools = (getattr(node.bound, "tools_by_name", {}) for node in nodes)
         self._direct = {name for some in tools for name, tool in some.items() if tool.return_direct}

@@ -169,8 +169,7 @@ class Gate(Node):
         config = ensure_config(None if self._saves_drafts(given) else given)
         if self._checks:
             config["tags"] = [*config["tags"], TAG_NOSTREAM]
-        # An agent's tokens are not shown to viewers: until a call ends, it may be a tool call.
-        live = self._callee.is_model and not self._checks
+        live = self._callee.only_speaks and not self._checks
         watchers = [opening.turn.participant, *opening.perceivers] if live else []
         config["metadata"] = {**config["metadata"], LIVE: watchers}
         if self._callee.is_graph:

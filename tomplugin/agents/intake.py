@@ -52,7 +52,7 @@ class Intake:
                     self._record(message, message.id or "")
         self._declare(None)
 
-    def speak(self, message: BaseMessage, address: Address, work: Work, role: str = "ai") -> None:
+    def speak(self, message: BaseMessage, address: Address, work: Work) -> None:
         """Record an agent's reply."""
         tracker, id, content = self._tracker(), message.id or "", spoken(message)
         tracker.say(
@@ -67,7 +67,7 @@ class Intake:
         if content != message.content:
             work = work.model_copy(update={"reply": dump_message(message)})
         fields = {"message": id, "digest": digest(message), **_content(content)}
-        self._ledger.add(id, "say", role=role, work=work, **fields)
+        self._ledger.add(id, "say", role="ai", work=work, **fields)
 
     def act(self, action: Action, id: str, message: str | None, work: Work) -> None:
         """Record something that an agent did by a tool."""
@@ -105,8 +105,8 @@ class Intake:
         id += blake2b(setup.model_dump_json().encode(), digest_size=6).hexdigest()
         scene = tracker.world.scene
         placed = set(map(fold, (*scene.whereabouts, *scene.last_place)))
-        arriving = {fold(one): one for one in reversed(setup.participants or setup.agents)}
-        if people := tuple(one for key, one in reversed(arriving.items()) if key not in placed):
+        present = setup.participants or setup.agents
+        if people := tuple(one for one in present if fold(one) not in placed):
             place = None if scene.whereabouts else HERE
             tracker.record([Enter(people=people, place=place, text="")], id=id)
         for absent in _introduce(tracker, setup.agents, id):

@@ -6,7 +6,7 @@ from typing import Annotated, Any, NotRequired, cast
 
 from langchain_core.messages import AnyMessage, BaseMessage, convert_to_messages
 from langgraph.channels import DeltaChannel
-from langgraph.graph.message import _messages_delta_reducer
+from langgraph.graph.message import _messages_delta_reducer, add_messages
 from typing_extensions import TypedDict
 
 from tomplugin.errors import InputError
@@ -22,12 +22,21 @@ def _extend(log: list[str], writes: Sequence[list[str]]) -> list[str]:
     return list(dict.fromkeys(chain(log, *writes)))
 
 
+class _Messages(DeltaChannel[list[AnyMessage]]):
+    """Compact `messages`, which a node annotated with `MessagesState` may share."""
+
+    __slots__ = ()
+
+    def __eq__(self, other: object) -> bool:
+        return super().__eq__(other) or getattr(other, "operator", None) is add_messages
+
+
 LOG_CHANNEL: DeltaChannel[list[str]] = DeltaChannel(
     _extend, snapshot_frequency=_WRITES_PER_SNAPSHOT
 )
 QUICK_LOG_CHANNEL: DeltaChannel[list[str]] = DeltaChannel(_extend, snapshot_frequency=50)
 """For a state whose every checkpoint holds all of `messages` anyway. It is quicker to load."""
-MESSAGES_CHANNEL: DeltaChannel[list[AnyMessage]] = DeltaChannel(
+MESSAGES_CHANNEL = _Messages(
     cast(Any, _messages_delta_reducer), snapshot_frequency=_WRITES_PER_SNAPSHOT
 )
 

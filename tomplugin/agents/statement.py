@@ -73,7 +73,7 @@ class Statement:
         return lines[::-1]
 
     def _line(self, view: View, key: Key) -> str | None:
-        belief = view.at_their_word().belief(*key)
+        belief = view.belief(*key)
         if belief is None or belief.value == HERE:
             return None
         is_person = key[0] in map(fold, self._people)
