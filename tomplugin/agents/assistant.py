@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal, NotRequired
+from typing import Annotated, Any, NotRequired
 
 from langchain.agents import create_agent
 from langchain_core.language_models import BaseChatModel
@@ -21,7 +21,6 @@ from tomplugin.agents.looking import tracker_from_state
 from tomplugin.agents.node import BeliefNode
 from tomplugin.agents.planning import messages_tool
 from tomplugin.agents.recall import ChromaRecall
-from tomplugin.agents.secrets import secret_check
 from tomplugin.agents.state import BeliefState
 from tomplugin.agents.tools import belief_tools, reports
 from tomplugin.agents.tools.building import bounded
@@ -70,7 +69,6 @@ def shared_assistant(
     name: str = "Aide",
     participants: messages.Names = (),
     recall: ChromaRecall | None = None,
-    on_secret: Literal["block", "retry", "interrupt"] | None = "retry",
     claims: bool = False,
     planning: bool = False,
     checkpointer: Checkpointer = None,
@@ -79,7 +77,7 @@ def shared_assistant(
 
     With no model it still catches people up, points out stale beliefs and answers questions
     from the beliefs. `claims` adds the claim tool and check, and `planning` the tool that finds
-    the fewest messages. `on_secret` is what the secret check does, or `None` for no check.
+    the fewest messages.
     """
     declared = (*people, name) if (people := messages.names(participants)) else None
     agent: Any = _without_a_model
@@ -90,8 +88,6 @@ def shared_assistant(
         system = prompt("assistant", name=name)
         agent = create_agent(chat_model(model), tools, system_prompt=system, middleware=[bounded])
         checks += [claim_check()] * claims
-    if on_secret is not None:
-        checks.append(secret_check(on_secret))
 
     def desk(state: AssistantState) -> dict[str, Any] | None:
         if (post := state.get("post")) is None:

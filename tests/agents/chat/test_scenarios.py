@@ -56,6 +56,8 @@ def test_json_and_mappings_are_read(read):
         ("people: [Ben, {name: Ana, script: [{say: Hi, to: }]}]", "`to` names nobody"),
         ("people: [Ben, {name: Ana, script: [{say: Hi, to: []}]}]", "`to` names nobody"),
         ("people: [{name: Ana, script: [{to: Ana}]}]", "need something to `say`"),
+        ("people: [{name: Ana, script: [{say: Hello, all of you}]}]", "`all of you`.*comma"),
+        ("people:\xa0[Ana]\nturns: 2", "no-break spaces"),
         ("people: &a [*a]", "aliases"),
         ("people: " + "[" * 600, "nests too deep"),
     ],

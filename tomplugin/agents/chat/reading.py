@@ -14,7 +14,9 @@ from tomplugin.agents.chat.scenario import Alteration, Happening, Persona, Scena
 from tomplugin.errors import InputError
 from tomplugin.reading.formats import read_text
 
-_PARTS = (Scenario, Persona, Step, Alteration, Happening)
+_KEYS = [
+    key for part in (Scenario, Persona, Step, Alteration, Happening) for key in part.model_fields
+]
 _NODES = 200_000
 """With every alias written out, since a few lines of aliases can stand for billions."""
 
@@ -49,6 +51,8 @@ def _parsed(text: str, name: str) -> tuple[yaml.Node | None, Any]:
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         hint = "Indent with spaces, and quote any text that holds a colon or starts with a quote."
+        if "\xa0" in text:
+            hint = "It holds no-break spaces, as from a web page. Replace them with plain ones."
         raise InputError(f"{name}{line}: not YAML: {error.problem}. {hint}") from None
     except (yaml.YAMLError, RecursionError):
         raise InputError(f"{name} is not YAML: it has control codes, or nests too deep.") from None
@@ -76,12 +80,14 @@ def _check_nodes(root: yaml.Node, name: str) -> None:
                     raise InputError(f"{name}, line {line}: `{key.value}` is given twice.")
                 keys.add(str(key.value))
                 waiting.append(value)
-            # A blank key is as good as absent, unless that would make a whisper public.
-            node.value = [(k, v) for k, v in node.value if k.value == "to" or not _is_null(v)]
+            node.value = [pair for pair in node.value if not _is_left_blank(*pair)]
     raise InputError(f"{name} has more than {_NODES:,} values, with its aliases written out.")
 
 
-def _is_null(node: yaml.Node) -> bool:
+def _is_left_blank(key: yaml.Node, node: yaml.Node) -> bool:
+    """Whether a key is as good as absent. It is not if that would make a whisper public."""
+    if key.value not in _KEYS or key.value in ("to", "secret"):
+        return False
     is_bare = isinstance(node, yaml.ScalarNode) and node.style is None
     return is_bare and node.value in ("", "~", "null")
 
@@ -91,9 +97,9 @@ def _explained(error: ValidationError, name: str, root: yaml.Node | None) -> str
     problem = next((one for one in problems if one["type"] == "extra_forbidden"), problems[0])
     path, cause = problem["loc"], problem["msg"].removeprefix("Value error, ").rstrip(".") + "."
     if problem["type"] == "extra_forbidden":
-        known = [field for part in _PARTS for field in part.model_fields if field != path[-1]]
+        known = [key for key in _KEYS if key != path[-1]]
         near = get_close_matches(str(path[-1]).lower(), known, n=1)
-        hint = f"Did you mean `{near[0]}`?" if near else "Quote any text that holds a colon."
+        hint = f"Did you mean `{near[0]}`?" if near else "Quote any text with a colon or comma."
         cause = f"There is no such key here. {hint}"
     elif problem["type"] == "string_type":
         cause = "Expected text. Quote any text that holds a colon."

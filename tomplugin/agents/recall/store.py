@@ -95,8 +95,9 @@ class Store:
     def _connected(self) -> "ClientAPI":
         if self._client is None:
             import chromadb
+            from chromadb.config import Settings
 
-            settings = chromadb.Settings(anonymized_telemetry=False)
+            settings = Settings(anonymized_telemetry=False)
             if self._url is not None:
                 self._client = chromadb.HttpClient(self._url, settings=settings)
             else:
@@ -155,5 +156,10 @@ def _checked_url(url: str) -> str:
 def _temporary_folder() -> Path:
     """Chroma allows one in-memory client a process, which is left for the host's own use."""
     folder, owner = tempfile.mkdtemp(prefix="tomplugin-recall-"), os.getpid()
-    atexit.register(lambda: os.getpid() == owner and shutil.rmtree(folder, ignore_errors=True))
+
+    @atexit.register
+    def remove() -> None:
+        if os.getpid() == owner:  # A forked child leaves it to its parent.
+            shutil.rmtree(folder, ignore_errors=True)
+
     return Path(folder)
