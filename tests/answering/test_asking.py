@@ -146,6 +146,11 @@ def test_part_of_a_name_will_do_unless_it_is_shared():
         tracker.ask("Does Mei know the code?")
 
 
+def test_a_choice_that_only_resembles_the_story_is_not_taken(story):
+    choices = ["a brass key ring", "a cake"]
+    assert story.ask("What did Ana buy?", choices).text == "unknown"
+
+
 def test_a_thing_is_never_guessed(story):
     assert "Did you mean 'key'" in story.ask("Where is the kye?").reason
     story.change("red ball", "location", "box", by="Ana")

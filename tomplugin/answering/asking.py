@@ -53,7 +53,7 @@ def answer(
     except (QuestionError, NeedsModel):
         pass
     else:
-        if _is_settled(found):
+        if _is_settled(found, view):
             return found
     return answer_by_model(question, view, given, model, filter_by_question=filter_by_question)
 
@@ -160,8 +160,9 @@ def _worded(found: Finding, standpoint: Standpoint) -> Answer:
     )
 
 
-def _is_settled(found: Answer) -> bool:
+def _is_settled(found: Answer, view: View) -> bool:
     """A model is no help where a fact decides, or where it is plain why someone cannot know."""
     if found.text == UNKNOWN:
         return found.source == "beliefs" and bool(found.evidence)
-    return found.source == "beliefs" or options.polarity(found.text) is not None
+    who_heard_what = found.chain != view.chain and options.polarity(found.text) is not None
+    return found.source == "beliefs" or who_heard_what

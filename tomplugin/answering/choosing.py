@@ -9,9 +9,11 @@ from tomplugin.answering import details, rivals, statements
 from tomplugin.answering.absences import explained
 from tomplugin.answering.engine import evaluate
 from tomplugin.answering.findings import NO, YES, Finding
+from tomplugin.answering.matching import LITERAL
 from tomplugin.answering.options import (
     claim,
     denies_knowledge,
+    distinctive,
     is_bare,
     is_summary,
     naming,
@@ -56,11 +58,17 @@ def chosen(
     denials = [choice for choice in choices if denies_knowledge(choice)]
     accounts = [choice for choice in choices if choice not in denials]
     if isinstance(ask, Knows):
+        if denials and isinstance(ask.about, Where | Contents):
+            knows = evaluate(ask, standpoint, moment)
+            if knows.text == NO:  # an outdated belief is not knowledge
+                return replace(knows, text=_denial(denials, knows, standpoint.of(ask.person)))
         standpoint, ask = standpoint.of(ask.person), ask.about
     if not accounts:
         found = _if_heard(subject_of(ask), None, ask, standpoint)
     elif isinstance(ask, Who):
         found = _by_facts(ask, accounts, standpoint, moment)
+    elif isinstance(ask, Detail) and not standpoint.view.chain:
+        found = _in_so_many_words(ask, accounts, standpoint, moment)
     elif denials and len(accounts) == 1:
         found = _one_account(ask, accounts[0], standpoint, moment)
     elif is_summary(accounts):
@@ -78,6 +86,22 @@ def chosen(
     if not found.reason and accounts and not isinstance(ask, Who):
         found = explained(found, _known(ask, accounts, standpoint.root, moment), standpoint)
     return replace(found, text=_denial(denials, found, standpoint))
+
+
+def _in_so_many_words(
+    ask: Detail, choices: Sequence[str], standpoint: Standpoint, moment: Moment | None
+) -> Finding:
+    """With no mind to ask, a choice that only resembles the story would be a guess."""
+    matcher, own = standpoint.matcher(), distinctive(choices)
+    stated = [
+        choice
+        for choice in choices
+        if max(matcher.each(choice, standpoint.passages, own[choice]), default=0.0) >= LITERAL
+    ]
+    found = _by_facts(ask, choices, standpoint, moment)
+    if stated:
+        found = _latest(ask, choices, standpoint, moment, forced=False)
+    return found if found.source == "beliefs" or found.text in stated else Finding(None)
 
 
 def _one_account(ask: Ask, account: str, standpoint: Standpoint, moment: Moment | None) -> Finding:

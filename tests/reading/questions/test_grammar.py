@@ -83,6 +83,8 @@ def test_options_may_be_written_into_the_question():
         "Purple monkey dishwasher",
         "Why did Ben leave?",
         "How does Ana feel?",
+        "What does Ana do next?",
+        "Why does Ana say this?",
         "Where does Ben think?",
         "Where do Ana and Ben think the key is?",
         "¿Dónde está la llave?",

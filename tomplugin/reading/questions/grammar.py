@@ -135,6 +135,10 @@ class _Parser:
         """Refuse a question about the world that turns on feelings, motives or meanings."""
         if isinstance(ask, Detail | Statement) and re.search(w.UNDECIDED, self.framed.core, re.I):
             return None
+        if isinstance(ask, Detail) and re.search(r"\bdo\b", ask.text):
+            return None  # what someone does turns on what they want
+        if isinstance(ask, Statement) and p.EMBEDDED.fullmatch(ask.text):
+            return None  # "is what she says true"
         return None if isinstance(ask, Detail) and ask.asking == "why" else ask
 
     def _who(self, clause: str) -> Ask | None:
@@ -152,6 +156,8 @@ class _Parser:
         if (mind := p.MIND.fullmatch(text)) and (person := self._person(mind, strict)):
             if self.depth and (mind["perceive"] or mind["say"]) and not asking:
                 return None  # "Ana saw a fox" is one more thing that happened
+            if asking == "why" and not mind["think"]:
+                return None
             if asking == "what" and mind["ignore"] and not mind["rest"]:
                 return Missed(person, Topic(""))
             self._note_first(mind)
@@ -178,7 +184,9 @@ class _Parser:
         if not self.is_person(name):
             named = self.depth == 0 or all(word[0].isupper() for word in name.split())
             named = named or (" " not in name and not p.ANYONE.fullmatch(name))
-            if strict or not named or p.NOT_A_NAME.search(name):
+            words = name.split()
+            runs_on = any(self.is_person(" ".join(words[:n])) for n in range(1, len(words) - 1))
+            if strict or not named or runs_on or p.NOT_A_NAME.search(name):
                 return None
         self.last = name
         return name

@@ -164,7 +164,8 @@ def wording(ask: Ask, moment: Moment | None = None) -> str:
             return f"Who {'had' if when else 'has'} {thing}{when}?"
         case Where(thing, level, by):
             where = {None: "Where", "place": "In which room"}.get(level, "In which container")
-            return f"{where} {f'did {by} put' if by else be} {thing}{when or ('' if by else now)}?"
+            asked = f"did {by} put {thing}" if by else f"{be} {thing}{now}"
+            return f"{where} {asked}{when}?"
         case Contents(container, people, supposed):
             verb = "should be" if supposed else be
             return f"{'Who' if people else 'What'} {verb} in {container}{when or ('' if supposed else now)}?"

@@ -79,6 +79,7 @@ INFORMATION = _any(
 )
 UNDECIDED = _any(
     "feel, feels, felt, feeling, feelings, emotion, emotions, mood, want, wants, intend, intends, "
-    "intention, mean, means, meant, react, reacts, reaction, attitude, persuade, convince"
+    "intention, mean, means, meant, react, reacts, reaction, attitude, persuade, convince, "
+    "purpose, hope, hopes, prepare, likely, possibly, probably, do next, appropriate, inappropriate"
 )
 """Matters that beliefs do not decide."""
