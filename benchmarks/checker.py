@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tomplugin.errors import InputError
-from tomplugin.evaluation.formalisation_data import load_puzzles
+from tomplugin.evaluation.formalisation.puzzles import load_puzzles
 from tomplugin.logic import check
 
 SAMPLE = 100

@@ -16,9 +16,9 @@ from typing import Any
 import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-from tomplugin.evaluation.formalisation import Style, figures, messages, read
-from tomplugin.evaluation.formalisation_data import LabelledPuzzle, load_puzzles
-from tomplugin.evaluation.formalisation_tuning import target
+from tomplugin.evaluation.formalisation.arms import Style, figures, messages, read
+from tomplugin.evaluation.formalisation.puzzles import LabelledPuzzle, load_puzzles
+from tomplugin.evaluation.formalisation.tuning import target
 
 STYLES: tuple[Style, ...] = ("direct", "symbolic")
 BATCH = 4

@@ -9,7 +9,7 @@ import sys
 import time
 from collections import defaultdict
 
-from tomplugin.evaluation.planning_suite import layered_task, suite
+from tomplugin.evaluation.planning.suite import layered_task, suite
 from tomplugin.planning import Plan, Scene, Task, plan
 from tomplugin.planning.search import Budget, best_first
 from tomplugin.planning.space import Space, State

@@ -8,7 +8,7 @@ from support.eager import Eager
 from support.stage import READINGS, Stage, fewest_steps, succeeds
 
 from tomplugin.beliefs.actions import Change, Enter, Leave
-from tomplugin.evaluation.planning_suite import layered_task, suite
+from tomplugin.evaluation.planning.suite import layered_task, suite
 from tomplugin.planning import Goal, IllegalStepError, ImpossibleError, Scene, Task, plan
 from tomplugin.planning.space import Space
 

@@ -8,7 +8,7 @@ import typer
 
 from tomplugin.cli.terminal import plain
 from tomplugin.errors import InputError
-from tomplugin.evaluation.planning_suite import suite
+from tomplugin.evaluation.planning.suite import suite
 from tomplugin.planning.planner import BUDGET, plan
 from tomplugin.reading.formats import read_text
 from tomplugin.tracker import Tracker

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from tomplugin.cli.terminal import plain
-from tomplugin.evaluation import formalisation_tuning as tuning
-from tomplugin.evaluation.formalisation_data import load_puzzles
+from tomplugin.evaluation.formalisation import tuning
+from tomplugin.evaluation.formalisation.puzzles import load_puzzles
 
 command = typer.Typer(
     help="Export fine-tuning data for puzzles, and submit and follow a job.", no_args_is_help=True

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
@@ -17,7 +16,7 @@ from tomplugin.evaluation.tracked import tracked_outcomes
 from tomplugin.tracker import Tracker
 
 # Each has `recognises(path) -> bool` and `evaluate(path, options) -> list[Report]`.
-_OTHER_FORMATS = ("tomplugin.evaluation.formalisation", "tomplugin.evaluation.planning")
+_OTHER_FORMATS = ("tomplugin.evaluation.formalisation.arms", "tomplugin.evaluation.planning.arms")
 
 
 def evaluate(paths: Sequence[Path], options: Options) -> Iterator[Report]:
@@ -86,7 +85,7 @@ def _tombench_files(folder: Path) -> list[Path]:
 
 
 def _other_format(path: Path) -> ModuleType | None:
-    modules = (import_module(name) for name in _OTHER_FORMATS if find_spec(name))
+    modules = map(import_module, _OTHER_FORMATS)
     return next((module for module in modules if path.is_file() and module.recognises(path)), None)
 
 

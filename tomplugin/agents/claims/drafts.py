@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Literal
 
 from tomplugin.agents.checks import Check, Draft, Verdict
-from tomplugin.agents.claims_judging import MIND, judge_claim, names_in
+from tomplugin.agents.claims.judging import MIND, judge_claim, names_in
 from tomplugin.errors import InputError
 from tomplugin.prompting import prompt
 

@@ -6,8 +6,8 @@ import pytest
 
 from tomplugin.cli.main import main
 from tomplugin.errors import InputError, ModelError
-from tomplugin.evaluation.formalisation_data import LabelledPuzzle
-from tomplugin.evaluation.formalisation_tuning import follow, submit, training_data
+from tomplugin.evaluation.formalisation.puzzles import LabelledPuzzle
+from tomplugin.evaluation.formalisation.tuning import follow, submit, training_data
 
 pytestmark = pytest.mark.filterwarnings("ignore:deprecated:DeprecationWarning")
 

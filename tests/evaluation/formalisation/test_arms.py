@@ -6,8 +6,8 @@ from support.models import FakeModel
 
 from tomplugin.cli.main import main
 from tomplugin.errors import InputError, ModelError
-from tomplugin.evaluation import formalisation
-from tomplugin.evaluation.formalisation_data import load_puzzles
+from tomplugin.evaluation.formalisation import arms
+from tomplugin.evaluation.formalisation.puzzles import load_puzzles
 from tomplugin.evaluation.options import Options
 
 PREMISE = "There are two people. It is announced that Ana is tired."
@@ -34,7 +34,7 @@ def test_the_four_arms_are_scored_beside_the_key_free_ones(puzzles):
     )
     scores = {
         report.arm: (*report.figures.values(), report.totals["accuracy"].rate)
-        for report in formalisation.evaluate(puzzles, options)
+        for report in arms.evaluate(puzzles, options)
     }
     assert scores == {
         "key-free": (1, 1, 1),
@@ -49,13 +49,13 @@ def test_the_four_arms_are_scored_beside_the_key_free_ones(puzzles):
 
 def test_one_failed_call_is_a_miss_and_nothing_but_failures_is_an_error(puzzles):
     flaky = Options(tuned_direct=FakeModel(TimeoutError(), "FALSE"))
-    assert formalisation.evaluate(puzzles, flaky)[-1].errors == {"ModelError": 1}
+    assert arms.evaluate(puzzles, flaky)[-1].errors == {"ModelError": 1}
     with pytest.raises(ModelError):
-        formalisation.evaluate(puzzles, Options(model=FakeModel(TimeoutError())))
+        arms.evaluate(puzzles, Options(model=FakeModel(TimeoutError())))
 
 
 def test_auc_needs_both_labels():
-    assert "AUC" not in formalisation.figures([True, None], [True, True])
+    assert "AUC" not in arms.figures([True, None], [True, True])
 
 
 @pytest.mark.parametrize("separator", ",;\t")
@@ -67,7 +67,7 @@ def test_a_spreadsheet_is_read(tmp_path, separator):
     ]
     path = tmp_path / "puzzles.csv"
     path.write_text("\r\n".join(map(separator.join, rows)), encoding="utf-8-sig")
-    assert formalisation.recognises(path)
+    assert arms.recognises(path)
     assert [puzzle[:3] for puzzle in load_puzzles(path)] == [(PREMISE, "Ana is tired.", True)]
 
 
@@ -97,6 +97,6 @@ def test_training_data_has_the_prompt_of_the_evaluation(puzzles, capsys, flags, 
     with pytest.raises(SystemExit, match="0"):
         main(["tune", "export", str(puzzles), *flags])
     first, _ = (json.loads(line)["messages"] for line in capsys.readouterr().out.splitlines())
-    sent = formalisation.messages("direct" if flags else "symbolic", load_puzzles(puzzles)[0])
+    sent = arms.messages("direct" if flags else "symbolic", load_puzzles(puzzles)[0])
     assert [message["role"] for message in first] == ["system", "user", "assistant"]
     assert [message["content"] for message in first] == [*(m.text for m in sent), reply]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 
 from tomplugin.errors import InputError, ModelError
 from tomplugin.evaluation.cases import stem
-from tomplugin.evaluation.formalisation_data import LabelledPuzzle, holds_puzzles, load_puzzles
+from tomplugin.evaluation.formalisation.puzzles import LabelledPuzzle, holds_puzzles, load_puzzles
 from tomplugin.evaluation.options import Options
 from tomplugin.evaluation.scores import Outcome, Report
 from tomplugin.logic import check_claim

@@ -13,8 +13,8 @@ from langchain_core.messages import AIMessage, convert_to_openai_messages
 from openai.types.fine_tuning import FineTuningJob
 
 from tomplugin.errors import InputError, ModelError
-from tomplugin.evaluation.formalisation import Style, messages
-from tomplugin.evaluation.formalisation_data import LabelledPuzzle
+from tomplugin.evaluation.formalisation.arms import Style, messages
+from tomplugin.evaluation.formalisation.puzzles import LabelledPuzzle
 from tomplugin.models import model_errors
 
 _TIMEOUT_SECONDS = 120.0

@@ -7,13 +7,10 @@ from langchain_core.tools import BaseTool, ToolException, tool
 from langgraph.prebuilt import ToolNode
 
 from tomplugin import logic
-from tomplugin.agents.claims_drafts import claim_check
-from tomplugin.agents.claims_judging import Judgement, judge_claim
+from tomplugin.agents.claims.judging import judge_claim
 from tomplugin.agents.turn import running_turn
 from tomplugin.errors import InputError, TomError
 from tomplugin.prompting import prompt
-
-__all__ = ["Judgement", "claim_check", "claim_node", "claim_tool", "judge_claim"]
 
 TOOL_LIMITS = logic.Limits(states=200)
 """A tool's answer goes into a prompt, so it lists few states."""

@@ -1,0 +1,1 @@
+"""Labelled logic puzzles: reading them, scoring models on them, and fine-tuning."""

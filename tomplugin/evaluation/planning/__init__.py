@@ -1,0 +1,1 @@
+"""Planning tasks: a seeded suite, and scoring the planner or a model on it."""
