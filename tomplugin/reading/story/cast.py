@@ -1,21 +1,15 @@
-"""Who and what a noun phrase refers to: names, roles, pronouns and shortened mentions."""
+"""Whom a noun phrase means: names, roles, pronouns and shortened mentions."""
 
 from collections.abc import Iterable
-from itertools import islice
 
 from tomplugin.beliefs.names import fold
 from tomplugin.limits import NAME_CHARACTERS
 from tomplugin.reading.story.chunks import Noun
 from tomplugin.reading.story.lexicon import (
     GIVEN_NAMES,
-    GRAMMAR,
-    HOLDERS,
-    MODIFIERS,
     NAMES,
     NOUNS,
     PERSON_NOUNS,
-    is_abstract,
-    is_adverb,
     singular,
 )
 
@@ -26,18 +20,7 @@ _GENDERS = {
 }
 _THEY = ("they", "them", "their", "themselves", "both", "each other", "neither", "all")
 _EVERYONE = ("everyone", "everybody", "everyone else", "everybody else", "we", "us")
-_IT = ("it", "them", "they", "this", "that", "one", "both", "these", "those")
 _FULL_TITLES = {"dr": "doctor", "prof": "professor", "capt": "captain", "sgt": "sergeant"}
-_TRANSPARENT = NOUNS["part"] | NOUNS["portion"]
-_TELLING = {"old", "new", "big", "small", "little", "tiny", "huge", "last", "empty"}
-_ORNAMENTS = (MODIFIERS["describing"] - _TELLING) | {"and"}
-
-
-def core(noun: Noun) -> Noun:
-    """Look through "the top of", "both of" and the like, to the noun that matters."""
-    while noun.of and (noun.head in _TRANSPARENT or noun.pronoun or noun.of.pronoun):
-        noun = noun.of
-    return noun
 
 
 def words_of(name: str) -> frozenset[str]:
@@ -229,126 +212,3 @@ class People:
             if gender := _GENDERS.get(first) or _GENDERS.get(key.rpartition(" ")[2]):
                 self._genders[name] = gender
         return self.names[key]
-
-
-class Things:
-    """The things and places met so far, and which of them a mention means."""
-
-    def __init__(self, people: People) -> None:
-        self.people = people
-        self.focus: str | None = None
-        """What "it" is taken to mean."""
-        self.container: str | None = None
-        self.attributes: dict[str, str] = {}
-        """What was last said of a thing, other than where it is."""
-        self.led: str | None = None
-        """What "took command" is taken to be about."""
-        self.places: set[str] = set()
-        self.locations: dict[str, str | None] = {}
-        self._names: dict[str, str] = {}
-        self._owners: dict[str, str] = {}
-        self._by_word: dict[str, dict[str, None]] = {}
-
-    def of(self, noun: Noun | None, besides: str | None = None) -> str | None:
-        """The name of the thing that a phrase means, or `None` if it is no thing."""
-        if noun is None:
-            return None
-        noun = core(noun)
-        if noun.pronoun:
-            return self.focus if noun.word in _IT else None
-        generic = noun.head in NOUNS["stand-in"] and noun.determiner in (
-            "the",
-            "this",
-            "its",
-            "those",
-        )
-        if generic and self.focus and noun.head not in self._by_word:
-            return self.focus
-        if noun.of and (inside := self._names.get(fold(noun.of.name))):
-            if noun.head in words_of(self.locations.get(inside) or ""):
-                return inside
-        name = self.name(noun)
-        if name is None or name in self.people:
-            return None
-        owner = self.people.owner(noun)
-        known = self._names.get(fold(name))
-        if known is None and noun.determiner not in ("a", "an", "another"):
-            known = self._fuller(name, noun, besides)
-        if known and owner and self._owners.get(known, owner) != owner:
-            name = f"{owner}'s {noun.name}"
-            known = self._names.get(fold(name))
-        known = self.add(known or name)
-        if owner:
-            self._owners.setdefault(known, owner)
-        return known
-
-    def owner(self, thing: str) -> str | None:
-        """The person whose a thing was said to be."""
-        owner = self._owners.get(thing)
-        return owner if owner and owner in self.people else None
-
-    def notice(self, noun: Noun, handled: bool = False) -> None:
-        """Let a passing mention of a thing be what a later "it" means."""
-        noun = core(noun.of if noun.of and noun.word in GRAMMAR["number"] else noun)
-        counted = noun.determiner or noun.head != noun.word
-        if noun.pronoun or noun.proper or not counted or noun.head in PERSON_NOUNS:
-            return
-        if self.is_place(noun) or noun.head in NOUNS["opening"] or not (thing := self.of(noun)):
-            return
-        if noun.head in HOLDERS and not noun.of:
-            self.container = thing
-            self.focus = thing if handled else self.focus
-        elif handled or thing in self.locations or self.focus not in self.locations:
-            self.focus = thing
-
-    def name(self, noun: Noun) -> str | None:
-        """A phrase's own words as a name."""
-        if noun.pronoun or (is_abstract(noun.head) and "_" not in noun.word):
-            return None
-        words = noun.name.split()
-        while len(words) > 1 and (words[0].rstrip(",") in _ORNAMENTS or is_adverb(words[0])):
-            del words[0]
-        name = " ".join(words)
-        if noun.of and not noun.of.pronoun:
-            article = "the " if noun.of.determiner == "the" else ""
-            name = f"{name} of {article}{self.name(noun.of) or noun.of.name}"
-        if noun.owner or (noun.determiner == "my" and self.people.speaker):
-            name = f"{self.people.owner(noun)}'s {name}"
-        return name if len(name) <= NAME_CHARACTERS else None
-
-    def add(self, name: str) -> str:
-        """Note a thing, and return its name as first written."""
-        name = self._names.setdefault(fold(name), name)
-        for word in words_of(name):
-            mentions = self._by_word.setdefault(word, {})
-            mentions.pop(name, None)
-            mentions[name] = None
-        return name
-
-    def is_place(self, noun: Noun) -> bool:
-        """Whether a phrase names somewhere that people can be."""
-        noun = core(noun)
-        if noun.pronoun:
-            return False
-        if fold(self.name(noun) or "") in self.places:
-            return True
-        head = noun.word if noun.word[0].isalpha() else noun.name.split()[0].lower()
-        head = singular(head.rpartition("_")[2])
-        return head in NOUNS["place"] and head not in NOUNS["surface"]
-
-    def _fuller(self, name: str, noun: Noun, besides: str | None) -> str | None:
-        words = words_of(name)
-        plain = words_of(noun.name) - MODIFIERS["describing"]
-        for other in islice(reversed(self._by_word.get(singular(noun.word), {})), _RECENT):
-            parts = [singular(part.split()[-1].lower()) for part in other.split(" of ") if part]
-            heads = parts if parts[0] in HOLDERS else parts[:1]
-            theirs = words_of(other)
-            if other != besides and singular(noun.word) in heads:
-                if words <= theirs or (plain == theirs and (noun.owner or not noun.of)):
-                    return other
-        shortened = self.focus and len(name) > 3 and self.focus.endswith(name)
-        return (
-            self.focus
-            if shortened and self.focus != besides and "_" not in str(self.focus)
-            else None
-        )

@@ -127,6 +127,8 @@ def _tag(tokens: list[Token], index: int, names: Container[str]) -> str:
     if singular(word) in KNOWN_NOUNS or word in ADJECTIVES or word in NOUNS["weather"]:
         return ""
     own = inflection(word)
+    if following == "of":
+        return ""
     if word != singular(word) and following in ("are", "were", "have", "cost"):
         return ""
     return "name" if not own or (own.form == "base" and (acts or following in ("and", ","))) else ""

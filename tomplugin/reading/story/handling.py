@@ -5,7 +5,6 @@ from tomplugin.beliefs.facts import HERE, LOCATION, Fact
 from tomplugin.beliefs.names import fold
 from tomplugin.limits import NAME_CHARACTERS
 from tomplugin.reading.story.beats import Beat
-from tomplugin.reading.story.cast import core
 from tomplugin.reading.story.chunks import Noun
 from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.lexicon import (
@@ -19,6 +18,7 @@ from tomplugin.reading.story.lexicon import (
 )
 from tomplugin.reading.story.stage import Stage
 from tomplugin.reading.story.statements import kind_of, packed, source, stated
+from tomplugin.reading.story.things import core
 
 _LOOKBACK = 6
 _NOT_WORKED_ON = NOUNS["opening"] | HOLDERS | PERSON_NOUNS

@@ -49,7 +49,7 @@ _ADVERB = re.compile(r".{2,}(?:ous|ful|[^s]al|ed|ing|ent|ant|t|ive|less|ate|[a-z
 TAGS = {word: tag for tag, words in GRAMMAR.items() if tag not in _NOT_A_TAG for word in words}
 LISTED_VERBS = frozenset().union(*VERBS.values())
 PHRASAL_VERBS = frozenset(verb for verb in LISTED_VERBS if " " in verb)
-_ALSO_VERBS = ("act", "news", "errand", "attitude", "stand-in")
+_ALSO_VERBS = ("act", "news", "errand", "attitude", "stand-in", "talk")
 KNOWN_NOUNS = frozenset().union(
     *(nouns for kind, nouns in NOUNS.items() if kind not in _ALSO_VERBS)
 )

@@ -2,7 +2,6 @@
 
 from tomplugin.beliefs.actions import Enter, Happen, Leave
 from tomplugin.beliefs.facts import HERE
-from tomplugin.reading.story.cast import core
 from tomplugin.reading.story.chunks import Noun
 from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.lexicon import (
@@ -14,6 +13,7 @@ from tomplugin.reading.story.lexicon import (
     inflection,
 )
 from tomplugin.reading.story.stage import Stage
+from tomplugin.reading.story.things import core
 
 _TOWARD = ("into", "to", "inside", "in", "at", "onto", "toward", "towards", "for")
 _FROM = ("out of", "from", "away from", "outside", "outside of", "off")

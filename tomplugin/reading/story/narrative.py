@@ -7,7 +7,7 @@ from tomplugin.beliefs.actions import Attend, Enter, Happen, Leave, Witnesses
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.views import View
 from tomplugin.reading.reader import Reading
-from tomplugin.reading.story import perception, witnesses
+from tomplugin.reading.story import gist, perception, witnesses
 from tomplugin.reading.story.beats import actions
 from tomplugin.reading.story.chunks import Noun
 from tomplugin.reading.story.clauses import clauses
@@ -44,6 +44,7 @@ def read_story(text: str, context: View) -> Reading:
     understood = {beat.sentence for beat in stage.beats if beat.kind is not Happen and beat.clause}
     understood |= stage.explained
     unread = [line for index, line in enumerate(lines) if index not in understood]
+    gist.withhold_recaps(stage.beats, lines)
     told = list(actions(stage.beats, lines))
     known = {*context.people(), *stage.where}
     if offstage := tuple(name for name in stage.people.names.values() if name not in known):
@@ -67,6 +68,9 @@ class _Narrative:
             self.simultaneous = any(map(_refers_back, sentence))
             for clause in sentence:
                 self._outer(clause)
+            gist.read_stowing(stage, sentence, stage.beats[first:])
+            if not self.simultaneous:
+                gist.read_talk(stage, sentence, stage.beats[first:])
             for watcher in sorted(stage.watchers):
                 for beat in stage.beats[first:]:
                     if beat.is_deed and not beat.reaches(watcher) and beat.place == stage.scene:

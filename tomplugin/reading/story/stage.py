@@ -9,10 +9,11 @@ from tomplugin.beliefs.facts import HERE, LOCATION
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.views import View
 from tomplugin.reading.story.beats import Beat
-from tomplugin.reading.story.cast import People, Things, core, words_of
+from tomplugin.reading.story.cast import People, words_of
 from tomplugin.reading.story.chunks import Noun
 from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.lexicon import NOUNS, singular
+from tomplugin.reading.story.things import Things, core
 
 LOOKBACK = 60
 """Beats that are searched for what a remark refers back to."""

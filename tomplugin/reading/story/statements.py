@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from tomplugin.beliefs.facts import LOCATION, Fact, Kind
-from tomplugin.reading.story.cast import Things, core
 from tomplugin.reading.story.chunks import Noun
 from tomplugin.reading.story.frames import Clause, is_personal
 from tomplugin.reading.story.lexicon import (
@@ -19,6 +18,7 @@ from tomplugin.reading.story.lexicon import (
     participle,
     singular,
 )
+from tomplugin.reading.story.things import Things, core
 
 _GOALS = ("into", "to", "onto")
 _INSIDE = ("in", "inside", "inside of", "within", "under", "underneath", "beneath", "behind")

@@ -1,0 +1,125 @@
+"""Reading a sentence as a whole, for what ornate prose spreads over several clauses."""
+
+from tomplugin.beliefs.actions import Change, Enter, Happen, Say
+from tomplugin.beliefs.facts import LOCATION, Fact
+from tomplugin.reading.story.beats import Beat
+from tomplugin.reading.story.chunks import Noun
+from tomplugin.reading.story.frames import Clause
+from tomplugin.reading.story.handling import record
+from tomplugin.reading.story.lexicon import (
+    HOLDERS,
+    KNOWN_NOUNS,
+    MODIFIERS,
+    NOUNS,
+    VERBS,
+    content_words,
+)
+from tomplugin.reading.story.stage import Stage
+from tomplugin.reading.story.statements import is_asserted
+from tomplugin.reading.story.things import core
+
+_TALK = NOUNS["talk"] | (VERBS["say"] - VERBS["ambiguous"]) | {"share", "brief", "convey"}
+_HUSH = VERBS["whisper"] | MODIFIERS["hushed"]
+
+
+def read_talk(stage: Stage, sentence: list[Clause], beats: list[Beat]) -> None:
+    """Those whom a sentence about talking joins hear it. If it is hushed, nobody else does."""
+    plain = [beat for beat in beats if beat.kind is Happen and not beat.aside and not beat.facts]
+    said = [beat for beat in beats if beat.kind is Say]
+    if not (plain or said):
+        return
+    words = set(content_words(stage.line))
+    if not said and (words.isdisjoint(_TALK) or not all(map(is_asserted, sentence))):
+        return
+    told = next((beat for beat in said if beat.fields["to"]), None)
+    party = [*told.actors, *told.fields["to"]] if told else _party(stage, sentence)
+    hushed = told is not None or not words.isdisjoint(_HUSH)
+    if len(party) < 2 or (said and not hushed):
+        return
+    for beat in said:
+        if beat.fields["to"] is None:
+            beat.fields["to"] = tuple(party)
+    for beat in plain:
+        follows = told is None or (
+            beat.clause and beat.sentence == told.sentence and not beat.actors
+        )
+        dependent = beat.clause is not None and not beat.clause.verb.finite
+        if hushed and (follows or dependent):
+            beat.only = list(party)
+        elif not told:
+            beat.roles.update((name, "also") for name in party if name not in beat.roles)
+
+
+def _party(stage: Stage, sentence: list[Clause]) -> list[str]:
+    """The people named in a sentence, other than those who are only talked about."""
+    party: dict[str, None] = {}
+    for clause in sentence:
+        topics = [noun for word, noun in clause.phrases if word in ("about", "from", "for", "of")]
+        owners = [noun.owner for noun in clause.mentions() if noun.head in _TALK | NOUNS["body"]]
+        for noun in (clause.subject, *clause.nouns(), *owners):
+            if noun and (noun not in topics or clause.does("receive", "perceive")):
+                party.update(dict.fromkeys(stage.people.known(noun)))
+    return list(party)
+
+
+def read_stowing(stage: Stage, sentence: list[Clause], beats: list[Beat]) -> None:
+    """A sentence with "into the box" and a thing to go there moves it, whatever its verbs."""
+    if any(beat.facts and beat.facts[0].kind != "place" for beat in beats):
+        return
+    carrier = next((beat for beat in reversed(beats) if beat.clause and not beat.aside), None)
+    if carrier is None or carrier.kind is Say:
+        return
+    things = stage.things
+    nouns = [core(noun) for clause in sentence for noun in clause.mentions()]
+    for clause in filter(is_asserted, sentence):
+        for marked, noun in _phrases(clause):
+            word = marked.lstrip("^")
+            if core(noun).head not in NOUNS["container"] or core(noun).head != core(noun).word:
+                continue
+            thing = _followed(stage, nouns)
+            if thing is None and word in ("into", "inside", "within"):
+                thing = things.of(next(filter(_is_portable, nouns), None))
+            if thing and word in ("into", "inside", "within", "in", "to", "at"):
+                container = things.of(noun)
+                if container and container not in (thing, things.locations.get(thing)):
+                    things.focus, things.container = thing, container
+                    fact = Fact(thing, LOCATION, container, "container")
+                    beat = record(stage, clause, carrier.actors, fact)
+                    beat.echoes, beat.only = carrier, carrier.only
+                    return
+
+
+def _phrases(clause: Clause) -> list[tuple[str, Noun]]:
+    """The phrases of what is done, and not of what is only thought or intended."""
+    if clause.does("feel", "believe", "say", "inspect"):
+        return []
+    done = (inner for inner in clause.inner if is_asserted(inner))
+    return [*clause.phrases, *(pair for inner in done for pair in _phrases(inner))]
+
+
+def _followed(stage: Stage, nouns: list[Noun]) -> str | None:
+    focus = stage.things.focus
+    if focus is None or focus not in stage.things.locations:
+        return None
+    return focus if any(noun.word in focus.lower().split() for noun in nouns) else None
+
+
+def _is_portable(noun: Noun) -> bool:
+    plain = noun.head not in KNOWN_NOUNS or (noun.head in HOLDERS and noun.of is not None)
+    return plain and noun.determiner == "the" and not noun.proper
+
+
+def withhold_recaps(beats: list[Beat], lines: list[str]) -> None:
+    """A narrator who repeats where a thing now is tells nobody who missed its move."""
+    move: Beat | None = None
+    for beat in beats:
+        if beat.kind is Change and beat.actors and beat.fields["attribute"] == LOCATION:
+            move = beat
+        elif beat.kind is Enter and beat.clause:
+            move = None
+        elif move and beat.kind in (Happen, Change) and beat.only is None:
+            missing = [name for name in sorted(beat.present) if not move.reaches(name)]
+            where = content_words(move.fields["value"] or "")[-1:] if missing else []
+            span = slice(beat.clause.start, beat.clause.end) if beat.clause else slice(0)
+            if where and where[0] in content_words(lines[beat.sentence][span]):
+                beat.roles.update((name, "without") for name in missing if name not in beat.actors)
