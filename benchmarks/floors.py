@@ -48,7 +48,8 @@ def main(arguments: list[str] | None = None) -> int:
     failures = 0
     for file in files:
         try:
-            reports = {each.name: each for each in evaluate([asked.data / file], Options())}
+            scored = evaluate([asked.data / file], Options())
+            reports = {each.name: each for each in scored if each.arm == "key-free"}
         except TomError as error:
             print(error, file=sys.stderr)
             reports = {}

@@ -181,6 +181,30 @@ def test_a_stated_audience_cannot_be_widened(read, field):
     assert "4412" not in tracker.view("Cleo").text() + tracker.view("Ben", "Cleo").text()
 
 
+def test_someone_stated_not_to_hear_gets_neither_words_nor_facts_nor_a_recap(read):
+    code = [fact("code", "value", "4412")]
+    tracker = read(
+        "Ben: Hi.\nCleo: Hello.\nAna (to everyone except Ben): The code is 4412.\n"
+        "Cleo: I have the code.\n(Cleo fills Ben in.)",
+        steps(
+            step(3, "say", facts=code, also=["Ben"]),
+            step(4, "say", facts=code),
+            step(5, "recap", "Cleo", to=["Ben"]),
+        ),
+    )
+    assert tracker.view("Cleo").get("code", "value") == "4412"
+    assert tracker.view("Ben").get("code", "value") is None
+    assert "4412" not in tracker.view("Ben").text()
+
+
+def test_a_recap_gives_what_was_said_openly_while_away(read):
+    tracker = read(
+        "Ana: Hi.\nBen: Back soon.\nAna: Lunch is at one.\nBen: Back.\n(Ana fills Ben in.)",
+        steps(step(2, "leave"), step(4, "enter"), step(5, "recap", "Ana", to=["Ben"])),
+    )
+    assert "Lunch is at one." in tracker.view("Ben").text()
+
+
 def test_private_words_cannot_be_copied_into_a_public_fact(server):
     facts = [fact("code", "value", "4412"), fact("code", "location", "Ben")]
     server.replies = [steps(step(4, "say", "Ben", facts=facts))]

@@ -70,7 +70,7 @@ def spoken(turn: Turn, steps: Sequence[Step], facts: Sequence[Fact]) -> list[Act
         return tuple(name for name in names if turn.to is None and not same(name, turn.speaker))
 
     missed = narrowing(name for step in speech for name in step.missed)
-    absent = narrowing(name for step in speech for name in step.absent)
+    absent = turn.without + narrowing(name for step in speech for name in step.absent)
     before: list[Action] = []
     after: list[Action] = []
     for step in steps:

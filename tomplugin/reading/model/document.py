@@ -36,6 +36,7 @@ class Document:
         self._people |= {fold(name) for line in lines for name in _named_by(line)}
         self._text = " ".join(line.text for line in lines).casefold().replace("_", " ")
         self._placed = {fold(name) for name in context.people()}
+        self._left_out: set[str] = set()
         self._there_from_start: list[str] = []
         self._start: tuple[int, str] | None = None
         """How many actions come before the first turn, and where that turn is."""
@@ -98,6 +99,7 @@ class Document:
                 self._updates.append((len(self._reading.actions), step, update))
 
     def _add_turn(self, line: Line, turn: Turn, steps: Sequence[Step]) -> None:
+        self._left_out.update(map(fold, turn.without))
         arrives = any(step.do == "enter" for step in steps)
         settled = turn.to is None and not arrives and self._standing.is_placed(turn.speaker)
         if settled or self._venue is None:
@@ -116,6 +118,8 @@ class Document:
             self._append(action)
 
     def _guarded(self, step: Step, line: Line) -> Step:
+        if step.do == "recap" and not self._left_out.isdisjoint(map(fold, step.to or ())):
+            step = step.model_copy(update={"do": "say"})  # a replay would hold what was kept back
         facts = [each for each in step.facts if not self._private.leaked_by(each, line)]
         if len(facts) < len(step.facts):
             self._reading.warnings.append(
@@ -139,7 +143,10 @@ class Document:
 
 def _named_by(line: Line) -> tuple[str, ...]:
     turn = line.turn
-    return (*line.attending, *((turn.speaker, *(turn.to or ()), *turn.bcc) if turn else ()))
+    return (
+        *line.attending,
+        *((turn.speaker, *(turn.to or ()), *turn.bcc, *turn.without) if turn else ()),
+    )
 
 
 def _clipped(lines: Sequence[Line]) -> str:

@@ -32,6 +32,8 @@ class Line(NamedTuple):
             notes = [turn.manner] if turn.manner else []
             if turn.to is not None:
                 notes.append(f"only to {', '.join(turn.to) or 'themselves'}")
+            if turn.without:
+                notes.append(f"not to {', '.join(turn.without)}")
             label = f"{turn.speaker} ({'; '.join(notes)})" if notes else turn.speaker
             mark = " ".join(label.split()) + ": "
         return f"[{self.number}] {mark}{quoted(self.text[:LONGEST_SHOWN])}"
