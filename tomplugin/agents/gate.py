@@ -1,6 +1,6 @@
 """The gate: a node that runs an agent on what its participant perceived, and on nothing else."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
@@ -121,8 +121,8 @@ class Gate(Node):
         if not self._saves_drafts(config):
             return self._finish(opening, *draft())
         # Tasks are saved, so that an approval is of this draft, for these hearers.
-        opening = opening.resumed(task(name="turn")(lambda: opening.mark)().result())
-        saved = task(name="draft")(lambda: _packed(draft()))().result()
+        opening = opening.resumed(_saved("turn", lambda: opening.mark).result())
+        saved = _saved("draft", lambda: _packed(draft())).result()
         return self._finish(opening, *_unpacked(saved))
 
     async def _arun(self, state: object, config: RunnableConfig) -> Any:
@@ -149,9 +149,9 @@ class Gate(Node):
             return _packed(await draft())
 
         if self._saves_drafts(config):
-            first = await task(name="turn")(mark)()
+            first = await _saved("turn", mark)
             opening = await run_in_executor(config, opening.resumed, first)
-            judged = _unpacked(await task(name="draft")(packed)())
+            judged = _unpacked(await _saved("draft", packed))
         else:
             judged = await draft()
         return await run_in_executor(config, self._finish, opening, *judged)
@@ -198,6 +198,12 @@ class Gate(Node):
         said = opening.close(outcome.reply, outcome.traffic, actions)
         update = {**outcome.update, **(opening.conversation.update(said) or {})}
         return Command(update=update, goto=outcome.goto) if outcome.goto else update or None
+
+
+def _saved(name: str, work: Callable[[], Any]) -> Any:
+    """Start work as a task, whose future gives the same result when the node resumes."""
+    as_task: Any = task(name=name)
+    return as_task(work)()
 
 
 def _sent_back(given: list[BaseMessage], outcome: Outcome, verdict: Verdict) -> list[BaseMessage]:
