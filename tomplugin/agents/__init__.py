@@ -2,6 +2,7 @@
 
 from tomplugin.agents.cache import forget
 from tomplugin.agents.checks import Check, Draft, Verdict
+from tomplugin.agents.erasing import erase
 from tomplugin.agents.gate import Gate, gated
 from tomplugin.agents.looking import prompt_for, tracker_from_state, visible
 from tomplugin.agents.messages import (
@@ -42,6 +43,7 @@ __all__ = [
     "brief",
     "current_turn",
     "enter",
+    "erase",
     "forget",
     "gated",
     "join",
