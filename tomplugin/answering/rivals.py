@@ -20,6 +20,7 @@ from tomplugin.answering.values import current
 from tomplugin.reading.story.lexicon import NOUNS
 
 _NAMED = 0.3
+_RIVALRY = 0.5
 _PLACES = frozenset(term for noun in NOUNS["place"] for term in terms(noun))
 _WISH = re.compile(
     r"\b(?:(?:want|wish|hope|aim|plan|intend|desire|need|wonder|ask)(?:s|ed|d|ned)?|goal is|if)\b",
@@ -69,20 +70,23 @@ def hinted(choices: Sequence[str], standpoint: Standpoint, least: float) -> list
     """Place by meaning each choice that the asker never met in so many words."""
     root = standpoint.root
     named = fresh(mentions(choices, root), root)
-    taken = {one.passage.text for one in mentions(choices, root)}
+    unnamed = [choice for choice in choices if all(choice != one.choice for one in named)]
+    taken = {one.passage.text for one in named}
     passages = [one for one in _current(root) if one.text not in taken]
-    own = {one.text: at for at, one in enumerate(_current(standpoint))}
-    found = []
-    for choice, wanted in distinctive(choices).items():
-        if passages and all(choice != one.choice for one in named):
-            scores = root.matcher(by_meaning=True).each(claim(choice), passages, wanted)
-            score, text = max(zip(scores, (one.text for one in passages), strict=True))
-            if score >= least and text in own:
-                found.append((score, Mention(own[text], 0, standpoint.passages[own[text]], choice)))
-    best = {
-        one.sentence: one for _, one in sorted(found, key=lambda pair: (pair[0], pair[1].choice))
-    }
-    return list(best.values())
+    if not (unnamed and passages):
+        return []
+    matcher, own = root.matcher(by_meaning=True), distinctive(choices)
+    scores = {choice: matcher.each(claim(choice), passages, own[choice]) for choice in choices}
+    in_view = {one.text: at for at, one in enumerate(_current(standpoint))}
+    best: dict[int, tuple[float, str]] = {}
+    for choice in unnamed:
+        rivals = [scores[other] for other in choices if other != choice]
+        rows = zip(scores[choice], *rivals, strict=True)
+        merits = [score - _RIVALRY * max(others, default=0) for score, *others in rows]
+        n = merits.index(max(merits))
+        if scores[choice][n] >= least and (at := in_view.get(passages[n].text)) is not None:
+            best[at] = max(best.get(at, (-1.0, "")), (merits[n], choice))
+    return [Mention(at, 0, standpoint.passages[at], choice) for at, (_, choice) in best.items()]
 
 
 def best_summary(choices: Sequence[str], standpoint: Standpoint) -> Finding:

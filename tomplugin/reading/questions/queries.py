@@ -168,7 +168,8 @@ def wording(ask: Ask, moment: Moment | None = None) -> str:
             return f"{where} {asked}{when}?"
         case Contents(container, people, supposed):
             verb = "should be" if supposed else be
-            return f"{'Who' if people else 'What'} {verb} in {container}{when or ('' if supposed else now)}?"
+            when = when or ("" if supposed else now)
+            return f"{'Who' if people else 'What'} {verb} in {container}{when}?"
         case Detail("whether", text) | Statement(text):
             return f"Is it true that {text.rstrip('.')}?"
         case Detail(asking, text):
