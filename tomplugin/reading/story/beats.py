@@ -114,10 +114,13 @@ def _texts(beats: list[Beat], sentence: str) -> dict[Beat, str]:
     for beat in beats:
         assert beat.clause is not None
         carrier, run = runs[-1] if runs else (None, [])
-        if carrier and carrier._audience() == beat._audience():
-            if beat._is_minor() or (carrier._is_minor() and beat.kind is not Enter):
-                runs[-1] = (carrier if beat._is_minor() else beat), [*run, beat.clause]
-                continue
+        if (
+            carrier
+            and carrier._audience() == beat._audience()
+            and (beat._is_minor() or (carrier._is_minor() and beat.kind is not Enter))
+        ):
+            runs[-1] = (carrier if beat._is_minor() else beat), [*run, beat.clause]
+            continue
         runs.append((beat, [beat.clause]))
     return {
         beat: sentence if len(runs) == 1 else _words(run, sentence)

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from tomplugin.beliefs.names import fold
 from tomplugin.limits import NAME_CHARACTERS
-from tomplugin.reading.story.chunks import Noun
 from tomplugin.reading.story.lexicon import (
     GIVEN_NAMES,
     NAMES,
@@ -12,6 +11,7 @@ from tomplugin.reading.story.lexicon import (
     PERSON_NOUNS,
     singular,
 )
+from tomplugin.reading.story.phrases import Noun
 
 _RECENT = 12
 _GENDERS = {
@@ -88,9 +88,13 @@ class People:
 
     def prefer_others(self, pronoun: Noun, absent: set[str]) -> None:
         """Take a pronoun to mean someone who is not absent, if it can."""
-        if absent and pronoun.word in _GENDERS and id(pronoun) not in self._resolved:
-            if found := self._by_gender(_GENDERS[pronoun.word], sorted(absent)):
-                self._resolved[id(pronoun)] = pronoun, found
+        if (
+            absent
+            and pronoun.word in _GENDERS
+            and id(pronoun) not in self._resolved
+            and (found := self._by_gender(_GENDERS[pronoun.word], sorted(absent)))
+        ):
+            self._resolved[id(pronoun)] = pronoun, found
 
     def describe(self, name: str, role: str) -> None:
         """Note that someone is "a nurse", so that "the nurse" can mean them."""
@@ -151,9 +155,10 @@ class People:
             name not in self
             and noun.determiner not in ("", "both", "neither")
             and noun.name == noun.proper
+            and noun.head not in PERSON_NOUNS
+            and words[0].lower() not in PERSON_NOUNS
         ):
-            if noun.head not in PERSON_NOUNS and words[0].lower() not in PERSON_NOUNS:
-                return []
+            return []
         name = self.names.get(fold(name)) or self._fuller(name) or self._add(name)
         for role in noun.name.removesuffix(noun.proper).split()[-1:]:
             self.describe(name, role)

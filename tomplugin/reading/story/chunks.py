@@ -1,93 +1,24 @@
 """Grouping tokens into noun phrases, verb groups and the small words between them."""
 
 from collections.abc import Container
-from dataclasses import dataclass, field
 
 from tomplugin.reading.story.lexicon import (
     ADJECTIVES,
-    GIVEN_NAMES,
     KNOWN_NOUNS,
     NOUNS,
     PERSON_NOUNS,
-    TAGS,
     VERBS,
     inflection,
     is_adjective,
-    is_adverb,
     singular,
 )
+from tomplugin.reading.story.phrases import Chunk, Noun, Verb, Word, first_tag
 from tomplugin.reading.story.splitting import Token
 
 _AUXILIARIES = ("be", "have", "do", "modal")
 _NOUN_OPENERS = ("determiner", "possessive", "name", "pronoun")
-_UNCOUNTED = (
-    "event",
-    "weather",
-    "time",
-    "abstract",
-    "setting",
-    "price",
-    "place",
-    "group",
-    "portion",
-)
 _FULL = ("full", "filled", "brimming", "overflowing", "stuffed", "packed")
 _SUBJECT_PRONOUNS = ("i", "he", "she", "we", "they", "it", "there", "that", "who", "what", "where")
-
-
-@dataclass(slots=True)
-class Noun:
-    """A noun phrase. `word` is its head in lower case, and `name` its words after the article."""
-
-    word: str
-    name: str
-    start: int
-    end: int
-    determiner: str = ""
-    proper: str = ""
-    pronoun: bool = False
-    owner: "Noun | None" = None
-    of: "Noun | None" = None
-    others: "list[Noun]" = field(default_factory=list)
-
-    @property
-    def head(self) -> str:
-        """The head in the singular. Of `blue_box`, it is "box"."""
-        return singular(self.word.rpartition("_")[2])
-
-    def each(self) -> "list[Noun]":
-        """The members of a list such as "Ana, Ben and Cleo"."""
-        return [self, *self.others]
-
-
-@dataclass(slots=True)
-class Verb:
-    """A verb with its auxiliaries. `word` is the lemma, and `text` the main verb as written."""
-
-    word: str
-    text: str
-    form: str
-    start: int
-    end: int
-    finite: bool = True
-    negated: bool = False
-    modal: str = ""
-    perfect: bool = False
-    passive: bool = False
-    adverbs: tuple[str, ...] = ()
-
-
-@dataclass(slots=True)
-class Word:
-    """Any other token. `kind` is a class of grammar.txt, or comma, stop, adjective or quote."""
-
-    word: str
-    kind: str
-    start: int
-    end: int
-
-
-Chunk = Noun | Verb | Word
 
 
 def chunks(tokens: list[Token], names: Container[str]) -> list[Chunk]:
@@ -95,50 +26,11 @@ def chunks(tokens: list[Token], names: Container[str]) -> list[Chunk]:
     return _Chunker(tokens, names).run()
 
 
-def _tag(tokens: list[Token], index: int, names: Container[str]) -> str:
-    token = tokens[index]
-    word, first = token.word, token.text[:1]
-    if token.quoted:
-        return "quote"
-    if not first.isalnum() and first in ",()[]—–-;:?":
-        return "stop" if first in ";:?" else "comma"
-    if word in ("'s", "'"):
-        return "clitic"
-    if word == "am" and index and tokens[index - 1].word[:1].isdigit():
-        return ""
-    tag = TAGS.get(word) or ("adverb" if is_adverb(word) else "")
-    if tag and word in names and tag in ("modal", "adverb") and first.isupper():
-        return "name"
-    if not tag and word in names and (first.isupper() or not inflection(word)):
-        return "name" if first.isupper() or word not in KNOWN_NOUNS else ""
-    if not first.isalpha() or first.islower() or word in ("i", "that"):
-        return tag or ("that" if word == "that" else "")
-    if index and tokens[index - 1].word not in (":", "(", "["):
-        return tag if tag and (token.text.isupper() or tag not in ("modal", "adverb")) else "name"
-    following = tokens[index + 1].word if index + 1 < len(tokens) else ""
-    verb = inflection(following)
-    acts = TAGS.get(following) in ("be", "have") or bool(verb and verb.form in ("past", "present"))
-    if tag:
-        return "name" if tag == "modal" and (acts or following == "and") else tag
-    if word in GIVEN_NAMES or word in PERSON_NOUNS:
-        return "name"
-    if acts and word in KNOWN_NOUNS and not any(word in NOUNS[kind] for kind in _UNCOUNTED):
-        return "name"
-    if singular(word) in KNOWN_NOUNS or word in ADJECTIVES or word in NOUNS["weather"]:
-        return ""
-    own = inflection(word)
-    if following == "of":
-        return ""
-    if word != singular(word) and following in ("are", "were", "have", "cost"):
-        return ""
-    return "name" if not own or (own.form == "base" and (acts or following in ("and", ","))) else ""
-
-
 class _Chunker:
     def __init__(self, tokens: list[Token], names: Container[str]) -> None:
         self.tokens = tokens
         self.words = [token.word for token in tokens] + ["", "", ""]
-        self.tags = [_tag(tokens, index, names) for index in range(len(tokens))] + ["end"] * 3
+        self.tags = [first_tag(tokens, index, names) for index in range(len(tokens))] + ["end"] * 3
         self.found: list[Chunk] = []
         self.has_verb = False
         self.past = False
@@ -181,11 +73,13 @@ class _Chunker:
                 if following == "" and not self._verb_ahead(at + 2)
                 else ("that" if following == "" and previous else "pronoun")
             )
-        if word in ("both", "all", "each") and isinstance(previous, Noun | Verb):
-            if following not in _NOUN_OPENERS and (
-                following or self._inflected(at + 1, "past", "base")
-            ):
-                return "adverb" if self.words[at + 1] != "of" and following != "end" else tag
+        if (
+            word in ("both", "all", "each")
+            and isinstance(previous, Noun | Verb)
+            and following not in _NOUN_OPENERS
+            and (following or self._inflected(at + 1, "past", "base"))
+        ):
+            return "adverb" if self.words[at + 1] != "of" and following != "end" else tag
         if (
             word in ("last", "since")
             and isinstance(previous, Noun | None)

@@ -2,9 +2,10 @@
 
 from collections.abc import Container
 
-from tomplugin.reading.story.chunks import Chunk, Noun, Verb, Word, chunks
+from tomplugin.reading.story.chunks import chunks
 from tomplugin.reading.story.frames import Clause, fill, fill_front, is_personal, is_word, normalise
 from tomplugin.reading.story.lexicon import GRAMMAR, NOUNS, VERBS
+from tomplugin.reading.story.phrases import Chunk, Noun, Verb, Word
 from tomplugin.reading.story.segments import Segment, join_lists, segments
 from tomplugin.reading.story.splitting import tokens
 
@@ -120,9 +121,13 @@ class _Builder:
                 clause.lead = self._words(self.last_noun)
             elif link == "where":
                 clause.phrases.append(("^in", self.last_noun))
-        elif self.waiting and parent is None and (verb.finite or clause.subject):
-            if link not in GRAMMAR["subordinator"] or not _has_subject(self.waiting.items):
-                self._take_waiting(clause, self.waiting)
+        elif (
+            self.waiting
+            and parent is None
+            and (verb.finite or clause.subject)
+            and (link not in GRAMMAR["subordinator"] or not _has_subject(self.waiting.items))
+        ):
+            self._take_waiting(clause, self.waiting)
         self.interrupted = self.waiting is not None
         if clause.subject is None:
             self._inherit(clause, parent)

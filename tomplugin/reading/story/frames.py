@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from tomplugin.reading.story.chunks import Chunk, Noun, Verb, Word
 from tomplugin.reading.story.lexicon import GRAMMAR, NOUNS, PERSON_NOUNS, PHRASAL_VERBS, VERBS
+from tomplugin.reading.story.phrases import Chunk, Noun, Verb, Word
 
 NOBODY = ("nobody", "no one", "nobody else", "no one else", "none", "neither", "nothing")
 _DIRECTIONS = ("on", "in", "off", "out", "up", "by", "around")
@@ -195,8 +195,13 @@ def _name_act(clause: Clause) -> None:
         second = clause.inner[0]
         clause.act, clause.inner = f"{word} {second.verb.text}", [*second.inner, *clause.inner[1:]]
     after = [pair for pair in clause.phrases if pair[0][0] != "^"]
-    if after and after[0][0] in GRAMMAR["particle"] and not clause.objects:
-        if word not in VERBS["go"] and (clause.does("take", "put", "consume") or word == "turn"):
-            clause.phrases.remove(after[0])
-            clause.marks.add(after[0][0])
-            clause.objects.append(after[0][1])
+    if (
+        after
+        and after[0][0] in GRAMMAR["particle"]
+        and not clause.objects
+        and word not in VERBS["go"]
+        and (clause.does("take", "put", "consume") or word == "turn")
+    ):
+        clause.phrases.remove(after[0])
+        clause.marks.add(after[0][0])
+        clause.objects.append(after[0][1])

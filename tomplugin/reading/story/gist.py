@@ -3,7 +3,6 @@
 from tomplugin.beliefs.actions import Change, Enter, Happen, Say
 from tomplugin.beliefs.facts import LOCATION, Fact
 from tomplugin.reading.story.beats import Beat
-from tomplugin.reading.story.chunks import Noun
 from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.handling import record
 from tomplugin.reading.story.lexicon import (
@@ -14,6 +13,7 @@ from tomplugin.reading.story.lexicon import (
     VERBS,
     content_words,
 )
+from tomplugin.reading.story.phrases import Noun
 from tomplugin.reading.story.stage import Stage
 from tomplugin.reading.story.statements import is_asserted
 from tomplugin.reading.story.things import core

@@ -9,8 +9,9 @@ from tomplugin.reading.story.cast import People
 from tomplugin.reading.story.clauses import clauses
 from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.lexicon import GRAMMAR, TAGS, VERBS, inflection
+from tomplugin.reading.story.locations import holder
 from tomplugin.reading.story.splitting import sentences
-from tomplugin.reading.story.statements import holder, is_asserted, stated
+from tomplugin.reading.story.statements import is_asserted, stated
 from tomplugin.reading.story.things import Things
 
 _REMEMBERED = 12

@@ -1,17 +1,17 @@
 """Clauses that say where people go or are."""
 
-from tomplugin.beliefs.actions import Enter, Happen, Leave
+from tomplugin.beliefs.actions import Enter, Leave
 from tomplugin.beliefs.facts import HERE
-from tomplugin.reading.story.chunks import Noun
 from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.lexicon import (
     ADJECTIVES,
-    GRAMMAR,
     MODIFIERS,
     NOUNS,
     PERSON_NOUNS,
     inflection,
 )
+from tomplugin.reading.story.passages import arrive, depart, go_to, is_somewhere, place_after
+from tomplugin.reading.story.phrases import Noun
 from tomplugin.reading.story.stage import Stage
 from tomplugin.reading.story.things import core
 
@@ -27,7 +27,6 @@ _PASSAGES = {
     "departure": False,
 }
 _OUTINGS = ("bath", "shower", "walk", "stroll", "swim", "break", "lift", "bus", "train", "taxi")
-_FURNITURE = NOUNS["container"] | NOUNS["surface"] | NOUNS["opening"] | NOUNS["body"]
 
 
 def read_movement(stage: Stage, clause: Clause, actors: list[str]) -> bool:
@@ -44,25 +43,25 @@ def read_movement(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     )
     movers = list(dict.fromkeys([*actors, *stage.people.of(along, actors)]))
     if clause.verb.word == "go" and clause.verb.passive and not clause.phrases:
-        return _depart(stage, clause, actors, None)
+        return depart(stage, clause, actors, None)
     if clause.act == "cross" and clause.objects and clause.objects[0].head == "threshold":
-        noun = clause.objects[0].of or _phrase(stage, clause, _TOWARD)
-        return _arrive(stage, clause, movers, noun and stage.place_named(noun))
+        noun = clause.objects[0].of or place_after(stage, clause, _TOWARD)
+        return arrive(stage, clause, movers, stage.place_named(noun) if noun else None)
     if clause.act == "make" and clause.objects and clause.objects[0].word == "it":
-        goal = _phrase(stage, clause, _TOWARD)
-        return goal is not None and _go(stage, clause, movers, goal)
+        goal = place_after(stage, clause, _TOWARD)
+        return goal is not None and go_to(stage, clause, movers, goal)
     if clause.does("depart") and _departure(stage, clause, movers):
         return True
     if clause.act == "answer" and clause.objects and clause.objects[0].head in ("door", "doorbell"):
-        return _depart(stage, clause, actors, None)
+        return depart(stage, clause, actors, None)
     if (
         clause.act in ("have", "take", "catch")
         and clause.objects
         and clause.objects[0].head in _OUTINGS
     ):
-        return clause.verb.text != "has" and _depart(stage, clause, actors, None)
+        return clause.verb.text != "has" and depart(stage, clause, actors, None)
     if clause.verb.passive and clause.does("summon") and clause.marks & _OUTWARD:
-        return _depart(stage, clause, actors, None)
+        return depart(stage, clause, actors, None)
     if (clause.does("go", "arrive") or clause.verb.word == "go") and _journey(
         stage, clause, movers
     ):
@@ -73,8 +72,9 @@ def read_movement(stage: Stage, clause: Clause, actors: list[str]) -> bool:
 def read_mentioned_movement(stage: Stage, clause: Clause) -> bool:
     """Read "Ben's arrival", "followed by Ben" and "the hall welcomed Ben"."""
     for noun in (clause.subject, *clause.nouns()):
-        if noun and noun.owner and noun.owner.proper and noun.head in _PASSAGES:
-            movers = stage.people.of(noun.owner)
+        whose = (noun.owner or noun.of) if noun else None
+        if noun and whose and whose.proper and noun.head in _PASSAGES:
+            movers = stage.people.of(whose)
             near = (
                 n for _, n in (*clause.qualifiers, *clause.phrases) if 0 < n.start - noun.end < 7
             )
@@ -82,8 +82,8 @@ def read_mentioned_movement(stage: Stage, clause: Clause) -> bool:
             if not movers:
                 continue
             if _PASSAGES[noun.head]:
-                return _arrive(stage, clause, movers, where and stage.place_named(where))
-            return _depart(stage, clause, movers, where)
+                return arrive(stage, clause, movers, stage.place_named(where) if where else None)
+            return depart(stage, clause, movers, where)
     last = stage.beats[-1] if stage.beats else None
     if (
         clause.act == "follow"
@@ -95,13 +95,18 @@ def read_mentioned_movement(stage: Stage, clause: Clause) -> bool:
         movers = stage.people.of(by or clause.subject, last.actors)
         if movers and movers != last.actors:
             if last.kind is Leave:
-                return _depart(stage, clause, movers, None)
-            return _arrive(stage, clause, movers, last.place)
+                return depart(stage, clause, movers, None)
+            return arrive(stage, clause, movers, last.place)
     subject = clause.subject
-    if clause.does("admit") and subject and clause.objects and not stage.people.of(subject):
-        if movers := stage.people.known(clause.objects[0]):
-            place = stage.place_named(subject) if stage.things.is_place(subject) else None
-            return _arrive(stage, clause, movers, place)
+    if (
+        clause.does("admit")
+        and subject
+        and clause.objects
+        and not stage.people.of(subject)
+        and (movers := stage.people.known(clause.objects[0]))
+    ):
+        place = stage.place_named(subject) if stage.things.is_place(subject) else None
+        return arrive(stage, clause, movers, place)
     return False
 
 
@@ -112,9 +117,9 @@ def is_gone(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     noun = clause.phrase("in", "inside", "at")
     if noun and stage.things.is_place(noun):
         there = stage.where.get(actors[0]) in (HERE, stage.place_named(noun))
-        return there and _depart(stage, clause, actors, noun)
+        return there and depart(stage, clause, actors, noun)
     if clause.marks & {"there", "here", "present", "around", "home"} and not clause.phrases:
-        return _depart(stage, clause, actors, None)
+        return depart(stage, clause, actors, None)
     return False
 
 
@@ -134,14 +139,18 @@ def _by_direction(stage: Stage, clause: Clause, movers: list[str]) -> bool:
             )
         if stage.things.is_place(noun):
             if word in ("out of", "from", "away from"):
-                return _depart(stage, clause, movers, noun)
+                return depart(stage, clause, movers, noun)
             if word in ("into", "to") or (word in ("in", "inside") and clause.does("go")):
-                return _go(stage, clause, movers, noun)
-    if carried and stage.things.is_place(carried[0]):
-        if clause.does("reach") or (
-            inflection(clause.verb.text) is None and movers[0] not in stage.where
-        ):
-            return _go(stage, clause, movers, carried[0])
+                return go_to(stage, clause, movers, noun)
+    if (
+        carried
+        and stage.things.is_place(carried[0])
+        and (
+            clause.does("reach")
+            or (inflection(clause.verb.text) is None and movers[0] not in stage.where)
+        )
+    ):
+        return go_to(stage, clause, movers, carried[0])
     return False
 
 
@@ -150,47 +159,21 @@ def _is_oneself(noun: Noun) -> bool:
     return reflexive or noun.head in NOUNS["body"] | NOUNS["abstract"] or noun.head in _PASSAGES
 
 
-def _is_somewhere(stage: Stage, noun: Noun) -> bool:
-    """Whether people could go there, though it may be no listed place."""
-    noun = core(noun)
-    if stage.things.is_place(noun) or noun.head in (
-        "scene",
-        "space",
-        "premise",
-        "pantry",
-        "closet",
-    ):
-        return True
-    if noun.head in _FURNITURE or noun.head in PERSON_NOUNS or noun.head in NOUNS["errand"]:
-        return False
-    name = stage.things.name(noun)
-    known = name in stage.things.locations or noun.name in stage.people
-    return name is not None and not known and bool(noun.determiner or noun.proper)
-
-
-def _phrase(stage: Stage, clause: Clause, words: tuple[str, ...]) -> Noun | None:
-    for word, noun in clause.phrases:
-        weak = word in ("for", "toward", "towards", "in", "at", "off")
-        if word in words and (stage.things.is_place(noun) if weak else _is_somewhere(stage, noun)):
-            return noun
-        if word in words and word in ("in", "at") and clause.does("arrive"):
-            return noun if _is_somewhere(stage, noun) else None
-    return None
-
-
 def _departure(stage: Stage, clause: Clause, movers: list[str]) -> bool:
-    origin = _phrase(stage, clause, _FROM)
+    origin = place_after(stage, clause, _FROM)
+    if "behind" in clause.marks and not clause.objects:
+        return False
     if clause.objects and " " not in clause.act:
         left = core(clause.objects[0])
         if clause.inner and clause.inner[0].verb.form != "infinitive":
             return False
         listed = stage.things.is_place(left) or left.head in NOUNS["scene"] | NOUNS["event"]
         person = left.word in ("him", "her", "them") or left.name in stage.people
-        if not clause.verb.finite and not listed:
+        if not clause.verb.finite and (not listed or "behind" in clause.marks):
             return False
         if (
             listed
-            or (_is_somewhere(stage, left) and clause.verb.word != "leave")
+            or (is_somewhere(stage, left) and clause.verb.word != "leave")
             or left.head in ("pantry", "closet")
             or "_" in left.word
         ):
@@ -200,17 +183,17 @@ def _departure(stage: Stage, clause: Clause, movers: list[str]) -> bool:
     elif clause.objects:
         if clause.act == "take off":
             return False
-        origin = origin or clause.objects[0].of or _phrase(stage, clause, ("to",))
-        return _depart(stage, clause, movers, origin)
-    goal = _phrase(stage, clause, ("for", "to", "into"))
+        origin = origin or clause.objects[0].of or place_after(stage, clause, ("to",))
+        return depart(stage, clause, movers, origin)
+    goal = place_after(stage, clause, ("for", "to", "into"))
     if goal and stage.things.is_place(goal):
-        return _go(stage, clause, movers, goal)
-    return _depart(stage, clause, movers, origin)
+        return go_to(stage, clause, movers, goal)
+    return depart(stage, clause, movers, origin)
 
 
 def _journey(stage: Stage, clause: Clause, movers: list[str]) -> bool:
     marks, verb = clause.marks, clause.verb.word
-    goal, origin = _phrase(stage, clause, _TOWARD), _phrase(stage, clause, _FROM)
+    goal, origin = place_after(stage, clause, _TOWARD), place_after(stage, clause, _FROM)
     objects = [n for n in clause.objects if n.head not in NOUNS["time"] | NOUNS["errand"]]
     if objects and " " not in clause.act:
         if not clause.does("arrive") and (
@@ -219,13 +202,13 @@ def _journey(stage: Stage, clause: Clause, movers: list[str]) -> bool:
             return False
         if stage.people.of(objects[0], movers) and verb in ("join", "rejoin", "visit"):
             host = stage.where.get(stage.people.of(objects[0])[0])
-            return _arrive(stage, clause, movers, stage.place_named(goal) if goal else host)
+            return arrive(stage, clause, movers, stage.place_named(goal) if goal else host)
         if verb in ("join", "rejoin") and not stage.things.is_place(objects[0]):
-            return _arrive(stage, clause, movers, stage.place_named(goal) if goal else None)
+            return arrive(stage, clause, movers, stage.place_named(goal) if goal else None)
         entered = verb in ("enter", "reenter", "re-enter")
         if entered and (objects[0].head in NOUNS["setting"] or objects[0].name[0].isdigit()):
             return False
-        if not entered and not _is_somewhere(stage, objects[0]):
+        if not entered and not is_somewhere(stage, objects[0]):
             return False
         goal = objects[0]
     if verb in ("appear", "reach") and not goal and (marks or clause.inner or clause.phrases):
@@ -233,20 +216,21 @@ def _journey(stage: Stage, clause: Clause, movers: list[str]) -> bool:
     if goal and clause.phrase("in") is goal and clause.does("stay"):
         return False
     if goal:
-        return _go(stage, clause, movers, goal)
+        return go_to(stage, clause, movers, goal)
     comes = verb in ("come", "return", "get") or clause.does("arrive")
     words = {word for word, _ in clause.phrases}
     if verb in ("go", "head", "run") and marks & _INWARD and movers[0] in stage.at(stage.scene):
-        return _depart(stage, clause, movers, None)
-    if marks & _INWARD or ("home" in marks and comes) or (comes and verb != "get" and not origin):
-        if verb in ("come", "return", "get") or clause.does("arrive") or "back" not in marks:
-            if "across" in words or (
-                verb == "come"
-                and (clause.inner or clause.verb.form == "gerund")
-                and not marks & {*_INWARD, "home"}
-            ):
-                return False
-            return _arrive(stage, clause, movers, None)
+        return depart(stage, clause, movers, None)
+    if (
+        marks & _INWARD or ("home" in marks and comes) or (comes and verb != "get" and not origin)
+    ) and (verb in ("come", "return", "get") or clause.does("arrive") or "back" not in marks):
+        if "across" in words or (
+            verb == "come"
+            and (clause.inner or clause.verb.form == "gerund")
+            and not marks & {*_INWARD, "home"}
+        ):
+            return False
+        return arrive(stage, clause, movers, None)
     if (
         origin
         and comes
@@ -254,9 +238,9 @@ def _journey(stage: Stage, clause: Clause, movers: list[str]) -> bool:
         and origin is clause.phrase("from")
         and stage.where.get(movers[0]) != stage.place_named(origin)
     ):
-        return _arrive(stage, clause, movers, None)
+        return arrive(stage, clause, movers, None)
     if verb == "return" and not origin:
-        return _arrive(stage, clause, movers, None)
+        return arrive(stage, clause, movers, None)
     errand = any(noun.head in NOUNS["errand"] for noun in clause.nouns()) or any(
         inner.verb.text in NOUNS["errand"]
         or (inner.verb.form == "infinitive" and verb in ("go", "head") and not inner.does("sleep"))
@@ -271,78 +255,8 @@ def _journey(stage: Stage, clause: Clause, movers: list[str]) -> bool:
         for w, n in clause.phrases
     )
     if origin or outward or gone or (errand and verb != "get"):
-        return _depart(stage, clause, movers, origin)
+        return depart(stage, clause, movers, origin)
     return False
-
-
-def _go(stage: Stage, clause: Clause, movers: list[str], goal: Noun) -> bool:
-    place = stage.place_named(goal)
-    comes = (
-        clause.does("arrive") or clause.verb.word in ("come", "return") or "back" in clause.marks
-    )
-    inward = comes or goal is clause.phrase("into", "in", "inside")
-    outsiders = not any(stage.where.get(person) == HERE for person in movers)
-    if inward and stage.at(HERE):
-        back = clause.verb.word in ("come", "return") or "back" in clause.marks
-        if (outsiders and (HERE in stage.opened_at or back)) or stage.was_called(place, outsiders):
-            place = stage.name_scene(place)
-    sets_off = (
-        clause.does("go") and not comes and stage.where.get(movers[0]) == stage.scene != place
-    )
-    if inward and not (sets_off and not stage.at(place) and stage.scene == HERE):
-        return _arrive(stage, clause, movers, place)
-    if stage.scene == HERE and HERE in stage.opened_at and place != HERE:
-        stage.settle(movers, early=True)
-    left = stage.where.get(movers[0])
-    stage.voice(stage.enter(movers, place, destination_seen=left not in (None, place)))
-    if (not stage.at(stage.scene) and not stage.things.locations) or left is None:
-        stage.scene = place
-    return True
-
-
-def _arrive(stage: Stage, clause: Clause, movers: list[str], place: str | None) -> bool:
-    if place is None:
-        place = stage.entrance()
-        back = "back" in clause.marks or "home" in clause.marks or clause.verb.word == "return"
-        if back and (
-            stage.where.get(movers[0]) != stage.scene or stage.at(stage.scene) == set(movers)
-        ):
-            place = stage.last_place.get(movers[0], stage.scene)
-        elif place != stage.scene and stage.at(HERE):
-            place = stage.name_scene(place)
-    for person in movers:
-        if stage.where.get(person) == place and not clause.verb.perfect:
-            stage.was_away(person)
-    hidden = bool(clause.marks & MODIFIERS["secretly"])
-    stage.voice(stage.enter(movers, place, secretly=hidden))
-    if "last" in clause.marks:
-        stage.visitors.update(movers)
-    stage.scene = place
-    return True
-
-
-def _depart(stage: Stage, clause: Clause, movers: list[str], origin: Noun | None) -> bool:
-    place = stage.place_named(origin) if origin else stage.scene
-    if all(stage.where.get(person, HERE) == HERE for person in movers):
-        place = stage.name_scene(place) if HERE in stage.opened_at or stage.at(HERE) else place
-    state = clause.act == "be" and clause.link not in GRAMMAR["subordinator"]
-    if state and movers[0] not in stage.where:
-        stage.leave(movers).only = []
-    stage.settle(movers, place, early=True)
-    here = [person for person in movers if stage.where[person] is not None]
-    beat = stage.leave(here, secretly=bool(clause.marks & MODIFIERS["secretly"])) if here else None
-    if clause.link in GRAMMAR["subordinator"] and (
-        beat is None or clause.act == "be" or clause.verb.passive
-    ):
-        # "While Ben was away" sets the scene for the main clause, and is read along with it.
-        if beat:
-            beat.described = True
-        stage.voice(stage.emit(Happen, [], stage.scene, place=stage.scene))
-    elif beat:
-        stage.voice(beat)
-    else:
-        stage.aside(movers)
-    return True
 
 
 def _summons(stage: Stage, clause: Clause, actors: list[str]) -> bool:
@@ -350,7 +264,7 @@ def _summons(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     first = clause.objects[0]
     if first.word == "them" and clause.does("put") and clause.verb.word != "send":
         return False
-    goal = _phrase(stage, clause, ("into", "to"))
+    goal = place_after(stage, clause, ("into", "to"))
     outward = clause.marks & _OUTWARD or clause.phrase("out of")
     if not (goal or outward or clause.marks & _INWARD):
         return False
@@ -368,8 +282,22 @@ def _summons(stage: Stage, clause: Clause, actors: list[str]) -> bool:
         stage.scene = stage.scene if stage.at(stage.scene) else place
         return True
     if outward:
-        return _depart(stage, clause, movers, None)
-    return _arrive(stage, clause, movers, stage.where.get(actors[0]) if actors else None)
+        return depart(stage, clause, movers, None)
+    return arrive(stage, clause, movers, stage.where.get(actors[0]) if actors else None)
+
+
+def _is_absent(stage: Stage, clause: Clause) -> bool:
+    """Whether a state such as "away", "on holiday" or "at the dentist" takes someone elsewhere."""
+    if clause.marks & MODIFIERS["absent"] or clause.phrase("out of", "away from", "outside"):
+        return True
+    for word, noun in clause.phrases:
+        errand = noun.head in NOUNS["errand"] and (noun.head != "bed" or not noun.determiner)
+        if errand and word in ("in", "at", "on"):
+            return True
+        elsewhere = noun.head in PERSON_NOUNS or is_somewhere(stage, noun) or not noun.determiner
+        if word == "at" and clause.link in ("while", "when") and elsewhere:
+            return noun.head not in NOUNS["time"] and not noun.pronoun
+    return False
 
 
 def _whereabouts(stage: Stage, clause: Clause, actors: list[str]) -> bool:
@@ -380,21 +308,11 @@ def _whereabouts(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     named = (n for w, n in clause.phrases if w.lstrip("^") in _AT and stage.things.is_place(n))
     noun = next(named, None)
     if noun is None and clause.does("stay", "locate"):
-        if (
-            clause.marks & MODIFIERS["absent"]
-            or clause.phrase("out of", "away from", "outside")
-            or any(
-                word in ("in", "at", "on")
-                and n.head in NOUNS["errand"]
-                and n.determiner in ("", "a", "the")
-                and (n.head != "bed" or not n.determiner)
-                for word, n in clause.phrases
-            )
-        ):
-            return _depart(stage, clause, actors, None)
+        if _is_absent(stage, clause):
+            return depart(stage, clause, actors, None)
         if clause.marks & {"back", "here", "home"} and clause.act == "be":
-            return _arrive(stage, clause, actors, None)
-        noun = _phrase(stage, clause, ("inside", "within")) or clause.phrase("in")
+            return arrive(stage, clause, actors, None)
+        noun = place_after(stage, clause, ("inside", "within")) or clause.phrase("in")
         if noun and not ("_" in noun.word or core(noun).head in ("pantry", "closet")):
             noun = None
     if noun is None or not clause.verb.finite:

@@ -4,10 +4,10 @@ from tomplugin.beliefs.actions import Change, Say
 from tomplugin.beliefs.facts import Fact
 from tomplugin.reading.story.beats import Beat
 from tomplugin.reading.story.cast import words_of
-from tomplugin.reading.story.chunks import Noun
 from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.lexicon import MODIFIERS, NOUNS
 from tomplugin.reading.story.live import asserted, spoken
+from tomplugin.reading.story.phrases import Noun
 from tomplugin.reading.story.stage import LOOKBACK, Stage
 
 
@@ -76,15 +76,19 @@ def disbelieve(stage: Stage, people: list[str]) -> None:
     """These people heard the last claim made to them, and are not moved by it."""
     for at in range(len(stage.beats) - 1, max(-1, len(stage.beats) - LOOKBACK), -1):
         beat = stage.beats[at]
-        if beat.kind is Say and beat.facts and beat.reaches(people[0]):
-            if people[0] not in beat.actors:
-                claim = Beat(
-                    Say, dict(beat.fields), beat.sentence, beat.actors, beat.place, beat.present
-                )
-                claim.roles = {**beat.roles, **dict.fromkeys(people, "missed")}
-                beat.fields["facts"] = ()
-                stage.beats.insert(at + 1, claim)
-                return
+        if (
+            beat.kind is Say
+            and beat.facts
+            and beat.reaches(people[0])
+            and people[0] not in beat.actors
+        ):
+            claim = Beat(
+                Say, dict(beat.fields), beat.sentence, beat.actors, beat.place, beat.present
+            )
+            claim.roles = {**beat.roles, **dict.fromkeys(people, "missed")}
+            beat.fields["facts"] = ()
+            stage.beats.insert(at + 1, claim)
+            return
 
 
 def _without_objects(clause: Clause) -> Clause:

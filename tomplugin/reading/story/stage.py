@@ -10,9 +10,9 @@ from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.views import View
 from tomplugin.reading.story.beats import Beat
 from tomplugin.reading.story.cast import People, words_of
-from tomplugin.reading.story.chunks import Noun
 from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.lexicon import NOUNS, singular
+from tomplugin.reading.story.phrases import Noun
 from tomplugin.reading.story.things import Things, core
 
 LOOKBACK = 60
@@ -28,6 +28,8 @@ class Hindsight:
     places: set[str] = field(default_factory=set)
     opening: str | None = None
     """The name of the place where the story opens, if that is given only later."""
+    described: str | None = None
+    """The place that the first lines describe, before anyone has done anything."""
     early: dict[int, list[tuple[str, str]]] = field(default_factory=dict)
     """By sentence, the people who turn out to have been at a place since then."""
     settings: dict[int, str] = field(default_factory=dict)
@@ -59,6 +61,8 @@ class Stage:
         self.watchers: set[str] = set()
         self.sealed: set[str] = set()
         """Containers whose contents a narrator can name without anyone seeing them."""
+        self.furniture: set[str] = set()
+        """Whatever has had something put in or on it."""
         self.labelled: set[str] = set()
         self.opened_at: dict[str, int] = {}
         self.aliases: dict[str, str] = {}
@@ -77,6 +81,7 @@ class Stage:
         """Those who put something away and turned to something else, perhaps elsewhere."""
         self.visitors: set[str] = set()
         """Those whose stay ends with the sentence, as in "when Ben last came"."""
+        self._destinations: set[str] = set()
         self._latecomers: set[str] = set()
         self._busy: set[str | None] = set()
         self._voiced: Beat | None = None
@@ -140,6 +145,8 @@ class Stage:
         for person in people:
             self._put(person, place)
         beat = self.emit(Enter, people, place, people=tuple(people), place=place, **fields)
+        if fields.get("destination_seen"):
+            self._destinations.add(place)
         beat.left_behind = origin if fields.get("destination_seen") else None
         return beat
 
@@ -193,17 +200,20 @@ class Stage:
             self.learned.needed |= noun.head not in NOUNS["place"] or noun.head in NOUNS["surface"]
         return self.aliases.get(fold(name)) or self.things.add(name)
 
-    def glimpse(self, noun: Noun) -> None:
+    def glimpse(self, clause: Clause) -> None:
         """Note a place that is only described, in case someone then just "walks in"."""
-        noun = core(noun)
-        for place in (noun, noun.owner, noun.of):
-            if place and place.determiner == "the" and self.things.is_place(place):
-                name = self.things.name(place)
-                if name and name.lower() not in NOUNS["vicinity"]:
-                    self._described[name] = None
-                    if self.described is None or self.described[0] < self.sentence:
-                        self.described = self.sentence, place
-                    return
+        for noun in map(core, clause.mentions()):
+            if noun.word in ("door", "doorway") and " " in noun.name:
+                room = noun.name.rpartition(" ")[0]
+                noun = Noun(room.split()[-1], room, noun.start, noun.end, noun.determiner)
+            name = self.things.name(noun) if self.things.is_place(noun) else None
+            if name and noun.determiner == "the" and name.lower() not in NOUNS["vicinity"]:
+                self._described[name] = None
+                if self.described is None or self.described[0] < self.sentence:
+                    self.described = self.sentence, noun
+                early = not self._busy and self.learned.described is None
+                if early and noun.start < clause.verb.start:
+                    self.learned.described = name
 
     def entrance(self) -> str:
         """Where someone arrives who is only said to come in."""
@@ -231,6 +241,18 @@ class Stage:
         if not self._lines and not self.context.people():
             self.learned.opening, self.learned.needed = place, True
         return HERE
+
+    def conclude(self) -> Hindsight:
+        """Return what a second reading should know from the start."""
+        learned = self.learned
+        unplaced = [name for name in self.people.names.values() if name not in self.where]
+        learned.residents = [*self.context.people(), *learned.residents, *unplaced]
+        learned.needed |= self.people.crowd_mentioned
+        unnamed = HERE in self.opened_at and not (learned.opening or self._hosted or self._lines)
+        if unnamed and learned.described and learned.described not in self._destinations:
+            learned.opening, learned.needed = learned.described, True
+            learned.places.add(fold(learned.described))
+        return learned
 
     def was_called(self, place: str, loosely: bool) -> bool:
         """Whether an earlier text used this name for the place that has none."""

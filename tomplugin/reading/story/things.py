@@ -5,7 +5,6 @@ from itertools import islice
 from tomplugin.beliefs.names import fold
 from tomplugin.limits import NAME_CHARACTERS
 from tomplugin.reading.story.cast import People, words_of
-from tomplugin.reading.story.chunks import Noun
 from tomplugin.reading.story.lexicon import (
     GRAMMAR,
     HOLDERS,
@@ -16,6 +15,7 @@ from tomplugin.reading.story.lexicon import (
     is_adverb,
     singular,
 )
+from tomplugin.reading.story.phrases import Noun
 
 _RECENT = 12
 _IT = ("it", "them", "they", "this", "that", "one", "both", "these", "those")
@@ -64,9 +64,12 @@ class Things:
         )
         if generic and self.focus and noun.head not in self._by_word:
             return self.focus
-        if noun.of and (inside := self._names.get(fold(noun.of.name))):
-            if noun.head in words_of(self.locations.get(inside) or ""):
-                return inside
+        if (
+            noun.of
+            and (inside := self._names.get(fold(noun.of.name)))
+            and noun.head in words_of(self.locations.get(inside) or "")
+        ):
+            return inside
         name = self.name(noun)
         if name is None or name in self.people:
             return None
@@ -143,9 +146,12 @@ class Things:
             parts = [singular(part.split()[-1].lower()) for part in other.split(" of ") if part]
             heads = parts if parts[0] in HOLDERS else parts[:1]
             theirs = words_of(other)
-            if other != besides and singular(noun.word) in heads:
-                if words <= theirs or (plain == theirs and (noun.owner or not noun.of)):
-                    return other
+            if (
+                other != besides
+                and singular(noun.word) in heads
+                and (words <= theirs or (plain == theirs and (noun.owner or not noun.of)))
+            ):
+                return other
         shortened = self.focus and len(name) > 3 and self.focus.endswith(name)
         return (
             self.focus

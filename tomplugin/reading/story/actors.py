@@ -1,0 +1,63 @@
+"""Whom a clause is about."""
+
+from tomplugin.beliefs.names import fold
+from tomplugin.reading.story.frames import Clause
+from tomplugin.reading.story.lexicon import KNOWN_NOUNS, NOUNS, PERSON_NOUNS
+from tomplugin.reading.story.phrases import Noun
+from tomplugin.reading.story.stage import Stage
+
+
+def _acts_like_a_person(clause: Clause, subject: Noun) -> bool:
+    """Whether an unlisted noun such as "the bookkeeper" does what only people do."""
+    unlisted = subject.head not in KNOWN_NOUNS and not subject.proper and bool(subject.determiner)
+    mindful = clause.does("say", "perceive", "believe", "know", "feel") and not clause.does(
+        "ambiguous", "display"
+    )
+    handles = clause.does("put", "take") and bool(clause.objects)
+    trade = subject.word.endswith(("er", "or", "ist", "ian", "ant", "ent", "man", "ee", "ess"))
+    return unlisted and trade and (mindful or handles) and not clause.verb.passive
+
+
+def introduce(stage: Stage, clause: Clause) -> None:
+    """Note those who are only spoken of, so that a question about them has an answer."""
+    if not clause.does("exist", "go", "arrive", "depart", "label", "display", "change"):
+        for noun in filter(
+            None, (*clause.objects[:1], clause.phrase("to", "with", "for", "not to"))
+        ):
+            role = noun.word in PERSON_NOUNS and noun.determiner in ("the", "his", "her", "their")
+            named = noun.proper and not noun.determiner and not noun.name.isupper()
+            if (role or named) and fold(noun.name) not in stage.things.places:
+                stage.people.of(noun, stage.people.recent[:1])
+    for inner in clause.inner:
+        if inner.subject and inner.subject.proper and not inner.subject.determiner:
+            stage.people.of(inner.subject, stage.people.recent[:1])
+        introduce(stage, inner)
+
+
+def actors_of(stage: Stage, clause: Clause) -> list[str]:
+    """The people whom a clause is about. "Ana's hands" are Ana."""
+    people, subject = stage.people, clause.subject
+    before = people.recent[:1]
+    if (
+        subject
+        and subject.pronoun
+        and clause.does("put", "take")
+        and not clause.does("go", "depart")
+    ):
+        elsewhere = people.away.intersection(people.recent)
+        people.prefer_others(subject, elsewhere)
+    elif subject and _acts_like_a_person(clause, subject):
+        people.enrol(subject)
+    if actors := people.of(subject):
+        aside = clause.relative or clause.link == "because" or "little did" in clause.marks
+        people.mention(before if aside else actors)
+    elif (
+        subject and subject.owner and subject.owner.proper and (owners := people.of(subject.owner))
+    ):
+        people.mention(owners)
+        if clause.act == "be" and not stage.things.locations:
+            stage.settle(owners)
+    if not actors and subject and subject.head in NOUNS["agent"]:
+        owner = people.owner(subject)
+        actors = [owner] if owner and owner in people else []
+    return actors

@@ -1,0 +1,154 @@
+"""Clauses that open, close, label or look into containers."""
+
+from tomplugin.beliefs.actions import Container, Look
+from tomplugin.beliefs.facts import LOCATION, Fact
+from tomplugin.reading.story.beats import Beat
+from tomplugin.reading.story.frames import Clause
+from tomplugin.reading.story.lexicon import (
+    MODIFIERS,
+    NOUNS,
+    VERBS,
+)
+from tomplugin.reading.story.phrases import Noun
+from tomplugin.reading.story.stage import Stage
+from tomplugin.reading.story.things import core
+
+
+def _container(stage: Stage, noun: Noun | None) -> str | None:
+    if noun is None or core(noun).word in ("it", "lid", "flap", "flaps", "top"):
+        opened = (beat.fields["name"] for beat in stage.beats[:-5:-1] if beat.fields.get("open"))
+        return next(opened, stage.things.container)
+    name = stage.things.of(noun)
+    known = core(noun).head in NOUNS["container"] or name in stage.sealed
+    return name if known or (name and name == stage.things.container) else None
+
+
+def _show(stage: Stage, actors: list[str], name: str, **fields: str | bool) -> Beat:
+    stage.settle(actors, stage.place_of(name))
+    place = (actors and stage.where[actors[0]]) or stage.place_of(name) or stage.scene
+    stage.things.container = name
+    stage.things.locations.setdefault(name, place)
+    by = actors[0] if actors else None
+    return stage.voice(
+        stage.emit(Container, actors, place, name=name, by=by, place=place, **fields)
+    )
+
+
+def imply_label(stage: Stage, fact: Fact) -> None:
+    """A "biscuit tin" that is used for something else still suggests biscuits."""
+    *rest, head = (fact.value or "?").split()
+    if head in NOUNS["packaging"] and rest and fact.value and fact.value not in stage.labelled:
+        goods = rest[-1]
+        if goods in NOUNS["goods"] and goods not in fact.subject:
+            stage.labelled.add(fact.value)
+            place = stage.place_of(fact.value) or stage.scene
+            label = goods.replace("-", " ")
+            stage.emit(Container, [], place, name=fact.value, place=place, label=label)
+
+
+def read_label(stage: Stage, clause: Clause, actors: list[str]) -> bool:
+    """Read "the box is marked BOOKS" and "the label on the box says books"."""
+    subject, nouns = clause.subject, list(clause.objects)
+    if subject and subject.head in NOUNS["label"] and clause.does("display"):
+        on = subject.of or subject.owner or next((noun for _, noun in clause.qualifiers), None)
+        name = stage.things.of(on) if on else stage.things.container or stage.things.focus
+        nouns += [
+            noun for inner in clause.inner for noun in (*inner.objects, inner.subject) if noun
+        ]
+    elif subject and clause.act in ("say", "read") and not actors and (clause.quote or nouns):
+        name = _container(stage, subject)
+    elif (
+        subject
+        and nouns
+        and nouns[0].head in NOUNS["label"]
+        and clause.act in ("have", "bear", "show", "carry")
+    ):
+        name, marking = _container(stage, subject), nouns.pop(0)
+        nouns = [marking.of] if marking.of else [n for c in clause.inner for n in c.objects]
+        clause = next((c for c in clause.inner if c.quote), clause)
+    elif clause.does("label") and subject:
+        own = bool(actors) and not clause.verb.passive and not clause.relative and bool(nouns)
+        target = nouns.pop(0) if own else subject
+        name = (
+            _container(stage, target) or (clause.act == "label" and stage.things.of(target)) or None
+        )
+    else:
+        return False
+    nouns += [noun for word, noun in clause.phrases if word in ("as", "with")]
+    label = clause.quote.strip(" .,") or (nouns and not nouns[0].pronoun and nouns[0].name)
+    if not name or not label:
+        return False
+    stage.sealed.add(name)
+    stage.labelled.add(name)
+    stage.things.focus = stage.things.focus or name
+    _show(stage, actors, name, label=label.lower() if label.isupper() else label)
+    return True
+
+
+def read_lid(stage: Stage, clause: Clause, actors: list[str]) -> bool:
+    """Read opening, closing and looking inside."""
+    if clause.does("inspect") and actors:
+        noun = clause.phrase("in", "into", "inside", "through")
+        direct = clause.objects[0] if clause.objects and clause.act != "look" else None
+        if (noun or direct or "inside" in clause.marks) and (
+            name := _container(stage, noun or direct)
+        ):
+            stage.settle(actors, stage.place_of(name))
+            stage.things.container = name
+            stage.voice(stage.emit(Look, actors, stage.where[actors[0]], by=actors[0], target=name))
+            return True
+        return False
+    if clause.act == "be" and clause.marks & MODIFIERS["clear"] and clause.subject:
+        name = _container(stage, clause.subject)
+        return bool(name and _show(stage, [], name, transparent=True))
+    lid = next((noun for noun in clause.nouns() if noun.head in ("lid", "flap")), None)
+    if (
+        lid
+        and actors
+        and not clause.phrase("in", "into", "to")
+        and (name := _container(stage, None))
+    ):
+        lifted = (
+            not clause.marks & {"on", "back", "down"}
+            and not clause.does("close")
+            and clause.act != "replace"
+        )
+        if clause.objects[:1] == [lid] or clause.phrase("off") is lid:
+            (stage.sealed.discard if lifted else stage.sealed.add)(name)
+            return bool(_show(stage, actors, name, open=lifted))
+    opens = clause.does("open") or ("open" in clause.marks and not clause.phrases)
+    if not (opens or clause.does("close") or "shut" in clause.marks) or clause.phrase(
+        "in", "into", "inside"
+    ):
+        return False
+    name = _container(stage, clause.objects[0] if clause.objects else clause.subject)
+    if name is None:
+        return False
+    (stage.sealed.discard if opens else stage.sealed.add)(name)
+    _show(stage, actors, name, open=opens)
+    return True
+
+
+def _last_look(stage: Stage, actors: list[str]) -> Beat | None:
+    for beat in stage.beats[:-3:-1]:
+        if beat.actors == actors and (beat.kind is Look or beat.fields.get("open")):
+            return beat
+    return None
+
+
+def found_inside(stage: Stage, clause: Clause) -> list[Fact]:
+    """Read the end of "opens the box and finds a pen"."""
+    if clause.act not in VERBS["locate"] or not clause.objects or clause.inner:
+        return []
+    look = _last_look(stage, stage.people.of(clause.subject))
+    container = look and look.fields.get("name", look.fields.get("target"))
+    if container is None and "inside" in clause.marks:
+        container = stage.things.container
+    if not container:
+        return []
+    if container in stage.furniture and clause.objects[0].determiner == "the":
+        return []
+    names = (stage.things.of(noun) for noun in clause.objects[0].each())
+    return [
+        Fact(name, LOCATION, container, "container") for name in names if name and name != container
+    ]

@@ -1,0 +1,112 @@
+"""Arriving and departing, once a clause is known to say so."""
+
+from tomplugin.beliefs.actions import Happen
+from tomplugin.beliefs.facts import HERE
+from tomplugin.reading.story.frames import Clause
+from tomplugin.reading.story.lexicon import (
+    GRAMMAR,
+    MODIFIERS,
+    NOUNS,
+    PERSON_NOUNS,
+)
+from tomplugin.reading.story.phrases import Noun
+from tomplugin.reading.story.stage import Stage
+from tomplugin.reading.story.things import core
+
+_FURNITURE = NOUNS["container"] | NOUNS["surface"] | NOUNS["opening"] | NOUNS["body"]
+
+
+def is_somewhere(stage: Stage, noun: Noun) -> bool:
+    """Whether people could go there, though it may be no listed place."""
+    noun = core(noun)
+    if stage.things.is_place(noun) or noun.head in NOUNS["nook"]:
+        return True
+    if noun.head in _FURNITURE or noun.head in PERSON_NOUNS or noun.head in NOUNS["errand"]:
+        return False
+    name = stage.things.name(noun)
+    known = name in stage.things.locations or noun.name in stage.people
+    return name is not None and not known and bool(noun.determiner or noun.proper)
+
+
+def place_after(stage: Stage, clause: Clause, words: tuple[str, ...]) -> Noun | None:
+    """The place that follows one of these prepositions."""
+    for word, noun in clause.phrases:
+        weak = word in ("for", "toward", "towards", "in", "at", "off")
+        if word in words and (stage.things.is_place(noun) if weak else is_somewhere(stage, noun)):
+            return noun
+        if word in words and word in ("in", "at") and clause.does("arrive"):
+            return noun if is_somewhere(stage, noun) else None
+    return None
+
+
+def go_to(stage: Stage, clause: Clause, movers: list[str], goal: Noun) -> bool:
+    """Take people to a named place, as a journey from the scene or as an arrival at it."""
+    place = stage.place_named(goal)
+    comes = (
+        clause.does("arrive") or clause.verb.word in ("come", "return") or "back" in clause.marks
+    )
+    inward = comes or goal is clause.phrase("into", "in", "inside")
+    outsiders = not any(stage.where.get(person) == HERE for person in movers)
+    if inward and stage.at(HERE):
+        back = clause.verb.word in ("come", "return") or "back" in clause.marks
+        if (outsiders and (HERE in stage.opened_at or back)) or stage.was_called(place, outsiders):
+            place = stage.name_scene(place)
+    sets_off = (
+        clause.does("go") and not comes and stage.where.get(movers[0]) == stage.scene != place
+    )
+    if inward and not (sets_off and not stage.at(place) and stage.scene == HERE):
+        return arrive(stage, clause, movers, place)
+    if stage.scene == HERE and HERE in stage.opened_at and place != HERE:
+        stage.settle(movers, early=True)
+    left = stage.where.get(movers[0])
+    stage.voice(stage.enter(movers, place, destination_seen=left not in (None, place)))
+    if (not stage.at(stage.scene) and not stage.things.locations) or left is None:
+        stage.scene = place
+    return True
+
+
+def arrive(stage: Stage, clause: Clause, movers: list[str], place: str | None) -> bool:
+    """Bring people to a place. With none, it is the scene, or the place that they come back to."""
+    if place is None:
+        place = stage.entrance()
+        back = "back" in clause.marks or "home" in clause.marks or clause.verb.word == "return"
+        if back and (
+            stage.where.get(movers[0]) != stage.scene or stage.at(stage.scene) == set(movers)
+        ):
+            place = stage.last_place.get(movers[0], stage.scene)
+        elif place != stage.scene and stage.at(HERE):
+            place = stage.name_scene(place)
+    for person in movers:
+        if stage.where.get(person) == place and not clause.verb.perfect:
+            stage.was_away(person)
+    hidden = bool(clause.marks & MODIFIERS["secretly"])
+    stage.voice(stage.enter(movers, place, secretly=hidden))
+    if "last" in clause.marks:
+        stage.visitors.update(movers)
+    stage.scene = place
+    return True
+
+
+def depart(stage: Stage, clause: Clause, movers: list[str], origin: Noun | None) -> bool:
+    """Take people away, to no known place."""
+    place = stage.place_named(origin) if origin else stage.scene
+    if all(stage.where.get(person, HERE) == HERE for person in movers):
+        place = stage.name_scene(place) if HERE in stage.opened_at or stage.at(HERE) else place
+    state = clause.act == "be" and clause.link not in GRAMMAR["subordinator"]
+    if state and movers[0] not in stage.where:
+        stage.leave(movers).only = []
+    stage.settle(movers, place, early=True)
+    here = [person for person in movers if stage.where[person] is not None]
+    beat = stage.leave(here, secretly=bool(clause.marks & MODIFIERS["secretly"])) if here else None
+    if clause.link in GRAMMAR["subordinator"] and (
+        beat is None or clause.act == "be" or clause.verb.passive
+    ):
+        # "While Ben was away" sets the scene for the main clause, and is read along with it.
+        if beat:
+            beat.described = True
+        stage.voice(stage.emit(Happen, [], stage.scene, place=stage.scene))
+    elif beat:
+        stage.voice(beat)
+    else:
+        stage.aside(movers)
+    return True
