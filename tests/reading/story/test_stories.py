@@ -1,0 +1,30 @@
+"""Varied stories, each with the beliefs and lines that it must give."""
+
+from pathlib import Path
+
+import pytest
+
+from tomplugin import Tracker
+
+BLOCKS = Path(__file__).with_name("stories.txt").read_text("utf-8").strip().split("\n\n")[1:]
+
+
+@pytest.mark.parametrize("block", BLOCKS, ids=lambda block: " ".join(block.split()[:6]))
+def test_story(block):
+    text, *expectations = block.splitlines()
+    tracker = Tracker()
+    tracker.read(text)
+    for expectation in expectations:
+        chain, subject, expected = (part.strip() for part in expectation.split("|"))
+        view = tracker.view(*([] if chain == "-" else chain.split()))
+        if subject in ("+", "!"):
+            assert (expected in view.text()) == (subject == "+"), expectation
+            continue
+        attribute, _, value = expected.rpartition("=")
+        held = [
+            belief.value
+            for belief in view.beliefs()
+            if belief.subject.lower().endswith(subject)
+            and belief.attribute == (attribute or "location")
+        ]
+        assert (held or ["?"])[0].endswith(value), expectation
