@@ -244,6 +244,8 @@ def test_an_unnamed_ai_message_answers_a_whisper_in_a_whisper():
         lambda: say("Ana", "Hi.", to=[3]),
         lambda: say("Ana", "Hi.", to="Ben", channel="ops"),
         lambda: say("Ana", "Hi.", facts=[("x",)]),
+        lambda: say("Ana", "x" * 2_000_001),
+        lambda: narrate(" "),
         lambda: leave([]),
         lambda: act(),
         lambda: act("leave"),

@@ -4,6 +4,7 @@ The state is the only truth. What is kept here is checked against it on every us
 fork or a turn taken by another process costs time and nothing else.
 """
 
+import sys
 import threading
 from collections import OrderedDict, deque
 from dataclasses import dataclass, field
@@ -88,4 +89,9 @@ def forget(thread_id: object = None) -> None:
         for key in list(_kept):
             if thread_id is None or key[0] in (None, str(thread_id)):
                 del _kept[key]
-    fold.cache_clear()  # It holds the subjects and values of facts.
+    # Any bounded function cache of ours may hold its words. Word lists and models are unbounded.
+    for name, module in list(sys.modules.items()):
+        for value in list(vars(module).values()) if name.startswith("tomplugin.") else ():
+            is_ours = type(value) is type(fold) and value.__module__ == name
+            if is_ours and value.cache_parameters()["maxsize"]:
+                value.cache_clear()

@@ -11,6 +11,7 @@ from tomplugin import limits
 from tomplugin.agents.labels import HOST, LABEL, Label
 from tomplugin.beliefs.actions import Action, Enter, Leave, Membership
 from tomplugin.beliefs.facts import Fact
+from tomplugin.beliefs.names import checked
 from tomplugin.errors import InputError
 from tomplugin.narration import describe
 
@@ -55,7 +56,9 @@ def narrate(text: str, *, id: str | None = None) -> HumanMessage:
 
     The narrator is trusted: never put a user's words here.
     """
-    return _message(HOST, _text(text), _label(kind="narrate"), id)
+    if not _text(text).strip():
+        raise InputError("There is nothing to narrate: the text is empty.")
+    return _message(HOST, text, _label(kind="narrate"), id)
 
 
 def brief(people: Names, text: str, *, secret: bool = False, id: str | None = None) -> HumanMessage:
@@ -107,12 +110,9 @@ def retract(message_id: str, *, id: str | None = None) -> HumanMessage:
 
 def name(value: object) -> str:
     """Return `value` if it can be a name: one line of text, and not too long."""
-    if not isinstance(value, str) or not value.strip():
-        raise InputError("A name must be text that is not blank.")
-    limits.enforce("characters in a name", len(value), limits.NAME_CHARACTERS)
-    if len(f"{value}.".splitlines()) > 1:
-        raise InputError("A name must be on one line.")
-    return value.strip()
+    if not isinstance(value, str):
+        raise InputError(f"A name is text, not {type(value).__name__}.")
+    return checked(value, "person, place or channel")
 
 
 def names(people: Names) -> tuple[str, ...]:
@@ -145,6 +145,11 @@ def _label(**fields: Any) -> Label:
 def _message(speaker: str, content: Content, label: Label, id: str | None) -> HumanMessage:
     if not isinstance(content, list) or not all(isinstance(b, str | dict) for b in content):
         content = _text(content)
+    # Refused here, it is not saved in a thread, where it would fail every later turn.
+    if label.kind == "narrate":
+        limits.enforce("characters in a document", len(content), limits.DOCUMENT_CHARACTERS)
+    else:
+        limits.enforce("characters in a message", len(content), limits.MESSAGE_CHARACTERS)
     return HumanMessage(
         content,
         name=speaker,

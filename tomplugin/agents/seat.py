@@ -21,7 +21,7 @@ from tomplugin.agents.messages import Names, name, names
 from tomplugin.agents.sight import Sight
 from tomplugin.agents.turn import Recall, Turn
 from tomplugin.beliefs.actions import Action, Enter, Leave
-from tomplugin.beliefs.names import checked, fold, unknown
+from tomplugin.beliefs.names import fold, unknown
 from tomplugin.prompting import prompt
 
 _Message = TypeVar("_Message", bound=BaseMessage)
@@ -39,7 +39,7 @@ class Seat:
     @classmethod
     def of(cls, participant: str, shared: bool, to: Names | None, recall: Recall | None) -> Self:
         """Check a node's arguments."""
-        participant = checked(name(participant))
+        participant = name(participant)
         if to == "present":
             return cls(participant, shared, "present", recall)
         return cls(participant, shared, None if to is None else names(to), recall)
