@@ -70,7 +70,58 @@ CASES = [
     ),
     (LOCK, "Ben knows that Ana knows whether the door is locked.", True),
     (LOCK, "Ben knows whether the door is unlocked.", False),
+    (PAIR + "They can see each other.", "Ana knows whether Ben's nose is sooty.", True),
+    (PAIR + "Nobody is visible to the others.", "Ana knows whether Ben's nose is sooty.", False),
+    (PAIR + "The room has a mirror.", "Ana knows whether her nose is sooty.", True),
+    (
+        PAIR + "Each can see the other's nose but not their own.",
+        "Ana knows whether Ben's nose is sooty, but Ana does not know whether her nose is sooty.",
+        True,
+    ),
+    (
+        "Ana, Ben and Cleo each wear a green or white hat. " + IN_SIGHT,
+        "Ana knows Ben's hat colour but does not know her own hat colour.",
+        True,
+    ),
+    (
+        PAIR + "They each pick a sealed envelope (empty or full). Ana's envelope is shown to Ben.",
+        "Ben knows whether Ana picked a full envelope.",
+        True,
+    ),
+    (
+        "Two logicians walk into a bar. A public announcement is made that James' cap is red.",
+        "Agent 2 knows that James's cap is red.",
+        True,
+    ),
+    (PAIR + IN_SIGHT, "Ana knows whether Ben has a hat.", True),
+    (PAIR + IN_SIGHT, "Everyone knows whether they have spinach in their teeth.", False),
+    (PAIR + IN_SIGHT, "Ana knows whether her head hurts.", True),
+    (PAIR + IN_SIGHT, "Ana knows whether Ben's head hurts.", False),
+    (MARBLES + "Ana is shown Ben's marble.", "Ana knows which marble Ben took.", True),
+    (
+        PAIR + "Each child draws a card, rank unrevealed (king or queen). "
+        "It is announced that Ana did not pick a king.",
+        "Ben knows that Ana drew a queen.",
+        True,
+    ),
+    (PAIR + "It is announced that Ana cannot swim.", "Ben knows whether Ana can swim.", True),
+    (
+        PAIR + "Each child sees the others' faces. It is announced that someone is muddy.",
+        "Ana knows whether Ben is muddy.",
+        True,
+    ),
     # announcements
+    (SOOT + "Ana says she does not know whether she is sooty.", "Ben knows he is sooty.", True),
+    (
+        SOOT + "Everyone is told that Ana does not know whether her nose is sooty.",
+        "Ben knows that he is sooty.",
+        True,
+    ),
+    (
+        HATS + "Everyone is privately told whether their hat is green.",
+        "Ben knows the colour of his hat.",
+        True,
+    ),
     (
         SOOT + "Ana says that she does not know whether she is sooty.",
         "Ben knows he is sooty.",
@@ -181,6 +232,8 @@ def test_verdicts_and_their_formulas_agree_with_the_text(premise, hypothesis, ex
         "Can",
         "James",
         "See",
+        "Else",
+        "Player 1",
     ],
 )
 def test_any_name_will_do(name):
@@ -233,6 +286,8 @@ def test_a_guess_about_who_can_tell_is_stated():
         (HATS + "Ana's coin is shown to Ben.", "Ana's hat is green.", "coin"),
         (PAIR + "Each child draws a card and swaps it.", "Ana's card is red.", "swaps"),
         ("There are two people.", "Ana, Ben and Cleo are tired.", "names more"),
+        (TRIO + "Ana and Ben each draw a card (red or black).", "Ana's card is red.", "leaves out"),
+        (TRIO + "Ana and Ben see Cleo. They see each other.", "Ana is sooty.", "'They' stands"),
         ("what a day", "Ana is tired.", "what a day"),
     ],
 )

@@ -21,14 +21,18 @@ from tomplugin.logic.formulas import Formula, Op, all_of, announce
 
 _Match = re.Match[str]
 
-_PLACE = r"(?:(?:in|at|around|on) (?:a|the|one) \w+(?: \w+)?|together|outside|a game)"
-_GATHERED = rf"(?:are |sit |stand |play |meet )(?:\w+ing |seated )?(?:{_PLACE}|{PEOPLE_NOUN})"
+_PLACE = r"(?:(?:in|into|at|around|on) (?:a|the|one) \w+(?: \w+)?|together|outside|a game)"
+_GATHERED = rf"(?:are|sit|stand|play|meet|walk) (?:\w+ing |seated )?(?:{_PLACE}|{PEOPLE_NOUN})"
 _MANNER = (
     r"(?: publicly| openly| aloud| truthfully| privately| in private| in public| then| now){0,3}"
 )
-_LINK = r"(?: (?:that|(?P<whether>whether(?: or not)?))|[:,]) (?P<fact>.+)"
+_PRONOUN = r"(?:I|he|she|they|my|his|her|their)\b"
+_LINK = rf"(?: (?:that|(?P<whether>whether(?: or not)?))|[:,]|(?= {_PRONOUN})) (?P<fact>.+)"
 _SEES = r"(?:can |does |do )?(?:all |each |also )?(?P<no>not )?(?P<only>only )?"
-_HIDDEN = re.compile(r"unrevealed|unseen|hidden|concealed|face[ -]down|secret|without looking")
+_HIDDEN = re.compile(
+    r"unrevealed|unseen|hidden|concealed|sealed|folded|face[ -]down|secret|without looking"
+)
+_HIDDEN_PART = re.compile(r", (?!not\b|never\b)\w+ (?:unrevealed|unseen|hidden|concealed)")
 _OPENLY = re.compile(r"face[ -]up|openly|in (?:plain|full) (?:sight|view)|\brevealed")
 _LOOKED_AT = re.compile(r"(?<!not )\blooks? at it")
 _OPTIONS = re.compile(r"((?:[\w-]+, )*[\w-]+),? or ([\w-]+)")
@@ -36,6 +40,9 @@ _DEAL_FILLER = re.compile(
     r"\b(?:and|that|which|is|are|it|its|either|face|kept|keeps?|colou?r(?:ed)?|from|a|the|with|but"
     r"|result|outcome|value|side|contents|length|size|suit|bag|box|deck|urn|pile|jar"
     r"|at random|randomly|on (?:their|his|her) \w+)\b|\W"
+)
+_ABOUT_THE_HEARER = re.compile(
+    r"^(?:s?he|his|her)\b|\b(?:they|their|them\w*|else|others?)\b", re.IGNORECASE
 )
 _EXCEPT = re.compile(r",? (?:but not|but|except(?: for)?|and not) ")
 
@@ -86,6 +93,10 @@ class Premise:
                 self._look(viewer, person, "", False)
 
     def _deal(self, found: _Match) -> None:
+        if found["names"]:
+            named = self.statements.group(found["names"], Context())
+            if self.scene.settled and set(named) != set(self.scene.everyone):
+                raise PuzzleError("it leaves out some of the people")
         thing, details = thing_key(found["thing"]), f"{found['before']} {found['details']}".lower()
         kind: Seen | None = "unknown"
         if _OPENLY.search(details):
@@ -96,7 +107,7 @@ class Premise:
             kind = "drawn" if _HIDDEN.search(details) else "outward"
         elif _HIDDEN.search(details) or not found["verb"].lower().startswith(("ha", "is h")):
             kind = "drawn"
-        for pattern in (_HIDDEN, _OPENLY, _LOOKED_AT):
+        for pattern in (_HIDDEN_PART, _HIDDEN, _OPENLY, _LOOKED_AT):
             details = pattern.sub("", details)
         options = _OPTIONS.search(details)
         if unread := _DEAL_FILLER.sub(" ", _OPTIONS.sub("", details, count=1)).split():
@@ -143,7 +154,9 @@ class Premise:
     def _told(self, found: _Match) -> None:
         hearers = self.statements.group(found["who"], Context())
         told = None if set(hearers) == set(self.scene.everyone) else hearers
-        news = [self.statements.read(found["fact"], Context().under(who)) for who in hearers]
+        personal = len(hearers) == 1 or _ABOUT_THE_HEARER.search(found["fact"])
+        contexts = [Context().under(who) if personal else Context() for who in hearers]
+        news = [self.statements.read(found["fact"], context) for context in contexts]
         if all(each is news[0] for each in news) and "privat" not in found["manner"]:
             self.steps.append(partial(announce, news[0], to=told, whether=bool(found["whether"])))
             return
@@ -159,9 +172,10 @@ class Premise:
 
     def _shown(self, found: _Match) -> None:
         owner = read_subject(found["what"], self.scene, Context())
-        if owner is None or owner.join is not all_of:
+        denied = bool(found["no"] or found["hidden"])
+        if owner is None or not (owner.join is all_of or (owner.join is none_of and not denied)):
             raise PuzzleError("it is not clear what is shown")
-        seen = not (found["no"] or found["hidden"])
+        seen = owner.join is all_of and not denied
         for person in owner.people:
             for viewer in self.statements.group(found["viewers"], Context().under(person)):
                 self._look(viewer, person, owner.rest, seen)
@@ -197,7 +211,10 @@ class Premise:
                 self._observe(viewer, part, seen)
 
     def _viewers(self, found: _Match) -> tuple[tuple[str, ...], bool]:
-        subject = read_subject(found["who"], self.scene, Context())
+        # Until someone is singled out, "they" can only be the people just introduced.
+        opening = not (self.steps or self.laws or self.sight.sees or self.sight.stated)
+        who = "everyone" if opening and found["who"].lower() == "they" else found["who"]
+        subject = read_subject(who, self.scene, Context())
         if subject is None or subject.rest or subject.join not in (all_of, none_of):
             raise PuzzleError("it is not clear who sees")
         return subject.people, (subject.join is all_of) != bool(found["no"])
@@ -222,6 +239,9 @@ class Premise:
             self.sight.sees[viewer, owner] = seen
         elif self.scene.settled:
             traits = self.scene.basic_traits(thing_key(thing))
+            if not traits and thing_key(thing) in ("forehead", "face"):
+                # "Ana is muddy" does not say where the mud is.
+                traits = [each for each in self.scene.basic_traits("") if each.seen == "outward"]
             if not traits:
                 raise PuzzleError(f"nothing else in the puzzle is about a {thing_key(thing)[:40]}")
             for trait in traits:
@@ -255,7 +275,8 @@ _WHO = r"(?P<who>(?:(?!\b(?:that|whether|if|knows?|is|are)\b).)+?)"
 _EACH = rf"(?:every(?:one|body)|(?:each|every)(?: {PEOPLE_NOUN}| of them| one)?|they each)"
 _SENTENCES: list[tuple[str, Callable[[Premise, _Match], None]]] = [
     (
-        rf"it is{_MANNER} (?:announced|revealed|declared|stated|said|made public){_MANNER}"
+        rf"(?:it is{_MANNER} (?:announced|revealed|declared|stated|said|made public)"
+        rf"|an? (?:public )?announcement is made){_MANNER}"
         rf"(?: to (?P<hearers>.+?))?{_LINK}",
         Premise._announced,
     ),
@@ -267,7 +288,11 @@ _SENTENCES: list[tuple[str, Callable[[Premise, _Match], None]]] = [
     ),
     (r"(?:their names are|they are (?:called|named)) (?P<names>.+)", Premise._names),
     (rf"(?P<names>[^:]+ and \S+) {_GATHERED}", Premise._names),
-    (rf"there (?:is|are) (?:a |(?P<no>no ))?(?:\w+ )?mirrors?(?: {_PLACE})?", Premise._mirror),
+    (
+        r"(?:there (?:is|are)|the room (?:has|contains)) (?:a |(?P<no>no ))?(?:\w+ )?mirrors?"
+        rf"(?: {_PLACE})?",
+        Premise._mirror,
+    ),
     (rf"{_WHO} (?:is|are) blind(?:folded)?", Premise._blind),
     (r"(?:it is common knowledge|every(?:one|body) knows) that (?P<fact>.+)", Premise._common),
     (
@@ -282,9 +307,10 @@ _SENTENCES: list[tuple[str, Callable[[Premise, _Match], None]]] = [
         Premise._announced,
     ),
     (
-        rf"{_EACH} (?P<verb>draws|picks|takes|gets|receives|chooses|selects|pulls|rolls|flips"
-        r"|tosses|holds|wears|has|is (?:dealt|given|handed|wearing|holding)) (?:an?|one) "
-        r"(?P<before>(?:(?:[\w-]+, )*[\w-]+,? or [\w-]+ |hidden |secret |face-\w+ )?)"
+        rf"(?:{_EACH}|(?P<names>[^:]+ and \S+) each) "
+        r"(?P<verb>(?:draw|pick|take|get|receive|choose|select|pull|roll|flip|hold|wear)s?"
+        r"|toss(?:es)?|has|have|is (?:dealt|given|handed|wearing|holding)) (?:an?|one) "
+        rf"(?P<before>(?:(?:[\w-]+, )*[\w-]+,? or [\w-]+ |(?:{_HIDDEN.pattern}|face-\w+) )?)"
         rf"(?P<thing>[\w-]+(?: (?!{_HIDDEN.pattern}|{_OPENLY.pattern}|randomly)\w+(?=, | \())?)"
         r"(?P<details>.*)",
         Premise._deal,
@@ -305,6 +331,9 @@ _SENTENCES: list[tuple[str, Callable[[Premise, _Match], None]]] = [
         r"(?P<fact>.+?)(?: or not)?",
         Premise._tells_whether,
     ),
-    (rf"{_WHO} {_SEES}(?:sees?|observes?|(?:looks?|peeks?) at) (?P<what>.+)", Premise._sees),
+    (
+        rf"{_WHO} {_SEES}(?:sees?|observes?|(?:looks?|peeks?) at|(?:is|are) shown) (?P<what>.+)",
+        Premise._sees,
+    ),
 ]
 _RULES = [(re.compile(pattern, re.IGNORECASE), rule) for pattern, rule in _SENTENCES]

@@ -53,6 +53,7 @@ _IMPERSONAL = re.compile(r"(?:the \w|it |there )", re.IGNORECASE)
 _WHICH = (
     re.compile(r"(?:the |what )?(?:colou?r|value|state) (?:of )?(?P<owner>.+?)(?: is)?"),
     re.compile(r"(?:which|what)(?: colou?r)? (?P<thing>\S+) (?P<owner>.+?)(?: is)? \S+"),
+    re.compile(r"(?P<owner>(?:.+'s?|his|her|their|my)(?: own)? \w+)(?:'s)? colou?r"),
 )
 _NEEDS_CONTEXT = re.compile(
     r"\b(?:i|me|my\w*|he|she|they|him\w*|his|her\w*|their|them\w*|else|\w*others?)\b", re.IGNORECASE

@@ -18,7 +18,7 @@ PEOPLE_NOUN = (
 _GROUP = rf"(?: of (?:them|us|you|the (?:{NUMBER} )?{PEOPLE_NOUN})| {PEOPLE_NOUN})"
 _THINGS = r"(?= [a-z]+ (?:is|are) )"  # "no hat is red" speaks of each person's hat
 _QUANTIFIER = re.compile(
-    rf"(?:(?P<others>(?:all |each of )?the other(?:s| {PEOPLE_NOUN})|others"
+    rf"(?:(?P<others>(?:all |each of )?the other(?:s| {PEOPLE_NOUN}|(?='s))|others"
     rf"|(?:each|every) other(?: {PEOPLE_NOUN})?|one another)"
     rf"|(?P<negated>not )?(?P<all>every(?:one|body)|they (?:all|both)"
     rf"|(?:every|each|all)(?: one| the| {NUMBER})?{_GROUP}|both{_GROUP}"
@@ -36,8 +36,9 @@ _PRONOUN = re.compile(
 )
 _OPENER = re.compile(r"(?:both|either|(?P<neither>neither)|(?P<only>only)) ", re.IGNORECASE)
 _JOINER = re.compile(r",? (and|or|nor) |, ")
-_NAME_WORD = re.compile(r"[^\W\d_](?:[\w-]|'(?!s\b))*")
-_NOT_NAMES = words.STRUCTURAL - {"may", "will", "can", "so", "see"} | {"the", "it", "there", "we"}
+_NAME_WORD = re.compile(r"[^\W\d_](?:[\w-]|'(?!s\b)(?=\w))*|(?<= )[0-9]+\b")
+_ALSO_NAMES = {"may", "will", "can", "so", "see", "else"}
+_NOT_NAMES = words.STRUCTURAL - _ALSO_NAMES | {"the", "it", "there", "we"}
 
 
 class Context(NamedTuple):

@@ -10,12 +10,12 @@ from tomplugin.logic.errors import PuzzleError
 Seen = Literal["outward", "inward", "drawn", "unknown"]
 
 _AUXILIARY = re.compile(
-    r"(?:(?P<be>is|are|am|was|were|feels?)|does|do|did"
+    r"(?:(?P<be>is|are|am|was|were|feels?)|(?P<can>can)|does|do|did"
     r"|(?:has|have|had)(?= not | got | (?:[a-z]{3,}e[dn]|won|lost|paid)(?:$| an? | the )))"
     r"(?: (?:now|still|also|both|all))?(?P<no> not)? (?P<rest>.+)"
 )
 _POSSESSIVE = r"(?:his|her|their|my|the)(?: own)?"
-_ON_THE_BODY = re.compile(rf"(?:an? |some )?(?P<value>.+) on {_POSSESSIVE} (?P<thing>\S+)")
+_ON_THE_BODY = re.compile(rf"(?:an? |some )?(?P<value>.+) [oi]n {_POSSESSIVE} (?P<thing>\S+)")
 _QUALIFIED = re.compile(r"(?:an? |the )?(?!an? |the )(?P<value>\S+) (?P<thing>\S+(?: \S+)?)")
 _WORD = re.compile(r"[\w'-]+")
 
@@ -47,6 +47,8 @@ def thing_key(noun: str) -> str:
 
 _HAVING = frozenset(map(stem, words.HAVING))
 _DRAWING = frozenset(map(stem, words.DRAWING))
+_ACHING = frozenset(map(stem, words.ACHING))
+_OUTWARD_THINGS = frozenset(map(thing_key, words.OUTWARD_THINGS))
 
 
 def read_trait(phrase: str, thing: str = "") -> tuple[Trait, bool]:
@@ -63,6 +65,8 @@ def read_trait(phrase: str, thing: str = "") -> tuple[Trait, bool]:
     for word in f"{thing} {text}".lower().split():
         if word in words.STRUCTURAL or not _WORD.fullmatch(word):
             raise PuzzleError(f"{word[:40]!r} is not understood here")
+    if found and found["can"]:
+        return _trait(thing, f"can {text}", "unknown", f"can {text}"), holds
     if not thing and rest and (owned := _possession(verb, rest)):
         return owned, holds
     if copula and not verb.endswith("ing"):
@@ -70,10 +74,17 @@ def read_trait(phrase: str, thing: str = "") -> tuple[Trait, bool]:
     value = re.sub(rf"\b{_POSSESSIVE} |\ban? ", "", f"{stem(verb)} {rest}").strip()
     said = f"is {text}" if copula else text if found else phrase if holds else text
     said = f"does {said}" if found and not copula and not holds else said
-    seen: Seen = "outward" if stem(verb) == "wear" or verb in words.OUTWARD_STATES else "unknown"
+    seen: Seen = "inward" if stem(verb) in _ACHING else "unknown"
+    carried = stem(verb) in _HAVING and rest and seen_by_default(rest) == "outward"
+    if not thing and (carried or stem(verb) == "wear" or verb in words.OUTWARD_STATES):
+        seen = "outward"
+    return _trait(thing, value, seen, said), holds
+
+
+def _trait(thing: str, value: str, seen: Seen, said: str) -> Trait:
     if thing:
-        return Trait(thing_key(thing), value, "unknown", f"'s {thing} {said}"), holds
-    return Trait("", value, seen, f" {said}"), holds
+        return Trait(thing_key(thing), value, seen, f"'s {thing} {said}")
+    return Trait("", value, seen, f" {said}")
 
 
 def described(thing: str, value: str) -> Trait:
@@ -81,18 +92,18 @@ def described(thing: str, value: str) -> Trait:
     key = re.sub(r"^(?:an?|the) ", "", value.lower())
     if thing:
         kind = "inward" if key in words.INWARD_STATES - {"hot", "cold"} else seen_by_default(thing)
-        return Trait(thing_key(thing), key, kind, f"'s {thing} is {value}")
+        return _trait(thing, key, kind, f"is {value}")
     parts = set(key.split())
     seen: Seen = "inward" if parts & words.INWARD_STATES else "unknown"
     if parts & (words.OUTWARD_STATES | words.OUTWARD_THINGS) or key.startswith("covered "):
         seen = "outward"
-    return Trait("", key, seen, f" is {value}")
+    return _trait("", key, seen, f"is {value}")
 
 
 def seen_by_default(thing: str) -> Seen:
     """Who can tell how someone's `thing` is, when the puzzle does not say."""
     noun = thing_key(thing).split()[-1]
-    if noun in words.OUTWARD_THINGS:
+    if noun in _OUTWARD_THINGS:
         return "outward"
     return "inward" if noun in words.INWARD_THINGS else "unknown"
 
@@ -110,8 +121,8 @@ def _possession(verb: str, rest: str) -> Trait | None:
         if worn := _QUALIFIED.fullmatch(mark):
             thing, mark = worn["thing"], worn["value"]
         return Trait(thing_key(thing), mark, seen_by_default(found["thing"]), f" has {rest}")
-    if drawn and " " not in rest:
-        return Trait("", rest, "drawn", f" got {rest}")
+    if drawn and (found := re.fullmatch(r"(?:an? )?(\S+)", rest)):
+        return Trait("", found[1], "drawn", f" got {rest}")
     found = _QUALIFIED.fullmatch(rest)
     if not found or (" " in found["thing"] and not drawn):
         return None

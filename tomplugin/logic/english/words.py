@@ -29,7 +29,8 @@ DRAWING = _set(
 
 OUTWARD_THINGS = _set(
     """forehead face nose cheek chin ear eye eyebrow lip mouth neck hair head back brow beard skin
-    hat cap helmet crown headband hood collar shirt coat jacket scarf badge sticker tie shoe"""
+    hat cap helmet crown headband hood collar shirt coat jacket scarf badge sticker tie shoe
+    tooth teeth hand arm sleeve glasses"""
 )
 """On show to those who see the person."""
 INWARD_THINGS = _set("stomach belly throat mind mood heart conscience memory secret vote password")
@@ -43,6 +44,7 @@ INWARD_STATES = _set(
     hot dizzy ill sick lonely jealous excited curious homesick guilty innocent ready sore itchy
     aching numb"""
 )
+ACHING = _set("hurt ache itch throb rumble")
 
 COLOURS = _set("red black white blue green yellow orange purple pink brown grey gray gold silver")
 """One thing has at most one of these."""
