@@ -70,6 +70,17 @@ def test_a_cut_off_line_is_named_and_the_rest_are_read(tmp_path):
     assert "Game g1, line 2" in str(error) and last.record == RECORD
 
 
+@pytest.mark.parametrize("indent", [None, 2])
+def test_broken_json_in_a_list_costs_only_its_own_game(tmp_path, indent):
+    text = json.dumps([site_log(RECORD, name) for name in "abc"], indent=indent)
+    first, error, last = read(tmp_path, text.replace('"b",', '"b" oops'))
+    assert (first.id, last.id) == ("a", "c") and str(error).startswith("Game b, line ")
+    *whole, error = read(tmp_path, text[:-30])
+    assert [game.id for game in whole] == ["a", "b"] and str(error).startswith("Game c, line ")
+    *whole, error = read(tmp_path, text[:-1])
+    assert len(whole) == 3 and "cut off" in str(error)
+
+
 def test_a_missing_file_is_one_error(tmp_path):
     with pytest.raises(InputError, match="Cannot read"):
         list(read_logs(tmp_path / "none.json"))

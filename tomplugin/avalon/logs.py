@@ -23,6 +23,8 @@ LOG_BYTES = 500_000_000
 
 _BETWEEN = re.compile(r"[\s,\ufeff\x1a\x1e]*")
 _NEXT_GAME = re.compile(r"^\ufeff?[{\[]", re.MULTILINE)
+_NEXT_IN_LIST = re.compile(r'\{\s*"(?:id|players|missions|outcome)"')
+_LIST_OF_GAMES = re.compile(r"\[\s*(?=\{)")
 _ID = re.compile(r'"id"\s*:\s*"([^"\n]{1,80})"')
 
 
@@ -172,17 +174,24 @@ def _text(path: str | Path) -> str:
 def _values(text: str) -> Iterator[Any]:
     """Every game in a run of JSON values. After a broken one, reading goes on at the next."""
     decoder = json.JSONDecoder()
-    at = 0
+    at, in_list = 0, False
     while (at := _skip(text, at)) < len(text):
+        if not in_list and (opening := _LIST_OF_GAMES.match(text, at)):
+            at, in_list = opening.end(), True
+        elif in_list and text[at] == "]":
+            at, in_list = at + 1, False
+            continue
         try:
             value, at = decoder.raw_decode(text, at)
         except (ValueError, RecursionError) as error:
-            following = _NEXT_GAME.search(text, at + 1)
+            following = (_NEXT_IN_LIST if in_list else _NEXT_GAME).search(text, at + 1)
             end = following.start() if following else len(text)
             yield _broken(text, at, end, error)
-            at = end
+            at, in_list = end, in_list and end < len(text)
         else:
-            yield from _games(value)
+            yield from [value] if in_list else _games(value)
+    if in_list:
+        yield InputError("The list of games is cut off: its closing bracket is missing.")
 
 
 def _skip(text: str, at: int) -> int:
