@@ -172,3 +172,8 @@ def test_strict_objects_to_what_is_undetermined(strict):
 def test_the_example_graph_runs_with_no_key(request_, start):
     messages = [say("Ben", "Hello."), say("Ana", CODE), say("Ana", f"Check: {request_}")]
     assert claim_checker.graph.invoke({"messages": messages})["messages"][-1].text.startswith(start)
+
+
+def test_a_tracker_in_place_of_a_view_is_refused():
+    with pytest.raises(InputError, match="Expected a view"):
+        judge_claim("Ana knows the code", Tracker(participants=PEOPLE))

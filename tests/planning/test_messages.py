@@ -4,6 +4,7 @@ from random import Random
 import pytest
 
 from tomplugin import Tracker
+from tomplugin.errors import InputError
 from tomplugin.planning import plan_messages
 from tomplugin.planning.cover import cover
 
@@ -90,3 +91,8 @@ def test_no_fewer_messages_would_do(seed):
     contents = [set(facts) for size in range(1, 5) for facts in combinations(range(4), size)]
     for fewer in combinations(contents, len(found.messages) - 1):
         assert not all(any(f in c and c <= allowed[p] for c in fewer) for p, f in wanted)
+
+
+def test_a_tracker_in_place_of_a_view_is_refused(tracker):
+    with pytest.raises(InputError, match="Expected a view"):
+        plan_messages(tracker)

@@ -9,6 +9,7 @@ from tomplugin.beliefs.facts import HERE, LOCATION, Fact
 from tomplugin.beliefs.names import fold, same
 from tomplugin.beliefs.percepts import Belief
 from tomplugin.beliefs.views import View
+from tomplugin.errors import InputError
 from tomplugin.narration import statement, the
 from tomplugin.planning.cover import cover
 
@@ -72,6 +73,8 @@ def plan_messages(
     whereabouts are left out. `tell_everyone` also informs those who have no belief. What was said
     in secret, or concerns one of `secrets`, goes only to those for whom it was meant.
     """
+    if not isinstance(view, View):
+        raise InputError(f"Expected a view, such as tracker.view(name), not {type(view).__name__}.")
     view = view.at_their_word()
     others = {person: view.of(person) for person in view.people() if person not in view.chain}
     hidden = _keys(secrets)

@@ -54,6 +54,8 @@ def judge_claim(claim: str, view: View) -> Judgement:
     """Judge a claim such as "Ben knows that Ana knows the code" from inside `view`."""
     if not isinstance(claim, str) or not claim.strip():
         raise InputError("The claim must be a text that is not empty.")
+    if not isinstance(view, View):
+        raise InputError(f"Expected a view, such as tracker.view(name), not {type(view).__name__}.")
     enforce("characters in a claim", len(claim), CLAIM_CHARACTERS)
     text = " ".join(claim.replace("’", "'").split()).rstrip(".!")
     return _Judge(view).claim(re.sub(r"\bha(?:s|ve) no idea\b", "does not know", text))
