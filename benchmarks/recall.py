@@ -52,7 +52,7 @@ def main() -> None:
         )
         for line in (*(remark for remark, _ in PAIRS), *chatter):
             tracker.say("Ana", line, facts=[])
-        recall, found, times = ChromaRecall(BUDGET, required=True), 0, []
+        recall, found, times = ChromaRecall(BUDGET, required=True, timeout=300), 0, []
         for remark, question in PAIRS:
             asked = tracker.say("Ben", question, facts=[])
             turn = Turn("Cleo", ("Ana", "Ben"), False, f"benchmark-{size}", tracker.view("Cleo"))
@@ -61,7 +61,7 @@ def main() -> None:
             times.append(time.process_time() - start)
             tracker.retract(asked)
         start = time.process_time()
-        ChromaRecall(BUDGET, required=True)(turn, percepts)
+        ChromaRecall(BUDGET, required=True, timeout=300)(turn, percepts)
         restart, later = time.process_time() - start, statistics.median(times[1:])
         print(f"{size:5} {found:4}/{len(PAIRS)} {times[0]:11.2f} {restart:16.2f} {later:12.3f}")
 

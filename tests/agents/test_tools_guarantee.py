@@ -64,7 +64,8 @@ def compare(seed):
     """Return what Cleo's agent is given in each history of a pair."""
     steps, random = make_pair(seed, 6), Random(seed)
     embeddings = WordEmbeddings(bleed=0.5) if random.random() < 0.5 else None
-    recall = ChromaRecall(random.choice([40, 70]), embeddings=embeddings, required=True)
+    budget = random.choice([40, 70])
+    recall = ChromaRecall(budget, embeddings=embeddings, required=True, timeout=300)
     pair = [given_to_cleo(steps, n, recall, f"{seed}-{n}", shared=seed % 2 == 1) for n in (0, 1)]
     for side in (0, 1):
         recall.erase(f"{seed}-{side}")
