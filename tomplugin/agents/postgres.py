@@ -16,7 +16,7 @@ from langgraph.checkpoint.base.id import UUID, uuid6
 from langgraph.checkpoint.postgres import PostgresSaver
 from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
 from langgraph.pregel import Pregel
-from psycopg import BaseConnection, OperationalError
+from psycopg import BaseConnection, InternalError, OperationalError
 from psycopg.errors import LockNotAvailable
 from psycopg.pq import TransactionStatus
 from psycopg.rows import scalar_row
@@ -122,6 +122,8 @@ def _seconds_until(checkpoint_id: str | None, wait: float) -> float:
 
 
 def _on(graph: _Graph, saver: PostgresSaver | AsyncPostgresSaver, thread_id: object) -> _Graph:
+    # After a pipeline, Postgres does not start its clock for `idle_in_transaction_session_timeout`.
+    saver.supports_pipeline = False
     return graph.copy({"checkpointer": saver}).with_config(
         configurable={"thread_id": str(thread_id)}
     )
@@ -141,7 +143,7 @@ def _failures(wait: float) -> Iterator[None]:
         raise StorageError(
             f"Another worker still had this thread after {wait:g} seconds. Send the message again."
         ) from None
-    except OperationalError as error:
+    except (OperationalError, InternalError) as error:
         raise StorageError(
             f"Postgres failed ({type(error).__name__}). Send the message again, with the same id."
         ) from error
