@@ -24,7 +24,7 @@ from tomplugin.agents.labels import was_given
 from tomplugin.agents.messages import Names
 from tomplugin.agents.seat import Opening, Seat
 from tomplugin.agents.settings import Options, Settings
-from tomplugin.agents.state import LOG, QUICK_LOG_CHANNEL
+from tomplugin.agents.state import LOG, WHOLE_LOG_CHANNEL
 from tomplugin.agents.turn import Recall, queued, running_turn, taking
 from tomplugin.models import checked, model_errors
 
@@ -32,7 +32,7 @@ _ToolResult = ToolMessage | Command[Any]
 
 
 class _State(AgentState[Any]):
-    belief_log: NotRequired[Annotated[list[str], QUICK_LOG_CHANNEL, OmitFromOutput]]
+    belief_log: NotRequired[Annotated[list[str], WHOLE_LOG_CHANNEL, OmitFromOutput]]
 
 
 class BeliefMiddleware(AgentMiddleware[_State, Any, Any]):

@@ -5,7 +5,7 @@ from itertools import chain
 from typing import Annotated, Any, NotRequired, cast
 
 from langchain_core.messages import AnyMessage, BaseMessage, convert_to_messages
-from langgraph.channels import DeltaChannel
+from langgraph.channels import BinaryOperatorAggregate, DeltaChannel
 from langgraph.graph.message import _messages_delta_reducer, add_messages
 from typing_extensions import TypedDict
 
@@ -22,6 +22,10 @@ def _extend(log: list[str], writes: Sequence[list[str]]) -> list[str]:
     return list(dict.fromkeys(chain(log, *writes)))
 
 
+def _extend_once(log: list[str], write: list[str]) -> list[str]:
+    return _extend(log, [write])
+
+
 class _Messages(DeltaChannel[list[AnyMessage]]):
     """Compact `messages`, which a node annotated with `MessagesState` may share."""
 
@@ -34,8 +38,11 @@ class _Messages(DeltaChannel[list[AnyMessage]]):
 LOG_CHANNEL: DeltaChannel[list[str]] = DeltaChannel(
     _extend, snapshot_frequency=_WRITES_PER_SNAPSHOT
 )
-QUICK_LOG_CHANNEL: DeltaChannel[list[str]] = DeltaChannel(_extend, snapshot_frequency=50)
-"""For a state whose every checkpoint holds all of `messages` anyway. It is quicker to load."""
+WHOLE_LOG_CHANNEL: BinaryOperatorAggregate[list[str]] = BinaryOperatorAggregate(list, _extend_once)
+"""For a state whose every checkpoint holds all of `messages` anyway.
+
+To load a log of deltas there, SQLite would decode each earlier copy of `messages` in turn.
+"""
 MESSAGES_CHANNEL = _Messages(
     cast(Any, _messages_delta_reducer), snapshot_frequency=_WRITES_PER_SNAPSHOT
 )

@@ -34,7 +34,7 @@ from typing_extensions import TypedDict
 
 from tomplugin.agents.labels import LABEL
 from tomplugin.agents.settings import Settings
-from tomplugin.agents.state import LOG, LOG_CHANNEL, MESSAGES_CHANNEL, QUICK_LOG_CHANNEL
+from tomplugin.agents.state import LOG, LOG_CHANNEL, MESSAGES_CHANNEL, WHOLE_LOG_CHANNEL
 from tomplugin.errors import InputError
 
 Reducer = Literal["compact", "merge", "append", "replace"]
@@ -95,7 +95,7 @@ def _input_schema(settings: Settings, builder: StateGraph[Any, Any, Any, Any] | 
     channels = builder.channels if builder else {}
     compact = channels.get(LOG) == LOG_CHANNEL or isinstance(channels.get("messages"), DeltaChannel)
     added: dict[str, Any] = {
-        LOG: Annotated[list[str], LOG_CHANNEL if compact else QUICK_LOG_CHANNEL],
+        LOG: Annotated[list[str], LOG_CHANNEL if compact else WHOLE_LOG_CHANNEL],
         f"belief_settings_{key}": Annotated[Any, _Notice(settings)],
     }
     state: Any = builder.state_schema if builder else dict
