@@ -34,6 +34,8 @@ pytestmark = pytest.mark.usefixtures("no_download")
         ("Does Ben know where the key is?", "no"),
         ("Does Ben know that the key is in the box?", "no"),
         ("Does Cleo know that Ben thinks the key is in the box?", "yes"),
+        ("Does Cleo know that the key has been moved?", "yes"),
+        ("Does Ben know that the key has been moved?", "no"),
         ("Did Ben see Ana move the key?", "no"),
         ("Who knows where the key is?", "Ana"),
         ("Who does not know where the key is?", "Ben, Cleo"),

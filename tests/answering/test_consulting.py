@@ -3,8 +3,9 @@ import json
 import pytest
 from support.models import FakeModel
 
+from tomplugin import Tracker
 from tomplugin.answering import answer, answer_by_model
-from tomplugin.beliefs.actions import Happen
+from tomplugin.beliefs.actions import Container, Happen
 from tomplugin.errors import ModelError, UnknownNameError
 
 pytestmark = pytest.mark.usefixtures("no_download")
@@ -77,6 +78,17 @@ def test_someone_whom_the_reader_took_for_a_thing_is_left_to_the_model(story):
     story.record([Happen(text="Zorblax hovered overhead.", by="Ana")])
     found = answer("What does Zorblax think is going on?", story.view(), model=FakeModel("A game"))
     assert (found.text, found.chain) == ("A game", ())
+
+
+def test_a_label_seen_on_entering_reaches_the_model():
+    tracker, model = Tracker(), FakeModel("tea")
+    tracker.enter("Ana", "shed")
+    tracker.record([Container(name="tin", by="Ana", label="tea")])
+    tracker.change("nail", "location", "tin", by="Ana")
+    tracker.enter("Ben", "shed")
+    answer_by_model("What does Ben think is in the tin?", tracker.view(), None, model)
+    assert "tea" in model.texts[0]
+    assert "nail" not in model.texts[0]
 
 
 def test_errors_pass_through(story):

@@ -80,6 +80,15 @@ def test_of_rival_accounts_the_last_one_perceived_stands():
         assert tracker.ask(asked.format("Ben"), choices).text == "The pond is frozen."
 
 
+def test_on_and_off_are_told_apart():
+    tracker = Tracker(participants=["Ana", "Ben"])
+    tracker.record([Happen(text="Ana switched the heater on.")])
+    tracker.leave("Ana")
+    tracker.record([Happen(text="Ben turned it off.")])
+    asked = "Does {} think the heater is on or off?"
+    assert [tracker.ask(asked.format(one)).text for one in ("Ana", "Ben")] == ["on", "off"]
+
+
 def test_when_no_choice_fits_the_answer_is_unknown(story):
     found = story.ask("Where will Ben look for the key?", ["the garage", "the moon"])
     assert found.text == "unknown"

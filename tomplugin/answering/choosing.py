@@ -164,7 +164,7 @@ def _relevant(ask: Ask, found: list[Mention], standpoint: Standpoint) -> list[Me
     per_sentence = Counter(one.sentence for one in found)
 
     def is_on_subject(one: Mention) -> bool:
-        if subject & one.passage.terms or _REFERS.search(one.passage.text):
+        if one.passage.speaker or subject & one.passage.terms or _REFERS.search(one.passage.text):
             return True
         if per_sentence[one.sentence] > 1:
             return True  # one choice may hold the thing, and be moved to the other
@@ -213,7 +213,6 @@ def _by_facts(
     else:
         asking = ask.asking if isinstance(ask, Detail) else ""
         keys = details.keys_asked(asking, subject_of(ask), standpoint)
-        keys = [key for key in keys if key[1] != "state"]  # states pile up, and replace nothing
         findings = [details.recorded(key, standpoint, moment) for key in keys]
     for found in findings:
         values = [found.text, *found.also] if found.text else []

@@ -15,10 +15,12 @@ from tomplugin.answering.moments import rewound
 from tomplugin.answering.options import claim, denies_knowledge, naming, polarity
 from tomplugin.answering.standpoint import NeedsModel, Standpoint
 from tomplugin.answering.terms import terms
+from tomplugin.beliefs.facts import HERE, Fact
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.percepts import Percept
 from tomplugin.errors import ModelError
 from tomplugin.models import call_structured, call_text
+from tomplugin.narration import statement
 from tomplugin.prompting import prompt
 from tomplugin.reading.questions.queries import Knows, Query, Worldly, peel, wording
 
@@ -58,7 +60,7 @@ def consulted(
     if standpoint.chain and any(denies_knowledge(one) or claim(one) != one for one in choices):
         asked = None  # the choices speak of minds, so the question must too
     form = _form(choices)
-    lines = "\n".join(event.line for event in events)
+    lines = "\n".join([*(event.line for event in events), *_sights(standpoint, events)])
     if asked:
         request = prompt("answer_world", lines=lines, question=asked, form=form)
     elif standpoint.chain:
@@ -95,6 +97,18 @@ def _narrowed(query: Query, standpoint: Standpoint) -> tuple[Standpoint, str | N
     if not isinstance(ask, Worldly) or not (chain or query.is_factual):
         return standpoint, None
     return standpoint, wording(ask, moment)
+
+
+def _sights(standpoint: Standpoint, events: list[Percept]) -> list[str]:
+    """Word what was seen on entering or looking, such as a label, which no line spells out."""
+    told = " ".join(fold(event.text) for event in events)
+    return [
+        f"{statement(Fact(one.subject, one.attribute, one.value, one.kind))}."
+        for one in (standpoint.view.beliefs() if standpoint.view.chain else ())
+        if one.basis == "seen" and one.value != HERE and one.subject not in standpoint.people
+        if fold(one.subject) not in told or fold(one.value or "") not in told
+        if events is standpoint.events or one.evidence in events
+    ]
 
 
 def _differ(standpoint: Standpoint) -> bool:

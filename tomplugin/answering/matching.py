@@ -32,7 +32,7 @@ _ABOUT_TALK = frozenset(
         "include understand understanding specific according main view belief regard fact true"
     )
 )
-_VAGUE = frozenset(terms("move put change go come happen"))
+_VAGUE = frozenset(terms("move put go come happen"))
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,10 @@ from tomplugin.reading.story.lexicon import PERSON_NOUNS
 
 _SELF = ("i", "me", "you")
 _SPACING = re.compile(r"[\s.-]")
-_TITLE = re.compile(r"(?:mrs?|ms|miss|dr|doctor|prof|professor|sir|aunt|uncle|captain|nurse)\.?")
+_TITLE = re.compile(
+    r"(?:mrs?|ms|miss|dr|doctor|prof|professor|sir|aunt|uncle|grand[mp]a|cousin|captain|nurse"
+    r"|old|young|little)\.?"
+)
 _NOT_OF_A_NAME = re.compile(r"'s\b|\b(?:and|or|of|in|to|that|is|was|will|not)\b")
 
 

@@ -19,7 +19,7 @@ from tomplugin.beliefs.names import same
 from tomplugin.reading.questions import words as w
 from tomplugin.reading.questions.queries import Statement, Where
 
-STATED = 0.55
+STATED = 0.45
 """The least score by meaning at which sentences are taken to state something."""
 PRESUPPOSED = 0.3
 """The same, where the question takes for granted that it was stated somewhere."""
@@ -29,6 +29,9 @@ RETOLD = 0.72
 """A score that is enough even where the asker heard it put more exactly."""
 
 _PARTICULAR = re.compile(r"(?<=[\w,] )[A-Z]\w+|\d[\d.,:]*")
+_CHANGED = re.compile(
+    r"(?P<thing>.+?)(?: (?:has|have|had|was|were|been|got))* (?:moved|changed|rescheduled)", re.I
+)
 _PLACED = re.compile(
     rf"(?P<thing>.+?)(?: (?:is|are|was|were)|'s)(?: {w.ADVERB})?(?P<negated> not|n't| no longer)?"
     rf"(?: {w.ADVERB})?(?: {w.LIE})? {w.INSIDE} (?P<place>.+?)(?: {w.ADVERB})?",
@@ -52,8 +55,9 @@ def support(statement: str, texts: Sequence[str]) -> float:
 def stated(statement: Statement, standpoint: Standpoint, least: float = STATED) -> Finding:
     """Return yes if the standpoint holds the statement, no if it holds otherwise, or nothing."""
     text = statement.text
-    if (found := _by_location(text, standpoint) or _by_fact(text, standpoint)) is not None:
-        return found
+    for by_facts in (_by_location, _by_fact, _by_change):
+        if found := by_facts(text, standpoint):
+            return found
     found = heard(text, standpoint, least)
     if found.text is None or found.source == "beliefs" or len(sentences(text)) > 1:
         return found
@@ -143,6 +147,20 @@ def _by_fact(statement: str, standpoint: Standpoint) -> Finding | None:
         rival = key[1] != "state" and rest in _values(key, standpoint)
         if (rival or clashes(rest, value) or opposed(rest, value)) and len(rest - value) <= 2:
             return replace(found, text=verdict(negated), reason=f"It is held to be {found.text}.")
+    return None
+
+
+def _by_change(statement: str, standpoint: Standpoint) -> Finding | None:
+    """Whoever held the old value and now holds the new one knows that "the van was moved"."""
+    changed = _CHANGED.fullmatch(statement.rstrip("."))
+    if not (changed and standpoint.view.chain):
+        return None
+    keys = keys_asked("", changed["thing"], standpoint)
+    keys += [(thing, LOCATION) for thing in meant(changed["thing"], LOCATION, standpoint)]
+    for key in keys:
+        history = [one for one in standpoint.view.history(*key) if one.value]
+        if len(history) > 1:
+            return Finding(YES, (history[-2].evidence, history[-1].evidence))
     return None
 
 

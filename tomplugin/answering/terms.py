@@ -45,6 +45,11 @@ _NUMBERS = {word: n for n, word in enumerate(_SMALL_NUMBERS.split())} | {
 }
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1_000, "million": 1_000_000}
 _WORD = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_]+")
+_SWITCHED = re.compile(
+    r"\b(?:turn|switch|is|are|was|left)\w* (?:\w+ ){0,3}?(on|off)\b(?=\W*$|[,;]| (?:and|but|or)\b)",
+    re.I,
+)
+"""Where "on" and "off" are states, and not function words."""
 _SPOKEN_TIME = re.compile(
     r"\b(half|quarter|five|ten|twenty) (past|(?<=quarter )to) "
     rf"(\d\d?|{'|'.join(_SMALL_NUMBERS.split()[1:13])})\b"
@@ -65,7 +70,8 @@ def terms(text: str) -> tuple[str, ...]:
     >>> terms("She hid the keys, all twenty-one of them")
     ('hide', 'key', '21')
     """
-    return tuple(_stem(word) for word in _with_digits(words(text)) if word not in _SKIPPED)
+    stems = tuple(_stem(word) for word in _with_digits(words(text)) if word not in _SKIPPED)
+    return stems + tuple(state.lower() for state in _SWITCHED.findall(text))
 
 
 def name_terms(name: str) -> tuple[str, ...]:

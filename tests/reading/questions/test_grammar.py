@@ -65,6 +65,7 @@ def test_minds_are_peeled_off_the_question_about_the_world(question, chain, ask)
         ("Where was the key before Ana took it?", Moment("before", "Ana took it")),
         ("Where was the key when Ben left?", Moment("after", "Ben left")),
         ("Where will Ben look for the key after he returns?", None),
+        ("Where will Ben look for the key on Monday?", None),
     ],
 )
 def test_a_time_is_read_apart_from_the_thing(question, moment):

@@ -285,6 +285,7 @@ class _Parser:
         if (put := p.PUT.fullmatch(text)) and (by := self._person(put, True)):
             text = put["thing"]
         text = re.sub(r" (?:will|would|might|should|must)(?: \w+ly)? be\b", " be", text, flags=re.I)
+        text = p.OCCASION.sub("", text)
         return Where(p.TRAILING.sub("", text), _level(asking), by)
 
 

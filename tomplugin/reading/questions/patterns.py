@@ -64,3 +64,8 @@ ALTERNATIVES = _pattern(
     r"(?P<subject>.+? (?:is|are|was|were|has|have|contains?|costs?)) (?P<options>.+ or .+)"
 )
 ANYONE = _pattern(r"others|people|everyone|everybody|someone|anyone|we|you|i|one|both|all|it")
+OCCASION = _pattern(
+    r"(?: (?:(?:on|in the|this|that|next|the next|the following) (?:\w+day|morning|afternoon"
+    r"|evening|night|day|week)(?: morning| afternoon| evening)?|tomorrow(?: \w+ing)?|tonight|later"
+    r"|on (?:his|her|their) return|at \d[\w:]*))$"
+)
