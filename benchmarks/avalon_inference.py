@@ -13,7 +13,7 @@ from tomplugin.avalon.inference.deals import Array, allowed_sets, position
 from tomplugin.avalon.inference.parameters import fitted
 from tomplugin.avalon.inference.spectator import infer
 from tomplugin.avalon.record import Record
-from tomplugin.avalon.table import wilson_interval
+from tomplugin.intervals import wilson_interval
 
 _BINS = 10
 

@@ -6,8 +6,9 @@ from support.models import FakeModel
 
 from tomplugin.avalon import BeliefBot, ModelPlayer, NaiveBot, RuleError, play, tournament
 from tomplugin.avalon.players.talk import remark
-from tomplugin.avalon.table import take_turn, wilson_interval
+from tomplugin.avalon.table import take_turn
 from tomplugin.errors import ModelError
+from tomplugin.intervals import wilson_interval
 
 
 def scripted(*replies):

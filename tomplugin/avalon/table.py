@@ -2,16 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from math import sqrt
 
 from tomplugin.avalon.game import Game, Move
 from tomplugin.avalon.players.belief import BeliefBot
 from tomplugin.avalon.players.protocol import NoLegalMoveError, Player
 from tomplugin.avalon.rules import RuleError, Setup
 from tomplugin.errors import InputError
+from tomplugin.intervals import wilson_interval
 
 BASELINE = Setup.of(5, ["merlin", "assassin"], fifth_unvoted=True)
-_Z_95 = 1.96
 
 
 def take_turn(game: Game, name: str, player: Player) -> None:
@@ -83,11 +82,3 @@ def tournament(
         if after_each:
             after_each(game)
     return standings
-
-
-def wilson_interval(hits: int, trials: int) -> tuple[float, float]:
-    """The 95% Wilson interval of a proportion."""
-    centre = hits + _Z_95**2 / 2
-    spread = _Z_95 * sqrt(hits * (trials - hits) / trials + _Z_95**2 / 4)
-    total = trials + _Z_95**2
-    return max(0.0, (centre - spread) / total), min(1.0, (centre + spread) / total)

@@ -1,5 +1,6 @@
 """The `tomplugin` command. Each subcommand is a module here, imported only when it is run."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -59,6 +60,7 @@ def application(chosen: str | None) -> typer.Typer:
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command. A fault in its input is one line on standard error, and exit status 1."""
     words = list(sys.argv[1:] if arguments is None else arguments)
+    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # A closed input reads as empty.
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="backslashreplace")

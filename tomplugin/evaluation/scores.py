@@ -1,12 +1,11 @@
 """Outcomes, and the scores that sum them up."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-_Z = 1.96
+from tomplugin.intervals import wilson_interval
 
 
 @dataclass(frozen=True)
@@ -46,12 +45,7 @@ class Share:
     @property
     def interval(self) -> tuple[float, float]:
         """Wilson's 95% interval, which takes the items to be independent."""
-        if not self.total:
-            return 0.0, 1.0
-        square = _Z**2
-        middle = (self.count + square / 2) / (self.total + square)
-        half = _Z * math.sqrt(self.count * (1 - self.rate) + square / 4) / (self.total + square)
-        return max(0.0, middle - half), min(1.0, middle + half)
+        return wilson_interval(self.count, self.total)
 
     def as_json(self) -> dict[str, Any]:
         """Return the share as plain data."""
