@@ -5,6 +5,7 @@ import pytest
 from tomplugin import Tracker
 from tomplugin.answering import holds, support
 from tomplugin.beliefs.actions import Happen, Witnesses
+from tomplugin.beliefs.facts import Fact
 
 pytestmark = pytest.mark.usefixtures("by_meaning")
 
@@ -78,6 +79,13 @@ def test_of_rival_accounts_the_last_one_perceived_stands():
         asked = "Does {} believe that the pond is frozen or thawed?"
         assert tracker.ask(asked.format("Ana"), choices).text == "The pond has thawed."
         assert tracker.ask(asked.format("Ben"), choices).text == "The pond is frozen."
+
+
+def test_a_state_that_a_reader_inferred_outweighs_an_older_sentence():
+    tracker = Tracker(participants=["Ana"])
+    drained = Happen(text="A crack drains the jug.", facts=(Fact("jug", "state", "empty"),))
+    tracker.record([Happen(text="The jug is full."), drained])
+    assert tracker.ask("Does Ana believe the jug is full or empty?").text == "empty"
 
 
 def test_on_and_off_are_told_apart():

@@ -213,7 +213,8 @@ def _by_facts(
     else:
         asking = ask.asking if isinstance(ask, Detail) else ""
         keys = details.keys_asked(asking, subject_of(ask), standpoint)
-        findings = [details.recorded(key, standpoint, moment) for key in keys]
+        held = ((key[1], details.recorded(key, standpoint, moment)) for key in keys)
+        findings = [one for attribute, one in held if attribute != "state" or _is_inferred(one)]
     for found in findings:
         values = [found.text, *found.also] if found.text else []
         if isinstance(ask, Where) and values and _was_moved(values[0], standpoint):
@@ -224,6 +225,12 @@ def _by_facts(
         if found.text is None and found.gone:
             return found
     return Finding(None)
+
+
+def _is_inferred(state: Finding) -> bool:
+    """States pile up, so one that its sentence spells out is left to be weighed as a sentence."""
+    spelled = {term for event in state.evidence for term in terms(event.text)}
+    return not set(terms(state.text or "")) <= spelled
 
 
 def _was_moved(container: str, standpoint: Standpoint) -> bool:
