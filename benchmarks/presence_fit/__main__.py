@@ -1,10 +1,12 @@
 """Run with `python -m benchmarks.presence_fit`. It rewrites the weights that ship in the package.
 
 The model is a logistic regression over the features of `conversation.leaning`. Each remark is also
-seen with fillers and beside unrelated sentences. Accuracy is cross-validated by remark.
+seen with fillers and beside unrelated sentences, and more are made from `grammar.txt`. Accuracy is
+cross-validated by written remark.
 """
 
 import random
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -17,12 +19,27 @@ from tomplugin.reading.conversation.cues import Names, cues
 CLASSES = ("staying", "going", "coming")
 FILLERS = ["Oh, ", "Okay, ", "Right, ", "Well, ", "Ha. ", "Actually, ", "Guys, ", "Ana, ", "Yes. "]
 FOLDS = 5
-PENALTY = 0.75
+PENALTY = 4.0
+GENERATED = {"staying": 3500, "going": 700, "coming": 200}
 Example = tuple[set[str], int]
 
 
 def remarks(name: str) -> list[str]:
     return Path(__file__).with_name(f"{name}.txt").read_text(encoding="utf-8").splitlines()
+
+
+def generated(rng: random.Random) -> list[Example]:
+    lines = (line.split(" = ") for line in remarks("grammar") if " = " in line)
+    slots = {name: choices.split("|") for name, choices in lines}
+
+    def filled(name: str) -> str:
+        return re.sub(r"{(\w+)}", lambda slot: filled(slot[1]), rng.choice(slots[name]))
+
+    return [
+        (featured(filled(name)), label)
+        for label, name in enumerate(CLASSES)
+        for _ in range(GENERATED[name])
+    ]
 
 
 def featured(text: str) -> set[str]:
@@ -35,14 +52,14 @@ def variations(text: str, label: int, unrelated: list[str], rng: random.Random) 
     beside = f"{text} {other}" if CLASSES[label] == "coming" else f"{other} {text}"
     texts = [text, rng.choice(FILLERS) + text, beside]
     if CLASSES[label] == "staying":
-        texts.append(f"{rng.choice(FILLERS)}{beside} {rng.choice(unrelated)}")
+        texts[1] = f"{texts[1]} {rng.choice(unrelated)}"
     return [(featured(each), label) for each in texts]
 
 
 def fit(examples: list[Example]) -> dict[str, NDArray[np.float64]]:
     """Return each feature's weights for going and for coming, against staying."""
     counts = Counter(feature for features, _ in examples for feature in features)
-    names = sorted(name for name, count in counts.items() if count >= 4)
+    names = sorted(name for name, count in counts.items() if count >= 5)
     column = {name: index for index, name in enumerate(names)}
     pairs = [
         (row, column[name])
@@ -53,12 +70,13 @@ def fit(examples: list[Example]) -> dict[str, NDArray[np.float64]]:
     wanted = np.eye(len(CLASSES))[[label for _, label in examples]]
     weights = np.zeros((len(names), len(CLASSES)))
     squares = np.full_like(weights, 1e-8)
-    for _ in range(300):
+    penalties = np.array([[0 if name == "*" else PENALTY] for name in names])
+    for _ in range(120):
         logits = np.stack([np.bincount(rows, each[columns]) for each in weights.T], axis=1)
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
         errors = odds / odds.sum(axis=1, keepdims=True) - wanted
         pull = np.stack([np.bincount(columns, each[rows]) for each in errors.T], axis=1)
-        slope = pull + PENALTY * weights
+        slope = pull + penalties * weights
         squares += slope**2
         weights -= 0.5 * slope / np.sqrt(squares)
     return dict(zip(names, weights[:, 1:] - weights[:, :1], strict=True))
@@ -70,16 +88,22 @@ def main() -> None:
     rng.shuffle(labelled)
     unrelated = [text for text, label in labelled if label == 0]
     groups = [variations(text, label, unrelated, rng) for text, label in labelled]
+    made = generated(rng)
     right: Counter[int] = Counter()
     for fold in range(FOLDS):
-        weights = fit([one for n, group in enumerate(groups) if n % FOLDS != fold for one in group])
+        kept = [one for n, group in enumerate(groups) if n % FOLDS != fold for one in group]
+        weights = fit(kept + made)
         for (features, label), *_ in groups[fold::FOLDS]:
             logits = np.sum([weights[name] for name in features if name in weights], axis=0)
             right[label] += int(np.argmax([0, *logits])) == label
     for label, name in enumerate(CLASSES):
         print(f"{name}: {right[label]} of {len(remarks(name))} held-out remarks")
-    weights = fit([one for group in groups for one in group])
-    lines = (f"{name}\t{going:.2f}\t{coming:.2f}\n" for name, (going, coming) in weights.items())
+    weights = fit([one for group in groups for one in group] + made)
+    lines = (
+        f"{name}\t{going:.2f}\t{coming:.2f}\n"
+        for name, (going, coming) in weights.items()
+        if max(abs(going), abs(coming)) >= 0.02
+    )
     Path(leaning.__file__).with_name(leaning.WEIGHTS).write_text("".join(lines), encoding="utf-8")
 
 

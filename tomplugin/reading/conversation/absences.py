@@ -10,6 +10,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from tomplugin.reading.conversation.cues import SURE, Cues, Names, cues
+from tomplugin.reading.conversation.silences import Silences
 from tomplugin.reading.formats import Turn
 
 _REPLIES = 3
@@ -51,6 +52,7 @@ class _Talk:
             self.spoke.setdefault(speaker, []).append(index)
         names = Names({*self.spoke, *stated})
         self.cues = [cues(turn.text, names) for turn in turns]
+        self.silences = Silences(self.speakers, self.cues)
         self.named: dict[str, list[int]] = {}
         for index, said in enumerate(self.cues):
             for person in {name for sentence in said.sentences for name in sentence.named}:
@@ -65,7 +67,7 @@ class _Talk:
         own = self.spoke[person]
         if self._next_stated(person, -1, own[0]) is None and self._is_late(person, own[0]):
             yield Absence(person, 0, self._entrance(person, -1, own[0]))
-        intent = self._sent_off(person, own[0] - 1) if own[0] else 0
+        intent = 0
         for last, following in zip_longest(own, own[1:]):
             move = self._next_stated(person, last, following)
             earlier = self._last_stated(person, last)
@@ -73,6 +75,8 @@ class _Talk:
             if (move and not move.arrives) or (gone and gone.in_company):
                 intent = 0
                 continue
+            if last and self.speakers[last - 1] != person:
+                intent = max(intent, self._sent_off(person, last - 1))
             if gone and gone.turn == last and self._coming(person, last - 1, last) < 2:
                 intent = SURE
             absence, intent = self._gap(person, last, following, move, intent)
@@ -99,13 +103,30 @@ class _Talk:
             if start >= stop:
                 lingering = max(lingering, 0 if returning >= 2 else score)
                 continue
-            long = 2 if returning else 3 if following is None else len(self.spoke) + 2
-            silent = stop - start >= long
-            if not score and (following is None or not self._opens_afresh(following)):
-                silent = False
-            if score + min(returning, SURE) + silent >= SURE:
+            borne_out = self._borne_out(person, range(start, stop), last, score, returning)
+            if score + min(returning, SURE) + borne_out >= SURE:
+                return Absence(person, start, end if end is None else max(start, end)), 0
+        for index, weight in self.silences.remarks(person, last + 1, stop):
+            if weight + min(returning, 1) >= SURE:
+                start = last + 1 if index - last <= _REPLIES else index - 1
                 return Absence(person, start, end if end is None else max(start, end)), 0
         return None, lingering
+
+    def _borne_out(self, person: str, gap: range, last: int, going: int, returning: int) -> int:
+        """How far the talk during a silence, and its length, bear out signs of going or coming."""
+        speaks_again = gap.stop < len(self.cues) and self.speakers[gap.stop] == person
+        if not going and not (returning >= 2 and speaks_again):
+            return 0
+        near = self.silences.remarks(person, gap.start, min(gap.stop, gap.start + 2 * _REPLIES))
+        spoken_of = max((weight for _, weight in near), default=0)
+        if not going:
+            return len(gap) >= 2 and (self._opens_afresh(gap.stop) or bool(spoken_of))
+        if not speaks_again:
+            return spoken_of + (len(gap) >= (1 if going >= 2 else 3))
+        if going < SURE and returning < 2 and self.silences.takes_up(last, gap.stop):
+            return spoken_of + (len(gap) >= len(self.spoke) + 2) - 1
+        silent = len(gap) >= (2 if returning or going >= 2 else len(self.spoke) + 2)
+        return spoken_of + silent + (len(gap) >= 2 and self.silences.reports_back(last, gap.stop))
 
     def _departures(
         self, person: str, last: int, stop: int, intent: int, returning: int
@@ -139,11 +160,11 @@ class _Talk:
         just_came = said.coming >= 2 or self._last_stated(self.speakers[index], index) == entrance
         if just_came and not said["leaving"] and said["parting"] < 2:
             return 0
-        if intent:
+        if intent and not said["refusal"]:
             held = self.cues[index - 1]["holding"] or self.cues[index - 1].asks
             brief = said.substance <= 6
             kept = held or said["goodbye"] or said.going or (brief and not said.asks)
-            return max(said.going + said["goodbye"], intent - (0 if kept else 2))
+            return max(said.going + said["goodbye"], intent + bool(said.going) - (0 if kept else 2))
         if self._follows_leaver(index):
             with_them = said["too"] if self.cues[index - 1].going >= SURE else 0
             return said.going + with_them + (2 if said["goodbye"] >= SURE else 0)
@@ -181,8 +202,11 @@ class _Talk:
         said = self.cues[index]
         if self._farewell(person, index) >= SURE:
             return SURE
-        called = said.addressees("dismissal") or said.called
-        return said["dismissal"] if person in called else 0
+        if called := said.addressees("dismissal") or said.called:
+            return said.sending if person in called else 0
+        answer = self.cues[index + 1] if self.speakers[index + 1 : index + 2] == [person] else None
+        agrees = answer is not None and (answer["assent"] or answer.going)
+        return min(said.sending, 2) if agrees else 0
 
     def _after_send_off(self, person: str, index: int, stop: int, returning: int) -> int:
         """Skip the turns that are said to someone on their way out."""
@@ -197,7 +221,7 @@ class _Talk:
             said = self.cues[index]
             answered = index + 1 == stop < len(self.cues) and not returning
             asked = answered and (person in said.called or (said.asks and not said.called))
-            if not (asked and not said["moving-on"]) and not _sees_off(said, person):
+            if not (asked and not said["moving-on"]) and not _sees_off(said, person, answered):
                 break
             index += 1
         return index
@@ -208,14 +232,17 @@ class _Talk:
         said = self.cues[first]
         earlier = self._naming(person, -1, self._entrance(person, -1, first))
         awaited = any(self.cues[index].about("awaited", person) for index in earlier)
-        if said.coming >= SURE or awaited:
+        spoken_of = max(
+            (weight for _, weight in self.silences.remarks(person, 0, first)), default=0
+        )
+        if said.coming >= SURE or awaited or spoken_of >= SURE:
             return True
         if first <= max(self.opening, 1) or any(person in self.cues[i].called for i in earlier):
             return False
         score = self._coming(person, -_REPLIES, first)
         if first >= _LONG_UNHEARD and not earlier and score + said["crowd"]:
             return True
-        return score + (first >= 4) >= SURE or score >= said["hello"] >= 2
+        return score + max(first >= 3, spoken_of) >= SURE or score >= said["hello"] >= 2
 
     def _coming(self, person: str, last: int, index: int) -> int:
         """How surely a turn is the first of someone who has just come."""
@@ -228,6 +255,8 @@ class _Talk:
         welcome = max((self._welcome(person, i, index) for i in around if i != index), default=0)
         if said["behind"] and welcome < SURE:
             welcome = 0
+        if last >= 0 and index + 1 < len(self.cues) and self.cues[index + 1].called <= {person}:
+            welcome = max(welcome, self.cues[index + 1]["recap"])
         return said.coming + welcome + (0 if self._greets_newcomer(index) else said["hello"])
 
     def _opens_afresh(self, index: int) -> bool:
@@ -307,11 +336,11 @@ def _is_greeting(said: Cues) -> bool:
     return bool(said["hello"] or said["welcome"]) or said.substance <= 3
 
 
-def _sees_off(said: Cues, person: str) -> bool:
+def _sees_off(said: Cues, person: str, answered: bool) -> bool:
     """Whether a turn is wholly for someone who is going. Any more, and they may have missed it."""
     if said["gone"] or said.called - {person}:
         return False
-    if said["holding"]:
+    if said["holding"] >= SURE or (said["holding"] and (answered or person in said.called)):
         return person in said.called or not said["moving-on"]
     if person in said.called:
         for_them = 0 if said["moving-on"] else sum(each.to_you for each in said.sentences)

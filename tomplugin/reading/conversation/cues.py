@@ -7,16 +7,17 @@ from functools import cache, cached_property
 from importlib.resources import files
 from typing import NamedTuple
 
-from tomplugin.reading.conversation.leaning import leaning
+from tomplugin.reading.conversation.leaning import Leaning, leaning
+from tomplugin.reading.story import content_words
 
 SURE = 3
 """The score at which wording is enough on its own."""
 
-_DOUBTFUL, _LIKELY, _CONFIDENT = 0.3, 0.7, 0.9
-"""The model's probabilities at which it lowers a score, raises it, and raises it by two."""
+_DOUBTFUL, _POSSIBLE, _LIKELY, _CONFIDENT = 0.15, 0.35, 0.7, 0.9
+"""The model's probabilities below which it lowers a score, and at which it gives 1, 2 and 3."""
 
-_REMARK, _TERSE = 22, 9
-"""The most words in a message that the model judges, with a cue and with none."""
+_REMARK, _CLAUSES = 24, 3
+"""The most words that the model judges whole, and the last clauses that it sees of any more."""
 
 _EDGE = 500
 """Characters read at each end of a message, which is where people say hello and goodbye."""
@@ -38,6 +39,11 @@ _HAILING = re.compile(
     r"|there|wb|thanks|cheers|care|later|soon|you|ya|ok|okay|sure|alright|worries|course|thing|yes"
     r"|no|wait)(?: (?:and )?@)+"
     r"|@ (?:(?:can|could|would|will|do|did) you|please|go) .*|(?:can|could|would) you .* please @"
+)
+_REQUEST = re.compile(
+    r"(?:\b(?:can|could|would|will) you |\b(?:need|want|like) you to |\bbe a \w+ and "
+    r"|^(?:@ )?(?=(?:please )?(?:go|run|pop|nip|take|fetch|grab|carry|check|see|let (?!me|us))\b))"
+    r"(?:(?:please|just|quickly|mind) )*(?P<deed>\w+ .+)"
 )
 _CROWD = re.compile(r"all|every(?:one|body)|guys|folks|team|ladies|gentlemen|both|you two")
 _SPELLED_OUT = {
@@ -104,30 +110,57 @@ class Cues:
         cued = self["leaving"] + self["parting"]
         if self["staying"]:
             return 0
-        if self["sendoff"] or (self["goodbye"] and self.called) or not self._is_remark(cued):
+        if self["sendoff"] >= 2 or (self["goodbye"] and self.called) or not self.substance:
             return cued
-        return _blend(cued, leaning(self.clauses, self.scores).going, counted=self["goodbye"])
+        if not cued and (self.request or self["gone"] or self["sendoff"]):
+            return 0
+        if self._is_remark:
+            return _blend(cued, self._leaning.going, counted=self["goodbye"])
+        last = leaning(self.clauses[-_CLAUSES:], self.scores).going
+        return max(cued, min(cued + (last >= _CONFIDENT), 2))
 
     @cached_property
     def coming(self) -> int:
         """How surely the speaker says that they have just come, hellos apart."""
         if self.stayed:
             return 0
-        cued, greets = self["arriving"], self["hello"]
-        if self["welcome"] or self["goodbye"] or not self._is_remark(cued + greets):
+        cued = self["arriving"]
+        if self["welcome"] or self["goodbye"] or not (self.substance and self._is_remark):
             return cued
-        return _blend(cued, leaning(self.clauses, self.scores).coming, counted=greets)
+        return _blend(cued, self._leaning.coming, counted=self["hello"])
+
+    @cached_property
+    def request(self) -> str:
+        """What the speaker asks someone to do, such as "fetch the chairs"."""
+        asked = (_REQUEST.search(clause) for clause in self.clauses[-_CLAUSES:])
+        return next((match["deed"] for match in asked if match), "")
+
+    @cached_property
+    def sending(self) -> int:
+        """How surely the speaker sends someone off: they would go if they did it themselves."""
+        if self["dismissal"] >= SURE or not self.request:
+            return self["dismissal"]
+        own = cues(f"let me {self.request}", Names(()))
+        return max(self["dismissal"], min(own.going, 2))
+
+    @cached_property
+    def topics(self) -> frozenset[str]:
+        """The message's content words."""
+        return frozenset(word for word in content_words(" ".join(self.clauses)) if len(word) > 2)
+
+    @cached_property
+    def _leaning(self) -> Leaning:
+        return leaning(self.clauses, self.scores)
 
     @property
     def stayed(self) -> bool:
         """Whether the speaker says that they were there all along, and not also that they came."""
         return bool(self["listening"]) and not (self["hello"] >= 2 and self["arriving"] >= 2)
 
-    def _is_remark(self, cued: int) -> bool:
-        """Whether the model may judge this: a short message with a cue, or a terse one without."""
-        words = sum(clause.count(" ") + 1 for clause in self.clauses)
-        longest = _REMARK if cued else 0 if self.called else _TERSE
-        return bool(self.substance) and words <= longest
+    @property
+    def _is_remark(self) -> bool:
+        """Whether this is short enough for the model to judge it whole."""
+        return sum(clause.count(" ") + 1 for clause in self.clauses) <= _REMARK
 
     @property
     def called(self) -> set[str]:
@@ -153,8 +186,9 @@ def _blend(cued: int, probability: float, *, counted: int) -> int:
     """Adjust a score by the model, which alone never makes it sure. `counted` is added later."""
     if probability < _DOUBTFUL:
         return max(cued - 1, 0)
-    raised = 2 if probability >= _CONFIDENT else probability >= _LIKELY and bool(cued + counted)
-    return max(cued, min(cued + raised, 2 - counted), SURE * (cued == raised == 2))
+    alone = 2 if probability >= _LIKELY else int(probability >= _POSSIBLE)
+    agreed = probability >= _CONFIDENT and cued >= 2
+    return max(cued, min(max(alone, cued + (alone == 2)), 2 - counted), SURE * agreed)
 
 
 class _Cue(NamedTuple):

@@ -5,14 +5,32 @@ remarks that are about something else. `benchmarks/presence_fit` fits its weight
 """
 
 import math
+import re
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import combinations
 from typing import NamedTuple
+
+from tomplugin.reading.story import lemma
 
 WEIGHTS = "leaning.tsv"
 
 _CUED = ("leaving", "parting", "goodbye", "sendoff", "arriving", "hello", "elsewhen")
+_FRAMES = {
+    name: re.compile(pattern)
+    for name, pattern in {
+        "MUST": r"\blet me\b|\bbetter \w|\babout to\b|\btime (?:to|for)\b|\bjust going to\b"
+        r"|\bi will (?:just|go|quickly)\b|(?:\bi |^)(?:\w+ )?(?:must|(?:have|need|got) to)\b",
+        "WILL": r"\bi will\b|(?:\bi am |^)going to (?!the|a\b|my)",
+        "DOING": r"(?:\bi am |^)(?:just )?(?:\w{2,}ing|off)\b",
+        "DID": r"\b(?:was|were|had|did|went|took|said|\w{3,}ed)\b",
+        "THAT": r"^(?:\w+ )?(?:that|it|there|here) (?:is|are|will be)\b",
+        "ITS": r"\b(?<!that )(?<!it )is \w+ing\b",
+        "ASKS": r"^(?:so )?(?:what|who|where|why|how|did|have|has|is|are|am|can|any\w*)\b",
+    }.items()
+}
+"""How a clause is put: as a need of the moment, a promise, a report, a question and so on."""
 
 
 class Leaning(NamedTuple):
@@ -32,15 +50,44 @@ def leaning(clauses: Sequence[str], scores: Mapping[str, int]) -> Leaning:
 
 
 def features(clauses: Sequence[str], scores: Mapping[str, int]) -> set[str]:
-    """Return a remark's runs of up to three words, and the levels that its cues reach."""
+    """Return a remark's runs of words, its pairs of word classes, and its cues' levels."""
     found = {"*"}
     found |= {f"{kind}>{n}" for kind in _CUED for n in range(min(scores.get(kind, 0), 4))}
+    earlier: set[str] = set()
     for clause in clauses:
-        words = ["^", *clause.split(), "$"]
-        found.update(words[1:-1])
-        for length in (2, 3):
-            found.update(" ".join(words[n : n + length]) for n in range(len(words) - length + 1))
+        words = clause.split()
+        classes = [_classes_of(word) for word in words]
+        general = [each[0] if each else word for word, each in zip(words, classes, strict=True)]
+        found.update(words, _runs(words), _runs(general))
+        frames = [name for name, frame in _FRAMES.items() if frame.search(clause)]
+        tags = list(dict.fromkeys([*frames, *(name for each in classes for name in each)]))
+        found.update(tags, map("+".join, combinations(tags, 2)))
+        found.update(f"{frame}+{a}+{b}" for frame in frames for a, b in combinations(tags[1:], 2))
+        found.update("&".join(sorted((a, b))) for a in earlier for b in tags)
+        earlier = set(tags)
     return found
+
+
+def _runs(words: list[str]) -> list[str]:
+    edged = ["^", *words, "$"]
+    return [" ".join(edged[n : n + size]) for size in (2, 3) for n in range(len(edged) - size + 1)]
+
+
+@lru_cache(maxsize=20_000)
+def _classes_of(word: str) -> tuple[str, ...]:
+    if word[0].isdigit():
+        return ("NUMBER",)
+    return _classes().get(word) or _classes().get(lemma(word), ())
+
+
+@cache
+def _classes() -> dict[str, tuple[str, ...]]:
+    table: dict[str, tuple[str, ...]] = {}
+    for line in (files(__package__) / "words.txt").read_text(encoding="utf-8").splitlines():
+        name, _, words = line.partition(": ")
+        for word in words.split() if name.isupper() else ():
+            table[word] = (*table.get(word, ()), name)
+    return table
 
 
 @cache

@@ -1,0 +1,83 @@
+"""What the rest of the talk shows about someone while they are silent.
+
+People speak of the absent in the third person, keep things from them, and tell them what they
+missed. Those who stayed take up what was said.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+
+from tomplugin.reading.conversation.cues import SURE, Cues
+
+_NEAR = 4
+"""How many turns before or after a remark are searched for what it refers to."""
+
+
+class Silences:
+    """Finds, once, the turns that speak of each person as someone who is not listening."""
+
+    def __init__(self, speakers: Sequence[str], cues: Sequence[Cues]) -> None:
+        self._speakers, self._cues = speakers, cues
+        self._remarks: dict[str, list[tuple[int, int]]] = {}
+        latest: dict[str, int] = {}
+        for index, said in enumerate(cues):
+            latest.pop(speakers[index], None)
+            for person, weight in self._spoken_of(index, said, latest).items():
+                self._remarks.setdefault(person, []).append((index, weight))
+            latest[speakers[index]] = index
+
+    def remarks(self, person: str, start: int, stop: int) -> list[tuple[int, int]]:
+        """Return the turns in a span that speak of `person`, and how surely each shows them out."""
+        found = self._remarks.get(person, [])
+        return found[bisect_right(found, (start, 0)) : bisect_left(found, (stop, 0))]
+
+    def takes_up(self, last: int, following: int) -> bool:
+        """Whether the turn that ends a silence answers what was said during it."""
+        said, before = self._cues[following], self._cues[following - 1]
+        if self._speakers[following] in before.called and not before["welcome"] + before["recap"]:
+            return True
+        fresh = self._topics(max(last + 1, following - _NEAR), following)
+        return bool(said.topics & fresh - self._topics(last - _NEAR, last + 1))
+
+    def reports_back(self, last: int, following: int) -> bool:
+        """Whether the turn that ends a silence returns to an errand that the others had dropped."""
+        errand = self._cues[last].topics
+        if last and self._cues[last - 1].sending:
+            errand |= self._cues[last - 1].topics
+        meanwhile = self._topics(max(last + 1, following - _NEAR), following)
+        return bool(self._cues[following].topics & errand - meanwhile)
+
+    def _topics(self, start: int, stop: int) -> set[str]:
+        return {word for said in self._cues[max(start, 0) : stop] for word in said.topics}
+
+    def _spoken_of(self, index: int, said: Cues, latest: dict[str, int]) -> dict[str, int]:
+        found: dict[str, int] = {}
+        for sentence in said.sentences:
+            plain = max(sentence.scores.get("gone", 0), sentence.scores.get("secret", 0))
+            weight = SURE if plain >= 2 else 2 if said["secret"] else 1
+            for person in set(sentence.named) - said.called - {self._speakers[index]}:
+                found[person] = max(found.get(person, 0), weight)
+        if said["pronoun"] and (person_meant := self._meant(index, found, latest)):
+            earlier = self._cues[max(0, index - _NEAR) : index + 1]
+            outsider = any(each["outsider"] for each in earlier)
+            plain = max(said["gone"], said["secret"])
+            weight = SURE if plain >= 2 else 1 + bool(plain)
+            if outsider and person_meant not in found:
+                weight = 2 if said["gone"] else int(plain >= 2)
+            if weight:
+                found[person_meant] = max(found.get(person_meant, 0), weight)
+        return found
+
+    def _meant(self, index: int, named: dict[str, int], latest: dict[str, int]) -> str | None:
+        """Guess who "he" or "she" is: someone just named, or the likeliest to have gone."""
+        if named:
+            return next(iter(named)) if len(named) == 1 else None
+        talking = {*self._speakers[index : index + 2], *self._cues[index].called}
+        recent = [name for name, _ in zip(reversed(latest), range(8), strict=False)]
+        silent = [name for name in recent if name not in talking]
+        soon = self._speakers[index + 2 : index + _NEAR]
+        return max(
+            silent,
+            key=lambda name: (self._cues[latest[name]].going, name not in soon),
+            default=None,
+        )
