@@ -2,7 +2,8 @@
 
     python -m benchmarks.reading
 
-Times are processor times, each the best of three. The exit status is 1 if a target is missed.
+Times are processor times, each the best of three unless it takes seconds.
+The exit status is 1 if a target is missed.
 """
 
 import random
@@ -48,6 +49,8 @@ def seconds(work: Callable[[], object]) -> float:
         start = time.process_time()
         work()
         times.append(time.process_time() - start)
+        if times[-1] > 2:
+            break
     return min(times)
 
 

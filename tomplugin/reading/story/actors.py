@@ -24,12 +24,13 @@ def introduce(stage: Stage, clause: Clause) -> None:
         for noun in filter(
             None, (*clause.objects[:1], clause.phrase("to", "with", "for", "not to"))
         ):
-            role = noun.word in PERSON_NOUNS and noun.determiner in ("the", "his", "her", "their")
             named = noun.proper and not noun.determiner and not noun.name.isupper()
-            if (role or named) and fold(noun.name) not in stage.things.places:
+            if (_is_role(noun) or named) and fold(noun.name) not in stage.things.places:
                 stage.people.of(noun, stage.people.recent[:1])
     for inner in clause.inner:
-        if inner.subject and inner.subject.proper and not inner.subject.determiner:
+        if inner.subject and (
+            _is_role(inner.subject) or (inner.subject.proper and not inner.subject.determiner)
+        ):
             stage.people.of(inner.subject, stage.people.recent[:1])
         introduce(stage, inner)
 
@@ -61,3 +62,7 @@ def actors_of(stage: Stage, clause: Clause) -> list[str]:
         owner = people.owner(subject)
         actors = [owner] if owner and owner in people else []
     return actors
+
+
+def _is_role(noun: Noun) -> bool:
+    return noun.word in PERSON_NOUNS and noun.determiner in ("the", "his", "her", "their")

@@ -34,7 +34,7 @@ def read_plain(stage: Stage, clause: Clause, actors: list[str]) -> None:
         and not clause.verb.perfect
     ):
         stage.locate(actors, stage.place_named(noun))
-    stage.settle(actors, early=clause.act == "be" and bool(clause.marks & {"there", "present"}))
+    stage.settle(actors, early=_was_there(clause))
     place = stage.where[actors[0]] if actors else stage.scene
     if place is None:
         stage.voice(stage.emit(Happen, actors, None)).only = list(actors)
@@ -85,3 +85,9 @@ def read_thought(stage: Stage, clause: Clause, actors: list[str]) -> None:
                 if fact.subject not in stage.people:
                     stage.settle(actors)
                     record(stage, inner, [], fact).only = list(actors)
+
+
+def _was_there(clause: Clause) -> bool:
+    """Whether a clause shows someone to have been at hand: "was there too", "held the ladder"."""
+    helped = clause.act in ("help", "hold", "steady", "assist", "supervise") and not clause.negated
+    return helped or (clause.act == "be" and bool(clause.marks & {"there", "present"}))

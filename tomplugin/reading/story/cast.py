@@ -1,6 +1,7 @@
 """Whom a noun phrase means: names, roles, pronouns and shortened mentions."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from tomplugin.beliefs.names import fold
 from tomplugin.limits import NAME_CHARACTERS
@@ -18,11 +19,13 @@ _GENDERS = {
     **dict.fromkeys((*NAMES["male"], *NOUNS["man"], "he", "him", "his", "himself"), "male"),
     **dict.fromkeys((*NAMES["female"], *NOUNS["woman"], "she", "her", "herself"), "female"),
 }
+_ENDINGS = {"a": "female", "o": "male"}
 _THEY = ("they", "them", "their", "themselves", "both", "each other", "neither", "all")
 _EVERYONE = ("everyone", "everybody", "everyone else", "everybody else", "we", "us")
 _FULL_TITLES = {"dr": "doctor", "prof": "professor", "capt": "captain", "sgt": "sergeant"}
 
 
+@lru_cache(maxsize=4_096)
 def words_of(name: str) -> frozenset[str]:
     """The words of a name, in a form in which two mentions can be compared."""
     words = name.lower().replace(",", "").replace(".", "").split()
@@ -148,7 +151,8 @@ class People:
 
     def _named(self, noun: Noun) -> list[str]:
         words = noun.proper.split()
-        if len(words) > 1 and words[0].lower() in ("old", "little", "young", "poor", "only"):
+        epithet = words[0].lower() in ("little", "young", "poor", "only")
+        if len(words) > 1 and (epithet or (words[0] == "Old" and len(words) > 2)):
             del words[0]
         name = " ".join(words)
         if (
@@ -201,6 +205,9 @@ class People:
         fitting = [name for name in others if self._genders.get(name, gender) == gender]
         if not fitting:
             return [] if besides else others[:1]
+        if len(fitting) > 1 and fitting[0] not in self._genders:
+            contrary = _ENDINGS.get(fitting[0][-1], gender) != gender
+            fitting = fitting[1:] if contrary and fitting[1] in self._genders else fitting
         paired = len(fitting) > 1 and set(fitting[:2]) <= set(self.together) - self.away
         if paired and fitting[0] not in self._genders and fitting[1] in self._genders:
             del fitting[0]

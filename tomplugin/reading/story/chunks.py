@@ -4,6 +4,7 @@ from collections.abc import Container
 
 from tomplugin.reading.story.lexicon import (
     ADJECTIVES,
+    GRAMMAR,
     KNOWN_NOUNS,
     NOUNS,
     PERSON_NOUNS,
@@ -145,6 +146,8 @@ class _Chunker:
             return takes_object or self.tags[at + 1] in ("preposition", "adverb")
         if verb.form == "base" and self.form in ("past", "present") and self.tags[at + 1] == "":
             return False
+        if verb.form == self.form == "present" and self.words[at + 1] in GRAMMAR["particle"]:
+            return True
         if verb.form in ("base", "present"):
             return takes_object or not (nominal or self._verb_ahead(at + 1) or word in ADJECTIVES)
         return takes_object or not (nominal and verb.form == "gerund")
@@ -213,6 +216,8 @@ class _Chunker:
             owned, at = self._simple_noun(at + 1)
             owned.owner, owned.start, owned.determiner = noun, noun.start, "the"
             noun = owned
+        if noun.head in PERSON_NOUNS and not noun.proper:
+            noun, at = self._with_name(noun, at)
         last = noun
         while (link := self._link(last, at)) and self.tags[at + link] in ("", *_NOUN_OPENERS):
             last.of, at = self._simple_noun(at + link)
@@ -223,6 +228,19 @@ class _Chunker:
             noun.end = last.end
         self.found.append(noun)
         return at
+
+    def _with_name(self, role: Noun, at: int) -> tuple[Noun, int]:
+        """Join "his assistant, Carly," and "a student called Emeka" into one phrase."""
+        if self.words[at] not in (",", "called", "named") or self.tags[at + 1] != "name":
+            return role, at
+        name, end = self._simple_noun(at + 1)
+        if self.words[at] == ",":
+            continues = self._verb_ahead(end + 1) or self._inflected(end + 1, "base", "present")
+            if self.words[end] != "," or not continues or (role.start and not self.has_verb):
+                return role, at
+            end += 1
+        words = f"{role.name} {name.name}"
+        return Noun(name.word, words, role.start, name.end, proper=name.proper), end
 
     def _link(self, noun: Noun, at: int) -> int:
         """How many words join a noun to the next, as "of" and "filled with" do."""

@@ -225,7 +225,8 @@ class _Builder:
             new.subject = clause.objects[0] if embeds and clause.objects else clause.subject
             self._attach(new, clause)
             return new
-        at = free[-1] if free and (embeds or verb.finite) else nouns[-1]
+        describes = verb.word in VERBS["label"] and verb.form == "past"
+        at = free[-1] if free and (embeds or verb.finite) and not describes else nouns[-1]
         noun = between[at]
         assert isinstance(noun, Noun)
         participle = not verb.finite or (verb.form == "past" and not is_personal(noun))

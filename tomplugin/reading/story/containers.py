@@ -104,6 +104,7 @@ def read_lid(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     lid = next((noun for noun in clause.nouns() if noun.head in ("lid", "flap")), None)
     if (
         lid
+        and not clause.does("perceive")
         and actors
         and not clause.phrase("in", "into", "to")
         and (name := _container(stage, None))

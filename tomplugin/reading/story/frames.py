@@ -3,12 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from tomplugin.reading.story.lexicon import GRAMMAR, NOUNS, PERSON_NOUNS, PHRASAL_VERBS, VERBS
+from tomplugin.reading.story.lexicon import (
+    GRAMMAR,
+    NOUNS,
+    PERSON_NOUNS,
+    PHRASAL_VERBS,
+    VERB_CLASSES,
+    VERBS,
+)
 from tomplugin.reading.story.phrases import Chunk, Noun, Verb, Word
 
 NOBODY = ("nobody", "no one", "nobody else", "no one else", "none", "neither", "nothing")
 _DIRECTIONS = ("on", "in", "off", "out", "up", "by", "around")
 _INTRANSITIVE = VERBS["arrive"] | VERBS["depart"] | VERBS["sleep"] | VERBS["wake"] | VERBS["stay"]
+_NO_CLASSES: frozenset[str] = frozenset()
 _PERSONAL = ("i", "he", "she", "we", "they", "you")
 
 
@@ -55,7 +63,7 @@ class Clause:
 
     def does(self, *classes: str) -> bool:
         """Whether the verb is in one of these classes of verbs.txt."""
-        return any(self.act in VERBS[name] for name in classes)
+        return not VERB_CLASSES.get(self.act, _NO_CLASSES).isdisjoint(classes)
 
 
 def is_personal(noun: Noun | None) -> bool:

@@ -42,12 +42,15 @@ NAMES = _classes("names")
 _IRREGULAR = [line.split() for line in _lines("irregular")]
 _SINGULARS = {row[1]: row[0] for row in _IRREGULAR if len(row) == 2}
 _PARTICIPLES = {row[0]: row[2] for row in _IRREGULAR if len(row) == 3}
-_NOT_A_TAG = ("abbreviation", "number", "particle")
+_NOT_A_TAG = ("abbreviation", "condition", "number", "particle")
 _ADJECTIVE_ENDINGS = ("able", "ible", "ous", "ful", "less", "ical", "ional", "-sized", "-like")
 _ADVERB = re.compile(r".{2,}(?:ous|ful|[^s]al|ed|ing|ent|ant|t|ive|less|ate|[a-z]{2}i|ab|ib|e|c)ly")
 
 TAGS = {word: tag for tag, words in GRAMMAR.items() if tag not in _NOT_A_TAG for word in words}
 LISTED_VERBS = frozenset().union(*VERBS.values())
+VERB_CLASSES = {
+    verb: frozenset(kind for kind in VERBS if verb in VERBS[kind]) for verb in LISTED_VERBS
+}
 PHRASAL_VERBS = frozenset(verb for verb in LISTED_VERBS if " " in verb)
 _ALSO_VERBS = ("act", "news", "errand", "attitude", "stand-in", "talk")
 KNOWN_NOUNS = frozenset().union(
@@ -129,6 +132,7 @@ def is_abstract(noun: str) -> bool:
     return noun in NOUNS["attitude"] or noun.endswith(("ness", "ity", "ship", "phere", "ism"))
 
 
+@lru_cache(maxsize=20_000)
 def is_adverb(word: str) -> bool:
     """Whether a lower-case word has an adverb's ending, unlike "family" or "Emily"."""
     return word.endswith("ly") and len(word) > 5 and word != "family" and bool(_ADVERB.match(word))
@@ -148,6 +152,7 @@ def singular(noun: str) -> str:
     return noun.removesuffix("s")
 
 
+@lru_cache(maxsize=20_000)
 def lemma(word: str) -> str:
     """Return a word's dictionary form, in lower case.
 

@@ -80,6 +80,8 @@ def asserted(parsed: list[Clause], things: Things) -> Iterator[Fact]:
     for clause in parsed:
         timed = clause.link in ("when", "once", "until") or clause.verb.form == "infinitive"
         if timed or not is_asserted(clause, planned=True):
+            for _, noun in clause.phrases:
+                things.notice(noun)
             if clause.negated and clause.subject:
                 things.notice(clause.subject, handled=True)
             continue

@@ -34,7 +34,8 @@ def holder(clause: Clause, things: Things) -> tuple[str, Noun] | None:
         for marked, noun in clause.phrases
         if _says_where(clause, marked, noun, things)
     ]
-    if not found and clause.marks & {"inside", "within"} and things.container:
+    there = "there" in clause.marks and clause.does("put") and clause.objects
+    if not found and (there or clause.marks & {"inside", "within"}) and things.container:
         return "inside", Noun("it", "it", clause.end, clause.end, pronoun=True)
     if any(word not in _UPON and core(noun).head in HOLDERS for word, noun in found):
         # In "into a new arrangement within the box", the box is what matters.

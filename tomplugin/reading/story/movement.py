@@ -262,6 +262,11 @@ def _journey(stage: Stage, clause: Clause, movers: list[str]) -> bool:
 def _summons(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     """Read "sent them out", "called Ben back in" and "drew Ana into the pantry"."""
     first = clause.objects[0]
+    if clause.act == "let" and clause.inner:
+        return False
+    walked = clause.act == "walk" or (clause.verb.word == "take" and "out" in clause.marks)
+    if first.head == "dog" and walked and actors:
+        return depart(stage, clause, actors, None)
     if first.word == "them" and clause.does("put") and clause.verb.word != "send":
         return False
     goal = place_after(stage, clause, ("into", "to"))

@@ -99,6 +99,12 @@ class _Narrative:
         if stranger or skips_time(clause):
             dated = any(word[0] == "^" and n.head in NOUNS["time"] for word, n in clause.phrases)
             stage.lose_track(long=dated)
+        if "alone" in clause.marks and actors and not clause.negated and not is_thought(clause):
+            stage.doubtful |= stage.at(stage.where.get(actors[0])) - set(actors)
+        if clause.does("meet") and actors and is_asserted(clause):
+            other = next(iter(clause.objects), None) or clause.phrase("into", "with")
+            if met := stage.people.known(other, actors):
+                stage.meeting = stage.sentence, [*actors, *met]
         if clause.act == "show" and actors and is_asserted(clause):
             self._showing(clause, actors)
         if not clause.negated and not is_thought(clause):
@@ -116,8 +122,6 @@ class _Narrative:
         self.remarks += perception.side_remarks(stage, clause, actors)
         unnamed = not any(word == "by" for word, _ in (*clause.phrases, *clause.qualifiers))
         hidden = unnamed and bool(clause.marks & MODIFIERS["secretly"])
-        if "alone" in clause.marks and actors and clause.act == "be":
-            stage.doubtful |= stage.at(stage.where.get(actors[0])) - set(actors)
         backstory = clause.verb.perfect and actors and (clause.relative or stage.sentence)
         if hidden or (backstory and len(self.remarks) == remarks):
             for beat in stage.beats[first:]:

@@ -94,6 +94,7 @@ def remark_in(stage: Stage, clause: Clause, actors: list[str]) -> Remark | None:
         or stage.people.known(next(iter(clause.objects), None), actors)
     ):
         return None
+    vantage |= any(word == "^through" for word, _ in clause.phrases)
     idle = clause.act in ("look", "glance", "feel", "follow", "check", "read", "examine", "note")
     if idle and not (clause.negated or vantage or "on" in clause.marks):
         return None

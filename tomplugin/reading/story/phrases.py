@@ -43,11 +43,11 @@ class Noun:
     owner: "Noun | None" = None
     of: "Noun | None" = None
     others: "list[Noun]" = field(default_factory=list)
+    head: str = field(init=False)
+    """The head in the singular. Of `blue_box`, it is "box"."""
 
-    @property
-    def head(self) -> str:
-        """The head in the singular. Of `blue_box`, it is "box"."""
-        return singular(self.word.rpartition("_")[2])
+    def __post_init__(self) -> None:
+        self.head = singular(self.word.rpartition("_")[2])
 
     def each(self) -> "list[Noun]":
         """The members of a list such as "Ana, Ben and Cleo"."""

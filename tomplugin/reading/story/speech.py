@@ -14,7 +14,9 @@ from tomplugin.reading.story.stage import LOOKBACK, Stage
 def read_speech(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     """Read reported or quoted speech, a call, or the writing or reading of a note."""
     message = next((noun for noun in clause.objects if noun.head in NOUNS["message"]), None)
-    if message and clause.does("receive") and actors:
+    noted = (stage.things.focus or "?").split()[-1] in NOUNS["message"]
+    reads = noted and clause.act in ("read", "find") and [n.word for n in clause.objects] == ["it"]
+    if (message or reads) and clause.does("receive") and actors:
         return _deliver(stage, clause, actors)
     written = message is not None and clause.does("write", "give", "put")
     if written and message and message.determiner not in ("a", "an") and not clause.inner:
@@ -25,7 +27,11 @@ def read_speech(stage: Stage, clause: Clause, actors: list[str]) -> bool:
         return False
     if clause.act == "write" and not written and clause.phrase("on") and not clause.phrase("to"):
         return False
-    if clause.act == "lie" and not (clause.quote or clause.inner or clause.phrase("to", "about")):
+    if clause.act == "lie" and not (
+        clause.quote
+        or clause.phrase("to", "about")
+        or any(inner.link == "that" for inner in clause.inner)
+    ):
         return False
     if clause.quote and clause.does("believe", "feel"):
         return False
@@ -48,6 +54,10 @@ def read_speech(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     to: list[str] | None = hearers if hearers and not aloud else None
     if to is None and (written or hushed or clause.does("remote")) and not aloud:
         to = _last_hearers(stage, actors) if not written else []
+    since, met = stage.meeting
+    if to is None and not aloud and stage.sentence - since < 2 and actors[0] in met:
+        apart = stage.where.get(met[0]) is None or len({stage.where.get(name) for name in met}) > 1
+        to = [name for name in met if name not in actors] if apart else None
     last = next((beat for beat in stage.beats[:-3:-1] if beat.kind is Say), None)
     if (
         to is None

@@ -14,8 +14,7 @@ from tomplugin.reading.story.locations import (
 from tomplugin.reading.story.things import Things
 from tomplugin.reading.story.values import condition, leadership, valuation
 
-_CONDITIONS = ("if", "unless", "whether", "in case", "suppose", "supposing", "what if", "as if",
-               "as though", "even if", "provided that", "so that")  # fmt: skip
+_CONDITIONS = GRAMMAR["condition"]
 
 
 def is_asserted(clause: Clause, planned: bool = False) -> bool:

@@ -101,7 +101,7 @@ class Things:
         if noun.head in HOLDERS and not noun.of:
             self.container = thing
             self.focus = thing if handled else self.focus
-        elif handled or thing in self.locations or self.focus not in self.locations:
+        elif handled or self._is_followed(thing) or not self._is_followed(self.focus):
             self.focus = thing
 
     def name(self, noun: Noun) -> str | None:
@@ -138,6 +138,9 @@ class Things:
         head = noun.word if noun.word[0].isalpha() else noun.name.split()[0].lower()
         head = singular(head.rpartition("_")[2])
         return head in NOUNS["place"] and head not in NOUNS["surface"]
+
+    def _is_followed(self, thing: str | None) -> bool:
+        return thing in self.locations or thing in self.attributes
 
     def _fuller(self, name: str, noun: Noun, besides: str | None) -> str | None:
         words = words_of(name)

@@ -104,7 +104,7 @@ def _search(
         ):
             return []
         spans = (lines[index][beat.clause.start : beat.clause.end] for beat in beats if beat.clause)
-        doers = {word for beat in deeds for name in beat.actors for word in content_words(name)}
+        doers = set(content_words(" ".join({name for beat in deeds for name in beat.actors})))
         shared = bool(topic.intersection(content_words(" ".join(spans))))
         if deeds:
             retold = shared and (bool(remark.clause.inner) or remark.covert or not remark.perceived)
@@ -157,5 +157,7 @@ def _topic(clause: Clause) -> set[str]:
     for inner in clause.inner:
         topic |= _topic(inner) | {lemma(inner.verb.text)} - GRAMMAR["be"]
         if inner.subject and inner.subject is not clause.subject:
-            topic.update(content_words(inner.subject.name) or ["it"])
+            topic.update(
+                ["it"] if inner.subject.word == "it" else content_words(inner.subject.name)
+            )
     return topic
