@@ -110,7 +110,7 @@ def test_a_structured_reply_may_come_as_a_tool_call():
 
 
 async def test_a_call_inside_a_graph_reaches_none_of_its_streams():
-    with OpenAIServer(SECRET) as server:
+    with OpenAIServer("marzipan") as server:
 
         def node(state):
             call_text(server.model(), "Hi")
@@ -121,7 +121,7 @@ async def test_a_call_inside_a_graph_reaches_none_of_its_streams():
         seen += [event async for event in graph.astream_events({"messages": ["Go"]})]
     assert len(server.requests) == 2
     assert "Done." in str(seen)
-    assert "4412" not in str(seen)
+    assert "marzipan" not in str(seen)
 
 
 def test_cached_replies_are_kept_and_erased_by_conversation(tmp_path):
