@@ -3,6 +3,7 @@
 from tomplugin.beliefs.facts import LOCATION, Fact
 from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.lexicon import (
+    GRAMMAR,
     HOLDERS,
     MODIFIERS,
 )
