@@ -19,8 +19,8 @@ from tomplugin.reading.conversation.cues import Names, cues
 CLASSES = ("staying", "going", "coming")
 FILLERS = ["Oh, ", "Okay, ", "Right, ", "Well, ", "Ha. ", "Actually, ", "Guys, ", "Ana, ", "Yes. "]
 FOLDS = 5
-PENALTY = 4.0
-GENERATED = {"staying": 3500, "going": 700, "coming": 200}
+PENALTY = 2.5
+GENERATED = {"staying": 3500, "going": 900, "coming": 200}
 Example = tuple[set[str], int]
 
 

@@ -122,7 +122,8 @@ class _Talk:
         if not going:
             return len(gap) >= 2 and (self._opens_afresh(gap.stop) or bool(spoken_of))
         if not speaks_again:
-            return spoken_of + (len(gap) >= (1 if going >= 2 else 3))
+            for_good = len(gap) >= 2 and self.cues[last].may_go
+            return spoken_of + (2 if for_good else len(gap) >= (1 if going >= 2 else 3))
         if going < SURE and returning < 2 and self.silences.takes_up(last, gap.stop):
             return spoken_of + (len(gap) >= len(self.spoke) + 2) - 1
         silent = len(gap) >= (2 if returning or going >= 2 else len(self.spoke) + 2)
@@ -202,6 +203,8 @@ class _Talk:
         said = self.cues[index]
         if self._farewell(person, index) >= SURE:
             return SURE
+        if person in said.company:
+            return said.going
         if called := said.addressees("dismissal") or said.called:
             return said.sending if person in called else 0
         answer = self.cues[index + 1] if self.speakers[index + 1 : index + 2] == [person] else None

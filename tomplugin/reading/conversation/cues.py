@@ -45,6 +45,8 @@ _REQUEST = re.compile(
     r"|^(?:@ )?(?=(?:please )?(?:go|run|pop|nip|take|fetch|grab|carry|check|see|let (?!me|us))\b))"
     r"(?:(?:please|just|quickly|mind) )*(?P<deed>\w+ .+)"
 )
+_REPORTING = re.compile(r"(?<!like )(?<!as )\b(?:i|he|she|they) (?:said|was like|goes|told \w+)$")
+_IN_COMPANY = re.compile(r"(?:@ and i|\bme and @) ")
 _CROWD = re.compile(r"all|every(?:one|body)|guys|folks|team|ladies|gentlemen|both|you two")
 _SPELLED_OUT = {
     **{"won't": "will not", "can't": "can not", "gonna": "going to", "gotta": "got to"},
@@ -100,6 +102,8 @@ class Cues:
     sentences: list[Sentence] = field(default_factory=list)
     clauses: list[str] = field(default_factory=list)
     asks: bool = False
+    company: tuple[str, ...] = ()
+    """Those who share the speaker's plan, as in "Ben and I are off"."""
 
     def __getitem__(self, kind: str) -> int:
         return self.scores.get(kind, 0)
@@ -112,12 +116,17 @@ class Cues:
             return 0
         if self["sendoff"] >= 2 or (self["goodbye"] and self.called) or not self.substance:
             return cued
-        if not cued and (self.request or self["gone"] or self["sendoff"]):
+        if not cued and (self.request or self["gone"] or self["sendoff"] or self["unreal"]):
             return 0
         if self._is_remark:
             return _blend(cued, self._leaning.going, counted=self["goodbye"])
         last = leaning(self.clauses[-_CLAUSES:], self.scores).going
         return max(cued, min(cued + (last >= _CONFIDENT), 2))
+
+    @property
+    def may_go(self) -> bool:
+        """Whether the model finds it possible that the speaker is going."""
+        return bool(self.going) and self._is_remark and self._leaning.going >= _POSSIBLE
 
     @cached_property
     def coming(self) -> int:
@@ -210,6 +219,9 @@ def cues(text: str, names: Names) -> Cues:
         clauses, named, called = _clauses(sentence, names)
         if not clauses:
             continue
+        if any(map(_IN_COMPANY.search, clauses)):
+            found.company += tuple(name for name in named if name not in called)
+            clauses = [_IN_COMPANY.sub("i ", each).replace("i are ", "i am ") for each in clauses]
         found.clauses += clauses
         scores: dict[str, int] = {}
         substance = dict.fromkeys(clauses)
@@ -269,6 +281,7 @@ def _plain_words(piece: str, names: Names) -> tuple[list[str], list[str]]:
 def _matches(clauses: list[str]) -> Iterator[tuple[str, _Cue, int]]:
     table, elsewhen, unreal = _table()
     before = ""
+    reported = False
     for clause in clauses:
         guard = unreal.search(clause)
         for cue in table:
@@ -279,12 +292,14 @@ def _matches(clauses: list[str]) -> Iterator[tuple[str, _Cue, int]]:
                 conditional = cue.kind == "leaving" and (
                     unreal.match(before) or elsewhen.fullmatch(before)
                 )
-                if conditional or (guard is not None and guard.start() < match.start()):
+                if reported or conditional or (guard is not None and guard.start() < match.start()):
+                    yield clause, cue._replace(kind="unreal"), 1
                     continue
                 if cue.kind in ("leaving", "dismissal") and " now" not in clause:
                     weight = min(weight, 1) if elsewhen.search(clause) else weight
             yield clause, cue, weight
         before = clause
+        reported = reported or _REPORTING.search(clause) is not None
 
 
 @cache

@@ -19,9 +19,12 @@ class Silences:
     def __init__(self, speakers: Sequence[str], cues: Sequence[Cues]) -> None:
         self._speakers, self._cues = speakers, cues
         self._remarks: dict[str, list[tuple[int, int]]] = {}
+        self._subject: str | None = None
         latest: dict[str, int] = {}
         for index, said in enumerate(cues):
             latest.pop(speakers[index], None)
+            if speakers[index] == self._subject:
+                self._subject = None
             for person, weight in self._spoken_of(index, said, latest).items():
                 self._remarks.setdefault(person, []).append((index, weight))
             latest[speakers[index]] = index
@@ -35,6 +38,8 @@ class Silences:
         """Whether the turn that ends a silence answers what was said during it."""
         said, before = self._cues[following], self._cues[following - 1]
         if self._speakers[following] in before.called and not before["welcome"] + before["recap"]:
+            return True
+        if said["reaction"] and not said.coming:
             return True
         fresh = self._topics(max(last + 1, following - _NEAR), following)
         return bool(said.topics & fresh - self._topics(last - _NEAR, last + 1))
@@ -65,13 +70,16 @@ class Silences:
             if outsider and person_meant not in found:
                 weight = 2 if said["gone"] else int(plain >= 2)
             if weight:
+                self._subject = person_meant
                 found[person_meant] = max(found.get(person_meant, 0), weight)
         return found
 
     def _meant(self, index: int, named: dict[str, int], latest: dict[str, int]) -> str | None:
-        """Guess who "he" or "she" is: someone just named, or the likeliest to have gone."""
+        """Guess who "he" or "she" is: someone just named or meant, or the likeliest to have gone."""
         if named:
             return next(iter(named)) if len(named) == 1 else None
+        if self._subject:
+            return self._subject
         talking = {*self._speakers[index : index + 2], *self._cues[index].called}
         recent = [name for name, _ in zip(reversed(latest), range(8), strict=False)]
         silent = [name for name in recent if name not in talking]
