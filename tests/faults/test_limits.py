@@ -26,11 +26,11 @@ def swollen(message, limit):
 
 
 PAST_A_LIMIT = {
-    "message": lambda: swollen(say("Ana", "", id="big"), limits.MESSAGE_CHARACTERS),
+    "message": lambda: swollen(say("Ana", "Hi.", id="big"), limits.MESSAGE_CHARACTERS),
     "blocks": lambda: HumanMessage(
         [{"type": "text", "text": too_long(limits.MESSAGE_CHARACTERS // 2)}] * 2, id="big"
     ),
-    "document": lambda: swollen(narrate("", id="big"), limits.DOCUMENT_CHARACTERS),
+    "document": lambda: swollen(narrate("Hi.", id="big"), limits.DOCUMENT_CHARACTERS),
     "name": lambda: HumanMessage("Hi.", name="A" * (limits.NAME_CHARACTERS + 1), id="big"),
     "participants": lambda: enter([f"P{n}" for n in range(limits.PARTICIPANTS)], id="big"),
 }

@@ -1,5 +1,6 @@
 import asyncio
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +11,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
 from langgraph.types import Command
 from psycopg_pool import AsyncConnectionPool
+from support.models import FakeModel
 from support.workers import app, exchanges, note, on, record, saver_at, send
 
 from tomplugin.agents import Verdict, erase, say, stream_for
@@ -101,3 +103,12 @@ async def test_bad_arguments_are_refused(thread, wait, words):
     with pytest.raises(InputError, match=words):
         async with alocked(graph, thread, wait=wait):
             pass
+
+
+def test_the_manuals_worker_runs(postgres, chroma):
+    page = (Path(__file__).parents[2] / "docs" / "deployment.md").read_text(encoding="utf-8")
+    worker = {"DATABASE_URL": postgres, "CHROMA_URL": chroma, "agent": FakeModel()}
+    exec(page.partition("```py\n")[2].partition("```")[0], worker)
+    with worker["pool"]:
+        shown = [worker["post"]("t", "Ana", "Hello.", "1") for _ in range(2)]
+    assert [[message.text for message in some] for some in shown] == [["Hello.", "Noted."]] * 2
