@@ -51,7 +51,7 @@ def load(data: object) -> Event:
     position = record.moment if record.position is None else record.position
     if position > record.moment or any(old >= record.moment for old in record.supersedes):
         raise StorageError("Not a valid event (it refers to a later one).")
-    return Event(**{**dict(record), "position": position})
+    return Event(**{**vars(record), "position": position})
 
 
 def _stated(value: Event | Audience | Speech) -> dict[str, Any]:
