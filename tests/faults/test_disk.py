@@ -54,7 +54,7 @@ def test_a_full_disk_during_save_leaves_the_old_log_and_the_tracker_whole(
     assert Tracker.load(path).view("Ben").get("key", "location") == "drawer"
 
 
-def test_a_full_disk_leaves_no_half_reply_in_the_cache(tmp_path):
+def test_a_reply_that_a_full_disk_cut_short_is_not_served(tmp_path):
     cache, reply = ReplyCache(tmp_path, "t"), [ChatGeneration(message=AIMessage("la " * 10_000))]
     with pytest.raises(StorageError), room_for(100):
         cache.update("prompt", "model", reply)
