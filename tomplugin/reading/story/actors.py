@@ -1,7 +1,7 @@
 """Whom a clause is about."""
 
 from tomplugin.beliefs.names import fold
-from tomplugin.reading.story.frames import Clause
+from tomplugin.reading.story.frames import EXCEPTING, Clause
 from tomplugin.reading.story.lexicon import KNOWN_NOUNS, NOUNS, PERSON_NOUNS
 from tomplugin.reading.story.phrases import Noun
 from tomplugin.reading.story.stage import Stage
@@ -61,7 +61,8 @@ def actors_of(stage: Stage, clause: Clause) -> list[str]:
     if not actors and subject and subject.head in NOUNS["agent"]:
         owner = people.owner(subject)
         actors = [owner] if owner and owner in people else []
-    return actors
+    excepted = [name for word, n in clause.qualifiers if word in EXCEPTING for name in people.of(n)]
+    return [name for name in actors if name not in excepted]
 
 
 def _is_role(noun: Noun) -> bool:

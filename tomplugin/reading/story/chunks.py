@@ -87,6 +87,12 @@ class _Chunker:
             and self._inflected(at + 1, "past")
         ):
             return "adverb"
+        if (
+            word == "but"
+            and isinstance(previous, Noun)
+            and previous.word in ("everyone", "everybody", "all")
+        ):
+            return "preposition" if following == "name" else tag
         if word == "her" and (
             following not in ("", "name")
             or self._inflected(at + 1, "past")

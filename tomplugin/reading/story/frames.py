@@ -13,6 +13,7 @@ from tomplugin.reading.story.lexicon import (
 )
 from tomplugin.reading.story.phrases import Chunk, Noun, Verb, Word
 
+EXCEPTING = ("except", "except for", "apart from", "but")
 NOBODY = ("nobody", "no one", "nobody else", "no one else", "none", "neither", "nothing")
 _DIRECTIONS = ("on", "in", "off", "out", "up", "by", "around")
 _INTRANSITIVE = VERBS["arrive"] | VERBS["depart"] | VERBS["sleep"] | VERBS["wake"] | VERBS["stay"]

@@ -101,10 +101,11 @@ class _Narrative:
             stage.lose_track(long=dated)
         if "alone" in clause.marks and actors and not clause.negated and not is_thought(clause):
             stage.doubtful |= stage.at(stage.where.get(actors[0])) - set(actors)
-        if clause.does("meet") and actors and is_asserted(clause):
+        aside = "aside" in clause.marks
+        if (aside or clause.does("meet")) and actors and is_asserted(clause):
             other = next(iter(clause.objects), None) or clause.phrase("into", "with")
             if met := stage.people.known(other, actors):
-                stage.meeting = stage.sentence, [*actors, *met]
+                stage.meeting = stage.sentence, [*actors, *met], aside
         if clause.act == "show" and actors and is_asserted(clause):
             self._showing(clause, actors)
         if not clause.negated and not is_thought(clause):

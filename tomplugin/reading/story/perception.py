@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from tomplugin.beliefs.actions import Attend
-from tomplugin.reading.story.frames import NOBODY, Clause
+from tomplugin.reading.story.frames import EXCEPTING, NOBODY, Clause
 from tomplugin.reading.story.lexicon import MODIFIERS, NOUNS, is_abstract
 from tomplugin.reading.story.stage import Stage
 
@@ -43,7 +43,7 @@ def remark_in(stage: Stage, clause: Clause, actors: list[str]) -> Remark | None:
         return None
     if subject.head in NOUNS["gaze"] and not clause.does("perceive"):
         return None
-    local = clause.link in ("without", "while", "as", "whilst", "when")
+    local = clause.link in ("without", "while", "as", "whilst", "when", "so that")
     if clause.negated and clause.does("address") and not clause.inner:
         untold = (
             actors
@@ -117,7 +117,15 @@ def side_remarks(stage: Stage, clause: Clause, actors: list[str]) -> Iterator[Re
         yield Remark(actors, False, clause)
     for marked, noun in (*clause.phrases, *clause.qualifiers):
         word, whose = marked.lstrip("^"), noun.owner or noun.of
-        if word in _UNKNOWN_TO or (word == "by" and clause.marks & MODIFIERS["secretly"]):
+        if (
+            word in _UNKNOWN_TO
+            or (word == "by" and clause.marks & MODIFIERS["secretly"])
+            or (
+                word in EXCEPTING
+                and (marked, noun) in clause.phrases
+                and stage.people.of(noun, actors)
+            )
+        ):
             people, perceived = stage.people.of(noun, actors), False
         elif word in _IN_VIEW:
             people, perceived = stage.people.of(noun, actors), True

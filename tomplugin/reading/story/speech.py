@@ -54,10 +54,10 @@ def read_speech(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     to: list[str] | None = hearers if hearers and not aloud else None
     if to is None and (written or hushed or clause.does("remote")) and not aloud:
         to = _last_hearers(stage, actors) if not written else []
-    since, met = stage.meeting
+    since, met, aside = stage.meeting
     if to is None and not aloud and stage.sentence - since < 2 and actors[0] in met:
         apart = stage.where.get(met[0]) is None or len({stage.where.get(name) for name in met}) > 1
-        to = [name for name in met if name not in actors] if apart else None
+        to = [name for name in met if name not in actors] if apart or aside else None
     last = next((beat for beat in stage.beats[:-3:-1] if beat.kind is Say), None)
     if (
         to is None

@@ -81,8 +81,8 @@ class Stage:
         """Those who put something away and turned to something else, perhaps elsewhere."""
         self.visitors: set[str] = set()
         """Those whose stay ends with the sentence, as in "when Ben last came"."""
-        self.meeting: tuple[int, list[str]] = -2, []
-        """The last sentence in which people came upon each other, and those people."""
+        self.meeting: tuple[int, list[str], bool] = -2, [], False
+        """The last sentence in which people met, those people, and whether they drew aside."""
         self._destinations: set[str] = set()
         self._latecomers: set[str] = set()
         self._busy: set[str | None] = set()

@@ -27,6 +27,8 @@ def correct(stage: Stage, remark: Remark, lines: list[str], simultaneous: bool) 
     if remark.perceived and not simultaneous:
         _spot_watchers(stage, remark, [beat for beats in groups.values() for beat in beats])
     for beat in targets:
+        if remark.perceived and stage.line[remark.clause.start :].lower().startswith("only "):
+            beat.only = [*remark.people, *(beat.fields.get("to") or ())]
         if not remark.people:
             _hide(beat, remark)
         for person in remark.people:
