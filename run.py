@@ -24,7 +24,8 @@ def install(requirement: str) -> None:
     if stamp.exists():
         return
     print(f"Installing into {ENVIRONMENT}. This takes a minute or two, once.", file=sys.stderr)
-    venv.create(ENVIRONMENT, with_pip=True)
+    if not any(PYTHON.parent.glob("pip*")):
+        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--editable", requirement]
     result = subprocess.run(pip, cwd=ROOT, capture_output=True, text=True)
     if result.returncode:
