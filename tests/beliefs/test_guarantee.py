@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.histories import TOPICS, histories
 
-from tomplugin import TomError, Tracker
+from tomplugin import Rules, TomError, Tracker
 from tomplugin.beliefs.actions import Change, Enter, Membership, Say, Witnesses
 from tomplugin.beliefs.comparing import false_beliefs
 from tomplugin.beliefs.facts import Fact
@@ -113,3 +113,25 @@ def test_someone_who_slept_does_not_gain_what_they_slept_through():
     tracker.say("Ana", "it is in the safe")
     assert tracker.view("Ben").get("ruby", "location") == "safe"
     assert "ruby" not in repr(everything(tracker.view("Cleo")))
+
+
+def test_a_backlog_is_not_read_in_the_light_of_a_whisper_between_those_who_stayed():
+    tracker = Tracker(Rules(backlog=True), ["Ana", "Ben", "Cleo"], reader=Pronouns())
+    tracker.leave("Cleo")
+    tracker.say("Ana", "about the key")
+    tracker.say("Ana", "about the diamond", to=["Ben"])
+    tracker.say("Ana", "it is in the safe")
+    tracker.enter("Cleo")
+    assert tracker.view("Cleo").get("key", "location") == "safe"
+    assert "diamond" not in repr(everything(tracker.view("Cleo")))
+
+
+def test_a_post_that_someone_away_may_be_told_is_not_read_in_the_light_of_a_whisper():
+    tracker = chat()
+    tracker.join("team", "Ana", "Ben", "Cleo")
+    tracker.leave("Cleo")
+    tracker.say("Ana", "about the ruby", to=["Ben"])
+    tracker.say("Ana", "it is in the safe", channel="team")
+    shared = tracker.view("Ben").shared_with(["Cleo"])
+    assert "it is in the safe" in shared.text()
+    assert "ruby" not in repr(everything(shared))

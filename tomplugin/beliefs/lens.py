@@ -25,10 +25,14 @@ class Lens(NamedTuple):
     common: frozenset[str] = NOBODY
     """Only events at which all of these seemed to be present count."""
     at_their_word: bool = False
+    addressed: frozenset[str] = NOBODY
+    """With `common`: and at which all of these seemed to be present, or were addressed."""
 
     def audience(self, audience: Audience) -> Audience | None:
         """Return an audience as this lens shows it, or `None` if its events are not in view."""
         if self.common and not self.common <= audience.apparent:
+            return None
+        if self.addressed and not self.addressed <= audience.apparent | audience.addressed:
             return None
         if not self.hearers:
             return audience.through(self.chain)

@@ -37,6 +37,7 @@ def claims(
     facts = read_by(first)
     doubtful = world.log.ever_missed
     others = audience.secret | (audience.open if first in doubtful else audience.open & doubtful)
+    others |= audience.addressed & doubtful
     readings = ((person, read_by(person)) for person in sorted(others - {first}))
     return facts, tuple((person, own) for person, own in readings if own != facts)
 
@@ -70,5 +71,8 @@ def _left_by_own_words(world: World, person: str) -> bool:
 
 
 def _context(world: World, person: str, audience: Audience, before: Event | None) -> View:
-    lens = world.view().lens._replace(chain=(person,), common=audience.apparent, at_their_word=True)
+    # Those who are only addressed may be told of the message later, along with what it claims.
+    lens = world.view().lens._replace(
+        chain=(person,), common=audience.apparent, addressed=audience.addressed, at_their_word=True
+    )
     return View(lens.before(before) if before else lens)
