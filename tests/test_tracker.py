@@ -140,3 +140,46 @@ def test_an_edited_story_is_stamped_as_of_its_own_time():
         "bag",
         None,
     ]
+
+
+@pytest.mark.parametrize("audience", [{"to": ["Ben"]}, {"channel": "ops"}])
+def test_a_whisper_that_reuses_the_id_of_an_open_message_is_refused(audience):
+    tracker = chat()
+    tracker.join("ops", "Ana", "Ben")
+    tracker.say("Ana", "Hello.", id="m")
+    with pytest.raises(TomError, match="cannot narrow"):
+        tracker.say("Ana", "The code is 4412.", id="m", **audience)
+    assert tracker.view("Cleo").text() == "Ana: Hello."
+
+
+def test_a_briefing_cannot_be_edited_into_one_for_fewer_people():
+    tracker = chat()
+    tracker.brief(["Ana", "Cleo"], "Welcome.", id="b")
+    with pytest.raises(TomError, match="cannot narrow"):
+        tracker.brief("Ana", "The code is 4412.", id="b")
+
+
+def test_a_story_of_one_reported_speech_is_edited_as_a_story():
+    tracker = chat()
+    tracker.read("Ana told Ben and Cleo that the key is in the box.", id="s")
+    tracker.edit("s", "Cleo left. Ana moved the key to the safe.")
+    assert tracker.view("Cleo").text() == "Cleo left."
+
+
+def test_an_edit_takes_the_facts_that_it_states():
+    tracker = chat()
+    tracker.say("Ana", "See the plan.", facts=[("review", "day", "Monday")], id="m")
+    tracker.say("Ana", "See the plan.", facts=[("review", "day", "Friday")], id="m")
+    assert tracker.view("Ben").get("review", "day") == "Friday"
+
+
+def test_an_id_that_could_not_be_loaded_again_is_refused():
+    with pytest.raises(TomError, match="An id is text"):
+        chat().say("Ana", "Hello.", id=5)
+
+
+def test_a_made_up_id_is_never_one_of_the_callers():
+    tracker = chat()
+    tracker.say("Ana", "First.", id="#2")
+    tracker.retract(tracker.say("Ben", "Second."))
+    assert tracker.view().text() == "Ana: First."

@@ -20,7 +20,7 @@ from tomplugin.beliefs.actions import (
 )
 from tomplugin.beliefs.audiences import Audience
 from tomplugin.beliefs.facts import HERE, Fact
-from tomplugin.beliefs.names import fold
+from tomplugin.beliefs.names import fold, same
 from tomplugin.beliefs.rules import Rules
 from tomplugin.beliefs.views import View
 from tomplugin.beliefs.world import World
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from tomplugin.answering import Answer
 
 People = str | Iterable[str]
+Facts = Iterable[Fact | tuple[str, str, str | None]]
 _A = TypeVar("_A", bound=BaseModel)
 
 
@@ -100,7 +101,7 @@ class Tracker:
         _check_text(text, "characters in a document", limits.DOCUMENT_CHARACTERS)
         if not text.strip():
             raise InputError("There is nothing to read: the text is empty.")
-        if id is not None and id in self.world.log.sources:
+        if self._is_taken(id := self._id(id)):
             return self._reread(id, text)
         reading = self.reader.read(text, self.view())
         self.world.record(reading.actions, id)
@@ -108,7 +109,7 @@ class Tracker:
 
     def record(self, actions: Iterable[Action], *, id: str | None = None) -> str:
         """Record typed actions. Everyone named as a hearer or witness must be known already."""
-        id = id or f"#{self.now}"
+        id = self._id(id)
         self.world.record(actions, id, strict=True)
         return id
 
@@ -140,7 +141,7 @@ class Tracker:
         bcc: People = (),
         channel: str | None = None,
         witnesses: Witnesses | None = None,
-        facts: Iterable[Fact | tuple[str, str, str | None]] | None = None,
+        facts: Facts | None = None,
         secret: bool = False,
         infer_presence: bool = False,
         id: str | None = None,
@@ -160,13 +161,13 @@ class Tracker:
             bcc=_people(bcc),
             channel=channel,
             witnesses=witnesses,
-            facts=tuple(facts or ()),
+            facts=facts or (),
             secret=secret,
         )
         audience = self.world.audience_of(action, strict=True)
-        if id is not None and id in self.world.log.sources:
-            self._check_same_speaker(id, speaker)
-            return self.edit(id, text)
+        if self._is_taken(id := self._id(id)):
+            self._check_edit(id, speaker, audience if to is not None else None, channel)
+            return self.edit(id, text, facts=None if facts is None else action.facts)
         if facts is None:
             claims, readings = live.claims(self.reader, self.world, speaker, text, audience)
             action = action.model_copy(update={"facts": claims, "readings": readings})
@@ -178,10 +179,11 @@ class Tracker:
         """Tell people something as the host. They believe it, and nobody else hears it."""
         _check_text(text, "characters in a message", limits.MESSAGE_CHARACTERS)
         people = tuple(map(self.view().person, _people(to)))
-        if id is not None and id in self.world.log.sources:
-            self._check_same_speaker(id, None)
+        audience = Audience(frozenset(people))
+        if self._is_taken(id := self._id(id)):
+            self._check_edit(id, None, audience, None)
             return self.edit(id, text)
-        facts, _ = live.claims(self.reader, self.world, None, text, Audience(frozenset(people)))
+        facts, _ = live.claims(self.reader, self.world, None, text, audience)
         action = _action(Brief, to=people, text=text, facts=facts, secret=secret)
         return self.record([action], id=id)
 
@@ -193,14 +195,23 @@ class Tracker:
         """Take people out of a channel."""
         return self.record([_action(Membership, channel=channel, people=people, member=False)])
 
-    def edit(self, id: str, text: str) -> str:
-        """Replace the words of a message or story, for the audience that it had."""
-        events = self.world.standing(id)
+    def edit(self, id: str, text: str, *, facts: Facts | None = None) -> str:
+        """Replace the words of a message or story, for the audience that it had.
+
+        `facts` states what a message now claims, as in `say`.
+        """
+        events = self.world.standing(self._id(id))
         first = events[0]
-        if first.speech is None or any(event.unless is None for event in events[1:]):
+        narrated = first.speech is None or (first.speech.reported and first.speaker)
+        if narrated or any(event.unless is None for event in events[1:]):
             self.read(text, id=id)
+            return id
+        _check_text(text, "characters in a message", limits.MESSAGE_CHARACTERS)
+        if facts is not None:
+            stated = _action(Say, speaker="", facts=facts).facts
+            if (text, stated) != (first.text, first.facts):
+                self.world.reword(id, text, stated)
         elif text != first.text:
-            _check_text(text, "characters in a message", limits.MESSAGE_CHARACTERS)
             claims = live.claims(
                 self.reader, self.world, first.speaker, text, first.audience, first
             )
@@ -209,7 +220,7 @@ class Tracker:
 
     def retract(self, id: str) -> None:
         """Withdraw a message, story or action from every view. `at=` still shows the past."""
-        self.world.retract(id)
+        self.world.retract(self._id(id))
 
     def view(self, *chain: str, at: int | str | None = None) -> View:
         """Return reality, what Ben believes, what Ben thinks Ana believes, and so on.
@@ -274,10 +285,29 @@ class Tracker:
         self.world.retell(id, reading.actions)
         return reading
 
-    def _check_same_speaker(self, id: str, speaker: str | None) -> None:
-        speech = self.world.standing(id)[0].speech
-        if speech is None or fold(speech.speaker or "") != fold(speaker or ""):
+    def _id(self, id: str | None) -> str:
+        """Return the caller's id, or else one that nothing has."""
+        if id is not None and not isinstance(id, str):
+            raise InputError(f"An id is text, not {type(id).__name__}.")
+        if not id:
+            id = f"#{self.now}"
+            while self._is_taken(id):
+                id += "+"
+        return id
+
+    def _is_taken(self, id: str) -> bool:
+        return id in self.world.log.sources
+
+    def _check_edit(
+        self, id: str, speaker: str | None, named: Audience | None, channel: str | None
+    ) -> None:
+        """Refuse new words that their first audience would get, and were not meant to."""
+        first = self.world.standing(id)[0]
+        if first.speech is None or fold(first.speaker or "") != fold(speaker or ""):
             raise InputError(f"The id {id!r} is taken by something from another source.")
+        fewer = named is not None and not named.perceivers >= first.audience.open
+        if fewer or (channel is not None and not same(channel, first.speech.channel)):
+            raise InputError("An edit cannot narrow an audience. Retract, and send a new message.")
 
 
 def _people(people: People | None) -> tuple[str, ...]:

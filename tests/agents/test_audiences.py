@@ -276,3 +276,37 @@ def test_an_agents_own_words_do_not_change_what_it_is_said_to_believe():
     chat = Chat(gated(FakeModel("The code is 9."), "Cleo"))
     state = chat.send(brief("Cleo", "The code is 4412."), say("Ana", "Code?"))
     assert '"4412". Believed to be "9" by Ana, Ben.' in prompt_for(state, "Cleo")[0].text
+
+
+@pytest.mark.parametrize("first", [[], [say("Ana", "Hi.")]])
+@pytest.mark.parametrize("hidden", [leave("Ben"), enter("Zed")])
+def test_an_agent_that_has_left_is_not_told_who_came_or_went_since(first, hidden):
+    plain, changed = FakeModel("Reply."), FakeModel("Reply.")
+    Chat(gated(plain, "Cleo"), participants=PEOPLE).send(*first, narrate("Cleo left."))
+    chat = Chat(gated(changed, "Cleo"), participants=PEOPLE)
+    state = chat.send(*first, narrate("Cleo left."), hidden)
+    assert changed.texts == plain.texts != []
+    reply = Tracker.from_state(state).view().events()[-1]
+    assert {"Ana", "Cleo"} <= reply.audience.open <= set(PEOPLE)
+
+
+@pytest.mark.parametrize("story", ["Ana told Cleo and Ben that it is late.", "Ana: It is late."])
+def test_a_narration_of_one_speech_is_edited_as_a_story(story):
+    chat = Chat(gated(FakeModel(""), "Cleo"), participants=PEOPLE)
+    chat.send(narrate(story, id="s"))
+    chat.send(narrate("Cleo left. Ana moved the key to the safe.", id="s"))
+    assert chat.texts("Cleo") == ["Cleo left."]
+
+
+def test_a_briefing_cannot_be_edited_into_one_for_fewer_people():
+    chat = Chat(gated(FakeModel(), "Cleo"), participants=PEOPLE)
+    chat.send(brief(["Ana", "Cleo"], "Welcome.", id="b"))
+    with pytest.raises(TomError, match="cannot narrow"):
+        chat.send(brief("Ana", SECRET, id="b"))
+
+
+def test_an_edit_takes_the_facts_that_it_states():
+    chat = Chat(gated(FakeModel(), "Cleo"), participants=PEOPLE)
+    chat.send(say("Ana", "See the plan.", facts=[("review", "day", "Monday")], id="m"))
+    state = chat.send(say("Ana", "See it.", facts=[("review", "day", "Friday")], id="m"))
+    assert Tracker.from_state(state).view("Ben").get("review", "day") == "Friday"

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from tomplugin.agents.ledger import Ledger
 from tomplugin.agents.sight import Sight
 from tomplugin.beliefs.actions import Say, Witnesses
-from tomplugin.beliefs.audiences import Audience
-from tomplugin.beliefs.facts import LOCATION
+from tomplugin.beliefs.audiences import NOBODY, Audience
+from tomplugin.beliefs.facts import HERE, LOCATION
 from tomplugin.beliefs.names import fold, same
 from tomplugin.beliefs.percepts import Percept
 from tomplugin.beliefs.world import World
@@ -56,9 +56,10 @@ def reply_address(sight: Sight, ledger: Ledger) -> Address:
         return named(audience.open - _gone_since(message, sight, world), agent)
     allowed = audience.open | audience.addressed
     if message.channel is None:
-        now = everyone_present(world, agent).hearers
-        hearers = tuple(person for person in now if person in allowed)
-        return Address(hearers, without=tuple(person for person in now if person not in allowed))
+        now = everyone_present(world, agent)
+        hearers = tuple(person for person in now.hearers if person in allowed)
+        newcomers = (person for person in now.hearers if person not in allowed)
+        return Address(hearers, without=(*now.without, *newcomers))
     members = world.scene.channels.get(fold(message.channel), frozenset())
     if agent not in members:
         return named((), agent)
@@ -69,7 +70,13 @@ def reply_address(sight: Sight, ledger: Ledger) -> Address:
 def everyone_present(world: World, agent: str) -> Address:
     """Return the address of all whom an agent takes to be with it."""
     audience = world.audience_of(Say(speaker=agent))
-    return Address(tuple(sorted((audience.apparent | audience.addressed) - {agent})))
+    there = (audience.apparent | audience.addressed) - {agent}
+    if not world.scene.is_away(agent) or world.scene.last_place[agent] != HERE:
+        return Address(tuple(sorted(there)))
+    # It can still be heard where the conversation is, but has not seen who came or went since.
+    departures = world.view(agent).lens.backward(world.log.lapses.get(fold(agent), ()))
+    left_behind = next((event.audience.apparent for event in departures), NOBODY) - {agent}
+    return Address(tuple(sorted(left_behind)), without=tuple(sorted(there - left_behind)))
 
 
 def last_hearers(world: World) -> list[str]:

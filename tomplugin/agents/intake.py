@@ -35,10 +35,10 @@ class Intake:
     def __init__(self, folded: Folded, settings: Settings) -> None:
         self._folded, self._ledger, self._settings = folded, folded.ledger, settings
 
-    def read(self, messages: list[BaseMessage]) -> None:
+    def read(self, messages: list[BaseMessage], ids: list[str | None]) -> None:
         """Record the messages that are new or edited, in order."""
         ledger = self._ledger
-        unread = ledger.unread(messages)
+        unread = ledger.unread(messages, ids)
         if any(message.id in ledger.by_id for message in unread):
             # A reducer that only appends leaves both versions of an edited message in the list.
             last = {message.id: message for message in messages}
@@ -237,7 +237,10 @@ class Intake:
         elif old is not None:
             _check_edit(tracker.world.standing(id)[0], message, label)
             content = spoken(message)
-            tracker.edit(id, _text(content))
+            if old.kind == "narrate":
+                tracker.read(_text(content), id=id)
+            else:
+                tracker.edit(id, _text(content), facts=label.facts if label else None)
             fields |= {"role": old.role, **_content(content)}
             if old.work:
                 fields["work"] = old.work.model_copy(update={"reply": None, "answered": None})
@@ -289,13 +292,13 @@ def _introduce(tracker: Tracker, people: Iterable[str], source: str) -> list[str
 
 
 def _check_edit(event: Event, message: BaseMessage, label: Label | None) -> None:
-    if event.speech is None or event.speaker is None or message.name == HOST:
+    if event.speech is None or (message.name == HOST and not (label and label.kind == "brief")):
         return
-    if message.name and not same(message.name, event.speaker):
+    if event.speaker and message.name and not same(message.name, event.speaker):
         raise InputError("Its id belongs to an earlier message from someone else.")
     if label is None or isinstance(message, AIMessage):
         return
-    stated = set(map(fold, (event.speaker, *(label.to or ()), *label.bcc)))
+    stated = set(map(fold, (event.speaker or "", *(label.to or ()), *label.bcc)))
     fewer = label.to is not None and not stated.issuperset(map(fold, event.audience.open))
     if fewer or (label.channel is not None and not same(label.channel, event.speech.channel)):
         raise InputError("An edit cannot narrow an audience. Retract, and send a new message.")
