@@ -29,8 +29,11 @@ class Conversation:
         thread: str | None = None,
         reducer: wiring.Reducer = "merge",
     ) -> None:
-        self._has_ids = all(map(attrgetter("id"), messages))
+        ids = _ids_of(messages)
+        self._has_ids = all(ids)
         self.messages = messages if self._has_ids else _identified(messages)
+        self.ids = ids if self._has_ids else _ids_of(self.messages)
+        """Each message's id. Taken once, since each pass over many messages is slow."""
         self.settings = settings
         self._log = self._lines = log
         self._thread, self._reducer = thread, reducer
@@ -110,7 +113,7 @@ class Conversation:
         known = self._log or _leading_stamps(self.messages)
         if not self._resume(folded, len(known)):
             ledger.seek(known)
-        Intake(folded, self.settings).read(self.messages)
+        Intake(folded, self.settings).read(self.messages, self.ids)
         self._lines, self._was_read = ledger.lines.copy(), True
         if len(self._lines) > len(known):
             folded.reading = cache.Reading([*self._log], self.messages, self.settings, self._lines)
@@ -147,7 +150,7 @@ class Conversation:
         # Where the state shows the log, a message needs no stamp if it can be read again.
         always = self._reducer != "compact"
         ids = {one.message for one, *_ in new if always or one.setup or one.replaces}
-        wanted = map(ids.__contains__, map(attrgetter("id"), self.messages)) if ids else ()
+        wanted = map(ids.__contains__, self.ids) if ids else ()
         for message in compress(self.messages, wanted):
             carried = ledger.carried[message.id or ""]
             lines = [placed.line for placed in carried]
@@ -155,6 +158,10 @@ class Conversation:
                 self._stamped[message.id] = marked(message, stamp=lines)
                 if carried[-1].entry.replaces == message.id:
                     self._edited[message.id] = self._stamped[message.id]
+
+
+def _ids_of(messages: list[BaseMessage]) -> list[str | None]:
+    return list(map(attrgetter("id"), messages))
 
 
 def _identified(messages: list[BaseMessage]) -> list[BaseMessage]:

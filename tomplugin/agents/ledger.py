@@ -107,9 +107,9 @@ class Ledger:
         entry = Entry.model_validate({"format": FORMAT, "id": id, "kind": kind, **fields})
         self._place(entry, entry.line())
 
-    def unread(self, messages: list[BaseMessage]) -> list[BaseMessage]:
+    def unread(self, messages: list[BaseMessage], ids: list[str | None]) -> list[BaseMessage]:
         """Return the messages that are new, or have been edited since they were read."""
-        known = map(self._unchanged.get, map(attrgetter("id"), messages))
+        known = map(self._unchanged.get, ids)
         unsure = compress(messages, map(ne, known, map(attrgetter("content"), messages)))
         return [
             message for message in unsure if message.type != "remove" and not self.has_read(message)

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from operator import attrgetter
 from typing import Literal, Self, TypeVar
 from uuid import uuid4
 
@@ -67,6 +66,7 @@ class Opening:
         self.turn = Turn(agent, hearers, seat.shared, conversation.id, sight.view)
         self.statement = None if sight.summary.is_plain else self._statement(sight)
         self._items, self._summary = sight.items.copy(), sight.summary
+        self._systems = set(sight.systems)
         self._last = ledger.placed[-1].entry.id
 
     @property
@@ -86,9 +86,8 @@ class Opening:
     def prompt(self) -> list[BaseMessage]:
         """Return what the agent is given."""
         items = self._items
-        if self._summary.has_system:
-            present = set(map(attrgetter("id"), self.conversation.messages))
-            items = [i for i in items if i.entry.kind != "system" or i.entry.source in present]
+        if self._systems and (removed := self._systems.difference(self.conversation.ids)):
+            items = [i for i in items if i.entry.kind != "system" or i.entry.source not in removed]
         regular = self._summary.is_regular and self._seat.recall is None
         return assemble(self._recalled(items), self.statement, regular)
 

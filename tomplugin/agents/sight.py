@@ -22,7 +22,6 @@ class Summary(NamedTuple):
     """The last message from someone else."""
     narrated: Percept | None = None
     """The last other thing that the viewer did not do."""
-    has_system: bool = False
     is_regular: bool = True
     """There is no tool traffic, and no two of the viewer's messages in a row."""
 
@@ -35,6 +34,8 @@ class Sight:
     def __init__(self, viewer: str, hearers: frozenset[str] | None) -> None:
         self.viewer, self.hearers = viewer, hearers
         self.items: list[Item] = []
+        self.systems: list[str] = []
+        """The source of each system message among the items."""
         self.statement = Statement()
         self._summaries = [Summary()]
         self._placed: list[Placed] = []
@@ -66,7 +67,8 @@ class Sight:
         if kept:
             start, number = ledger.placed[kept - 1].end, ledger.placed[kept - 1].number
         while self.items and self.items[-1].line > number:
-            self.items.pop()
+            if self.items.pop().entry.kind == "system":
+                self.systems.pop()
             self._summaries.pop()
         self._extend(ledger, ledger.placed[kept:], start)
         self.statement.follow(self.view, start)
@@ -88,6 +90,8 @@ class Sight:
         for _, line, entry, seen in sorted(found, key=lambda one: one[0]):
             item = Item(len(self.items), line, self.viewer, entry, seen, self._may_have(entry.work))
             self.items.append(item)
+            if entry.kind == "system":
+                self.systems.append(entry.source)
             self._summaries.append(self._with(item))
 
     def _percepts(self, ledger: Ledger, start: int) -> list[Percept]:
@@ -108,7 +112,7 @@ class Sight:
     def _with(self, item: Item) -> Summary:
         summary, percept = self.summary, item.percept
         if item.entry.kind == "system":
-            return summary._replace(has_system=True)
+            return summary
         repeated = item.is_own and any(one.is_own or not one.percept for one in self.items[-2:-1])
         if repeated or (item.has_work and item.entry.work and item.entry.work.traffic):
             summary = summary._replace(is_regular=False)
