@@ -15,7 +15,13 @@ def _acts_like_a_person(clause: Clause, subject: Noun) -> bool:
     )
     handles = clause.does("put", "take") and bool(clause.objects)
     trade = subject.word.endswith(("er", "or", "ist", "ian", "ant", "ent", "man", "ee", "ess"))
-    return unlisted and trade and (mindful or handles) and not clause.verb.passive
+    return (
+        unlisted
+        and trade
+        and clause.act != "catch"
+        and (mindful or handles)
+        and not clause.verb.passive
+    )
 
 
 def introduce(stage: Stage, clause: Clause) -> None:
@@ -45,7 +51,8 @@ def actors_of(stage: Stage, clause: Clause) -> list[str]:
         and clause.does("put", "take")
         and not clause.does("go", "depart")
     ):
-        elsewhere = people.away.intersection(people.recent)
+        there = stage.at(stage.place_of(stage.things.focus))
+        elsewhere = set(people.recent) - there if there else people.away.intersection(people.recent)
         people.prefer_others(subject, elsewhere)
     elif subject and _acts_like_a_person(clause, subject):
         people.enrol(subject)

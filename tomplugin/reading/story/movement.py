@@ -72,7 +72,9 @@ def read_movement(stage: Stage, clause: Clause, actors: list[str]) -> bool:
 def read_mentioned_movement(stage: Stage, clause: Clause) -> bool:
     """Read "Ben's arrival", "followed by Ben" and "the hall welcomed Ben"."""
     for noun in (clause.subject, *clause.nouns()):
-        whose = (noun.owner or noun.of) if noun else None
+        whose = (
+            (noun.owner or noun.of) if noun and noun is not clause.phrase("for", "until") else None
+        )
         if noun and whose and whose.proper and noun.head in _PASSAGES:
             movers = stage.people.of(whose)
             near = (

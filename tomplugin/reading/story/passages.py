@@ -96,6 +96,13 @@ def depart(stage: Stage, clause: Clause, movers: list[str], origin: Noun | None)
     if state and movers[0] not in stage.where:
         stage.leave(movers).only = []
     stage.settle(movers, place, early=True)
+    if clause.verb.perfect and clause.link not in GRAMMAR["subordinator"]:
+        # "Ben had already left" puts his going before what was just told.
+        for earlier in stage.beats[-3:]:
+            if earlier.is_deed and earlier.actors and earlier.fields.get("to") is None:
+                earlier.roles.update(
+                    (name, "without") for name in movers if name not in earlier.actors
+                )
     here = [person for person in movers if stage.where[person] is not None]
     beat = stage.leave(here, secretly=bool(clause.marks & MODIFIERS["secretly"])) if here else None
     if clause.link in GRAMMAR["subordinator"] and (

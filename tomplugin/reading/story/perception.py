@@ -114,7 +114,12 @@ def _escaping(stage: Stage, clause: Clause) -> Remark | None:
 def side_remarks(stage: Stage, clause: Clause, actors: list[str]) -> Iterator[Remark]:
     """Yield what phrases such as "unknown to Ben" and "in front of Ben" say of a sentence."""
     if clause.marks & MODIFIERS["unaware"] and actors and not clause.does("exist"):
-        yield Remark(actors, False, clause)
+        left = (
+            stage.people.known(next(iter(clause.objects), None), actors)
+            if clause.act == "leave"
+            else []
+        )
+        yield Remark(left or actors, False, clause)
     for marked, noun in (*clause.phrases, *clause.qualifiers):
         word, whose = marked.lstrip("^"), noun.owner or noun.of
         if (

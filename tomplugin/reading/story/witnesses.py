@@ -58,6 +58,10 @@ def _hide(beat: Beat, remark: Remark) -> None:
 
 
 def _correct(stage: Stage, beat: Beat, person: str, remark: Remark, simultaneous: bool) -> None:
+    if not (remark.perceived or remark.local):
+        beat.denied.add(person)
+    if remark.perceived and person in beat.denied:
+        return
     if remark.perceived:
         unplaced = person not in beat.present
         lurking = remark.covert and person in stage.assumed
