@@ -120,7 +120,8 @@ class _Talk:
         near = self.silences.remarks(person, gap.start, min(gap.stop, gap.start + 2 * _REPLIES))
         spoken_of = max((weight for _, weight in near), default=0)
         if not going:
-            return len(gap) >= 2 and (self._opens_afresh(gap.stop) or bool(spoken_of))
+            noted = spoken_of + bool(self.cues[gap.stop]["arriving"]) >= 2
+            return len(gap) >= 2 and (noted or self._opens_afresh(gap.stop))
         if not speaks_again:
             for_good = len(gap) >= 2 and self.cues[last].may_go
             return spoken_of + (2 if for_good else len(gap) >= (1 if going >= 2 else 3))
@@ -141,7 +142,7 @@ class _Talk:
             self.cues[index]["gone"] and not self._names_others(index, "gone", person)
             for index in range(start, min(start + 2, stop))
         )
-        if going or farewell >= SURE:
+        if going or farewell >= SURE or self._is_seen_off(person, last, stop):
             yield going + farewell + 2 * remarked, start
         for index in self._naming(person, last, stop):
             said = self.cues[index]
@@ -151,6 +152,14 @@ class _Talk:
                 yield sent, self._after_send_off(person, index + 1, stop, returning)
         if not going:
             yield 0, last + 1
+
+    def _is_seen_off(self, person: str, last: int, stop: int) -> bool:
+        """Whether a turn is answered by a goodbye from someone who then goes on talking."""
+        reply = last + 1
+        if reply >= stop or self.cues[reply]["goodbye"] < 2:
+            return False
+        stays = self.speakers[reply] in self.speakers[reply + 1 : min(stop, reply + _LONG_UNHEARD)]
+        return stays and self._farewell(person, reply) >= 2 and not self._follows_leaver(reply)
 
     def _going(self, index: int, intent: int) -> int:
         """How surely the speaker of a turn is going, given an `intent` from their last turn."""

@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from tomplugin.reading.conversation.leaning import Leaning, leaning
-from tomplugin.reading.story import content_words
+from tomplugin.reading.story import content_words, lemma
 
 SURE = 3
 """The score at which wording is enough on its own."""
@@ -47,6 +47,10 @@ _REQUEST = re.compile(
 )
 _REPORTING = re.compile(r"(?<!like )(?<!as )\b(?:i|he|she|they) (?:said|was like|goes|told \w+)$")
 _IN_COMPANY = re.compile(r"(?:@ and i|\bme and @) ")
+_PROPER = re.compile(
+    r"(?:(?<=[a-z] )|\b(?!It|That|He|She|Let|What|Who|There|Here|Where)(?=\w+['’]s ))"
+    r"([A-Z][a-z]+)\b(?<!day)"
+)
 _CROWD = re.compile(r"all|every(?:one|body)|guys|folks|team|ladies|gentlemen|both|you two")
 _SPELLED_OUT = {
     **{"won't": "will not", "can't": "can not", "gonna": "going to", "gotta": "got to"},
@@ -119,14 +123,18 @@ class Cues:
         if not cued and (self.request or self["gone"] or self["sendoff"] or self["unreal"]):
             return 0
         if self._is_remark:
-            return _blend(cued, self._leaning.going, counted=self["goodbye"])
-        last = leaning(self.clauses[-_CLAUSES:], self.scores).going
-        return max(cued, min(cued + (last >= _CONFIDENT), 2))
+            score = _blend(cued, self._leaning.going, counted=self["goodbye"])
+            return min(score, cued) if self["unreal"] else score
+        last = self.clauses[-_CLAUSES:]
+        if cued == 1 and any("i" in clause.split() for clause in last):
+            return 1 + (leaning(last, self.scores).going >= _CONFIDENT)
+        return cued
 
     @property
     def may_go(self) -> bool:
-        """Whether the model finds it possible that the speaker is going."""
-        return bool(self.going) and self._is_remark and self._leaning.going >= _POSSIBLE
+        """Whether the model finds it likelier than not that the speaker is going."""
+        plain = self.going and self._is_remark and not (self["unreal"] or self.coming)
+        return bool(plain) and self._leaning.going >= 0.5
 
     @cached_property
     def coming(self) -> int:
@@ -136,7 +144,8 @@ class Cues:
         cued = self["arriving"]
         if self["welcome"] or self["goodbye"] or not (self.substance and self._is_remark):
             return cued
-        return _blend(cued, self._leaning.coming, counted=self["hello"])
+        score = _blend(cued, self._leaning.coming, counted=self["hello"])
+        return score if cued or self._leaning.coming >= _CONFIDENT else min(score, 1)
 
     @cached_property
     def request(self) -> str:
@@ -149,7 +158,8 @@ class Cues:
         """How surely the speaker sends someone off: they would go if they did it themselves."""
         if self["dismissal"] >= SURE or not self.request:
             return self["dismissal"]
-        own = cues(f"let me {self.request}", Names(()))
+        verb, _, rest = self.request.partition(" ")
+        own = cues(f"let me {lemma(verb)} {rest}", Names(()))
         return max(self["dismissal"], min(own.going, 2))
 
     @cached_property
@@ -215,6 +225,8 @@ def cues(text: str, names: Names) -> Cues:
         text = _QUOTED.sub(" something ", text)
     found = Cues(asks="?" in text)
     best: dict[tuple[str, str], int] = {}
+    if any(names.owner(name) is None for name in _PROPER.findall(text)):
+        best["outsider", "outsider"] = 1
     for sentence in _SENTENCE_BREAK.split(text.replace("’", "'")):
         clauses, named, called = _clauses(sentence, names)
         if not clauses:
@@ -295,8 +307,10 @@ def _matches(clauses: list[str]) -> Iterator[tuple[str, _Cue, int]]:
                 if reported or conditional or (guard is not None and guard.start() < match.start()):
                     yield clause, cue._replace(kind="unreal"), 1
                     continue
-                if cue.kind in ("leaving", "dismissal") and " now" not in clause:
-                    weight = min(weight, 1) if elsewhen.search(clause) else weight
+                timed = cue.kind in ("leaving", "dismissal") and " now" not in clause
+                if timed and elsewhen.search(clause):
+                    weight = 1
+                    yield clause, cue._replace(kind="unreal"), 1
             yield clause, cue, weight
         before = clause
         reported = reported or _REPORTING.search(clause) is not None

@@ -17,6 +17,11 @@ from tomplugin.reading.story import lemma
 WEIGHTS = "leaning.tsv"
 
 _CUED = ("leaving", "parting", "goodbye", "sendoff", "arriving", "hello", "elsewhen")
+_GROUNDS = {"leaving>0", "parting>0", "goodbye>0", "MUST", "WILL", "DOING", "ITS", "SPAN"}
+_GROUNDS |= {"SUMMON", "BELL", "LINK", "REST", "RIDE"}
+_DISCOUNT = 8
+"""Going is this much less likely in a remark with no plan, summons or other ground for it."""
+
 _FRAMES = {
     name: re.compile(pattern)
     for name, pattern in {
@@ -43,8 +48,11 @@ class Leaning(NamedTuple):
 def leaning(clauses: Sequence[str], scores: Mapping[str, int]) -> Leaning:
     """Judge a remark from its clauses, as cues match them, and from its cues' scores."""
     table = _weights()
-    known = [table[name] for name in features(clauses, scores) if name in table]
+    found = features(clauses, scores)
+    known = [table[name] for name in found if name in table]
     going, coming = (math.exp(math.fsum(column)) for column in zip(*known, strict=True))
+    if found.isdisjoint(_GROUNDS):
+        going /= _DISCOUNT
     total = 1 + going + coming
     return Leaning(going / total, coming / total)
 
