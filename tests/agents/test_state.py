@@ -133,6 +133,23 @@ def test_each_message_is_read_once():
     assert Counting.texts[4:] == ["c", "d", "e"]
 
 
+def test_parallel_agents_share_one_reading_of_a_message():
+    read = []
+
+    class Counting:
+        def claims(self, speaker, text, context):
+            read.append(text)
+            return ()
+
+    builder, reader = StateGraph(BeliefState), Counting()
+    for name in ("Ben", "Cleo"):
+        node = gated(FakeModel(f"From {name}."), name, participants=PEOPLE, reader=reader)
+        builder.add_node(name, node).add_edge(START, name)
+    state = builder.compile().invoke({"messages": [say("Ana", "Hi.")]})
+    assert sorted(read) == ["From Ben.", "From Cleo.", "Hi."]
+    assert texts(state, "Ana") == ["Hi.", "From Ben.", "From Cleo."]
+
+
 def test_forks_and_rewinds_have_the_beliefs_of_their_own_branch():
     chat = Chat()
     chat.send(say("Ana", "The code is 1."))

@@ -124,7 +124,9 @@ def channels_of(config: RunnableConfig | None) -> Mapping[str, Any]:
 
 def settings_in(channels: Mapping[str, Any], own: Settings) -> Settings:
     """Return the settings of every node of a graph, as one."""
-    return Settings.merged(*(c.settings for c in channels.values() if type(c) is _Notice), own)
+    stated = (channel.settings for channel in channels.values() if type(channel) is _Notice)
+    # Without repeats every node gets the same object, and so may take up another's reading.
+    return Settings.merged(*dict.fromkeys([*stated, own]))
 
 
 def log_in(channels: Mapping[str, Any]) -> list[str]:
