@@ -132,6 +132,10 @@ def _latest(
     fact = _by_facts(ask, choices, standpoint, moment)
     if fact.text and (moment or standpoint.speaker or (isinstance(ask, Contents) and ask.supposed)):
         return fact
+    if isinstance(ask, Where) and ask.level == "person" and not fact.text:
+        lying = evaluate(replace(ask, level=None), standpoint, moment)
+        if lying.text and lying.source == "beliefs" and not standpoint.is_person(lying.text):
+            return Finding(None, lying.evidence, f"Its place is {lying.text!r}, and not a person.")
     news = rivals.fresh(
         _relevant(ask, rivals.mentions(choices, standpoint), standpoint), standpoint
     )
@@ -180,7 +184,10 @@ def _overrules(one: Mention, since: Event, choices: Sequence[str], standpoint: S
     event = standpoint.events[one.passage.position]
     named = (name for fact in event.facts for name in (fact.subject, fact.value) if name)
     understood = any(naming(name, choices) == one.choice for name in named)
-    return event.event > since and not understood
+    # The "toy" of a toy car that is on record does not name the toy chest.
+    spent = {term for fact in event.facts for term in terms(fact.subject)}
+    is_named = not (set(terms(one.choice)) & one.passage.terms) <= spent
+    return event.event > since and is_named and not (understood or rivals.is_unreal(one))
 
 
 def _remaining(ask: Ask, choices: Sequence[str], standpoint: Standpoint) -> Finding:

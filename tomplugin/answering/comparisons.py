@@ -37,10 +37,12 @@ def mistaken(outer: Standpoint, person: str, topic: str) -> Finding:
     return Finding(NO, evidence, f"No belief of {person} is known to be false.")
 
 
-def lied(outer: Standpoint, person: str) -> Finding:
+def lied(outer: Standpoint, person: str, hearer: str | None = None) -> Finding:
     """Say whether the person claimed something against what they had seen for themselves."""
     found = Finding(None)
     for event in outer.events:
+        if hearer and hearer not in event.audience.perceivers:
+            continue
         theirs = outer.of(person).view.before(event)
         for fact in event.facts if event.speaker == person and event.is_speech else ():
             belief = theirs.belief(fact.subject, fact.attribute)

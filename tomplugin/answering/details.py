@@ -2,11 +2,13 @@
 
 import re
 
+from tomplugin.answering.doers import could_be_about, doer, opening
 from tomplugin.answering.findings import Finding, believed
+from tomplugin.answering.matching import LITERAL, Passage
 from tomplugin.answering.places import at_moment, claimed
 from tomplugin.answering.standpoint import Standpoint
 from tomplugin.answering.terms import name_terms, terms
-from tomplugin.answering.values import attributes_asked, value_in
+from tomplugin.answering.values import attributes_asked, current, phrase_after, value_in
 from tomplugin.beliefs.facts import CONTENTS, LABEL, LOCATION
 from tomplugin.beliefs.names import fold
 from tomplugin.reading.questions.queries import Moment
@@ -14,6 +16,7 @@ from tomplugin.reading.questions.queries import Moment
 Key = tuple[str, str]
 
 _ON_TOPIC = 0.5
+_REFERS = re.compile(r"\b(?:it|them)\b", re.I)
 _PLACING = (LOCATION, CONTENTS, LABEL)
 _UNNAMED = ("value", "state")
 """Attributes that a question need not name: "what is the code" asks for its value."""
@@ -53,14 +56,19 @@ def detail(asking: str, text: str, standpoint: Standpoint, moment: Moment | None
     """Answer from the one fact that fits the question, or else quote the view."""
     said = set(name_terms(text))
     wanted = attributes_asked(asking)
-    for subject, attribute in keys_asked(asking, text, standpoint):
+    lacking = None
+    is_of_purpose = asking == "what" and text.endswith((" about", " for"))
+    for subject, attribute in () if is_of_purpose else keys_asked(asking, text, standpoint):
         left = said - {*name_terms(subject), *name_terms(attribute)}
+        if lacking and (left or attribute != lacking):
+            continue  # only a fuller name for the same thing will do: "client demo" for "demo"
         asked = attribute in wanted or set(name_terms(attribute)) <= said | set(terms(asking))
         if (asked and len(left) <= 2) or not (left or (wanted and attribute not in _UNNAMED)):
             found = recorded((subject, attribute), standpoint, moment)
-            if found.text or found.reason or standpoint.view.chain:
+            if found.text or found.reason:
                 return found
-    return quoted(asking, text, standpoint, moment)
+            lacking = attribute if standpoint.view.chain else None
+    return Finding(None) if lacking else quoted(asking, text, standpoint, moment)
 
 
 def quoted(asking: str, text: str, standpoint: Standpoint, moment: Moment | None) -> Finding:
@@ -68,25 +76,42 @@ def quoted(asking: str, text: str, standpoint: Standpoint, moment: Moment | None
     passages = standpoint.passages
     scores = standpoint.matcher().each(text, passages)
     best = max(_ON_TOPIC, *scores, 0.0) if not attributes_asked(asking) else _ON_TOPIC * 0.6
+    person = opening(text, standpoint.root.people)
+    counted = set(terms(asking.partition("how many")[2]))
     stages = []
     for passage, score in zip(passages, scores, strict=True):
-        if score < best or passage.text.endswith("?"):
+        if score < best or passage.text.endswith("?") or not counted <= passage.terms:
             continue
-        value: str | None
-        if asking == "who":
-            value = _named(passage.text, text) or passage.text
-        else:
-            value = value_in(passage.text, asking) if attributes_asked(asking) else passage.text
-        if value:
+        if asking == "who" and score < LITERAL and not _REFERS.search(passage.text):
+            continue  # whoever locked the cabinet need not have locked the door
+        if person and not could_be_about(person, passage, standpoint, text):
+            continue
+        if value := _value(asking, text, passage, standpoint):
             stages.append(standpoint.quote(value, [passage]))
     return at_moment(stages, moment)
 
 
+def _value(asking: str, text: str, passage: Passage, standpoint: Standpoint) -> str | None:
+    if attributes_asked(asking):
+        return value_in(passage.text, asking)
+    if asking == "who" and not re.fullmatch(r"(?:is|was) [A-Z][\w .]*", text):
+        named = _named(current(passage.text), text)
+        return named or (_lacks_subject(text) and doer(passage, standpoint)) or passage.text
+    short = phrase_after(text, passage.text) if asking.startswith(("what", "which")) else None
+    return short or passage.text
+
+
 def _named(sentence: str, question: str) -> str | None:
     """Return the one name in a sentence that the question did not give."""
-    names = re.findall(r"\b[A-Z]\w+(?: [A-Z]\w+)*", sentence)
+    names = re.findall(r"\b(?!(?:And|But|So|Then|When|While) )[A-Z]\w+(?: [A-Z]\w+)*", sentence)
     new = [name for name in names if set(terms(name)) - set(terms(question))]
-    return new[0] if len(new) == 1 else None
+    is_doer = not re.match(r"(?:I|S?he)\b", sentence, re.I) or not _lacks_subject(question)
+    return new[0] if len(new) == 1 and is_doer else None
+
+
+def _lacks_subject(question: str) -> bool:
+    """Tell "who is flying to Oslo" from "who did Ana tell"."""
+    return question[:1].islower() and not question.startswith(("the ", "he ", "she ", "they "))
 
 
 def _keys(standpoint: Standpoint) -> list[Key]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tomplugin.answering import comparisons, details, places, statements
 from tomplugin.answering.absences import explained
-from tomplugin.answering.findings import NO, YES, Finding, verdict
+from tomplugin.answering.findings import NO, YES, Finding, Source, verdict
 from tomplugin.answering.standpoint import Standpoint
 from tomplugin.answering.subjects import likeness
 from tomplugin.reading.questions.queries import (
@@ -55,18 +55,21 @@ def evaluate(ask: Ask, standpoint: Standpoint, moment: Moment | None = None) -> 
 def _about_the_world(ask: Ask, standpoint: Standpoint, moment: Moment | None) -> Finding:
     match ask:
         case Where():
-            return places.where(ask, standpoint, moment)
+            found = places.where(ask, standpoint, moment)
+            if found.text or found.evidence or moment or ask.by or ask.level:
+                return found
+            return places.talked_of(ask.thing, standpoint) or found
         case Contents():
             return places.contents(ask, standpoint, moment)
         case Detail(asking, text):
             return details.detail(asking, text, standpoint, moment)
         case Statement():
             return statements.stated(ask, standpoint)
-        case Lied(person):
-            found = comparisons.lied(standpoint, standpoint.person(person))
-            return (
-                found if found.text else statements.stated(Statement(f"{person} lied"), standpoint)
-            )
+        case Lied(person, Topic(to)):
+            hearer = standpoint.person(to) if standpoint.is_person(to) else None
+            found = comparisons.lied(standpoint, standpoint.person(person), hearer)
+            lie = Statement(f"{person} lied to {to}" if to else f"{person} lied")
+            return found if found.text else statements.stated(lie, standpoint)
         case Topic(""):
             return comparisons.everything(standpoint)
         case _:
@@ -119,13 +122,20 @@ def _knows_that(outer: Standpoint, inner: Standpoint, ask: Statement | Topic) ->
 def _who(ask: Who, standpoint: Standpoint, moment: Moment | None) -> Finding:
     findings = {
         person: evaluate(replace(ask.about, person=person), standpoint, moment)
-        for person in standpoint.view.people()
+        for person in [*map(standpoint.person, ask.among)] or standpoint.view.people()
     }
     if all(found.text is None for found in findings.values()):
         return explained(Finding(None), Finding(None), standpoint)
     named = {one: found for one, found in findings.items() if (found.text == YES) != ask.negated}
     cited = (event for found in (named or findings).values() for event in found.evidence)
     by_words = any(found.source == "sentences" for found in findings.values())
+    if ask.needs:
+        others = [one for one in findings if one not in named]
+        holds = not others if ask.needs == "all" else bool(named)
+        reason = f"It holds of {', '.join(named) or 'nobody'}"
+        reason += f", and not of {', '.join(others)}." if named and others else "."
+        source: Source = "sentences" if by_words else "beliefs"
+        return Finding(verdict(holds), tuple(dict.fromkeys(cited)), reason, source)
     return Finding(
         ", ".join(named) or "nobody",
         tuple(dict.fromkeys(cited)),

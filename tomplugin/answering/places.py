@@ -7,7 +7,8 @@ from tomplugin.answering.findings import Finding, believed
 from tomplugin.answering.placings import placings
 from tomplugin.answering.standpoint import Standpoint
 from tomplugin.answering.subjects import head, likeness, meant, things
-from tomplugin.answering.terms import terms
+from tomplugin.answering.terms import is_negative, terms
+from tomplugin.answering.values import place_after
 from tomplugin.beliefs.events import Event
 from tomplugin.beliefs.facts import CONTENTS, HERE, LABEL, LOCATION
 from tomplugin.beliefs.names import fold, same
@@ -34,6 +35,17 @@ def where(ask: Where, standpoint: Standpoint, moment: Moment | None) -> Finding:
     else:
         found = _now(ask, subject, standpoint)
     return found if found.text or subjects else _unnamed(ask.thing, subjects, standpoint)
+
+
+def talked_of(thing: str, standpoint: Standpoint) -> Finding | None:
+    """Return the last place that a turn gave for something of which no location is on record."""
+    wanted = set(terms(thing))
+    for passage in reversed(standpoint.passages):
+        is_stated = not (passage.text.endswith("?") or is_negative(passage.text))
+        is_on_it = passage.speaker and is_stated and wanted <= passage.terms
+        if is_on_it and (place := place_after(thing, passage.text)):
+            return standpoint.quote(place, [passage])
+    return None
 
 
 def _now(ask: Where, subject: str, standpoint: Standpoint) -> Finding:

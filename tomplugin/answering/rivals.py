@@ -23,7 +23,8 @@ _NAMED = 0.3
 _RIVALRY = 0.5
 _PLACES = frozenset(term for noun in NOUNS["place"] for term in terms(noun))
 _WISH = re.compile(
-    r"\b(?:(?:want|wish|hope|aim|plan|intend|desire|need|wonder|ask)(?:s|ed|d|ned)?|goal is|if)\b",
+    r"\b(?:(?:want|wish|hope|aim|plan|intend|desire|need|wonder|ask)(?:s|ed|d|ned)?|goal is|if"
+    r"|(?:think|thinks|thought) (?:about|of)|consider(?:s|ed)?|tempted|almost|nearly)\b",
     re.I,
 )
 _AGAIN = re.compile(r"\b(?:back (?:in|into|on|onto|to)|again|after all)\b", re.I)
@@ -57,7 +58,7 @@ def mentions(choices: Sequence[str], standpoint: Standpoint) -> list[Mention]:
 
 def fresh(found: list[Mention], standpoint: Standpoint) -> list[Mention]:
     """Keep the mentions that are news: not a wish, the believer's own talk, or a repeat."""
-    sound = [one for one in found if not _is_unreal(one)] or found
+    sound = [one for one in found if not is_unreal(one)] or found
     others = [one for one in sound if one.passage.speaker != (standpoint.holder or "")]
     news: list[Mention] = []
     for one in others or sound:
@@ -102,7 +103,7 @@ def best_summary(choices: Sequence[str], standpoint: Standpoint) -> Finding:
     return Finding(choice, standpoint.cite(fit.passages), source="sentences")
 
 
-def _is_unreal(mention: Mention) -> bool:
+def is_unreal(mention: Mention) -> bool:
     """Tell whether a choice is only asked about, wished for or supposed."""
     wanted = set(terms(claim(mention.choice)))
     clauses = re.split(r"[,;:]", mention.passage.text)

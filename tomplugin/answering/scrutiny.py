@@ -3,16 +3,22 @@
 import re
 from dataclasses import replace
 
+from tomplugin.answering.doers import could_be_about, named_in, opening
 from tomplugin.answering.findings import NO, Finding
 from tomplugin.answering.matching import LITERAL, Passage
 from tomplugin.answering.standpoint import Standpoint
-from tomplugin.answering.terms import is_negative, terms
-from tomplugin.answering.values import clashes, current, opposed
+from tomplugin.answering.terms import NEGATIONS, is_negative, terms, words
+from tomplugin.answering.values import clashes, current, opposed, particulars
 from tomplugin.reading.questions.queries import Statement
 
 _COVERED, _EXACTLY_COVERED = 0.42, 0.72
 """The share of a statement's words that must be there, as they are or as synonyms."""
 _CLAUSES = re.compile(r"[,;:]| (?:but|because|so|and|that|if) ")
+_NEAR_COPY = 2
+"""The words in common at which a statement is taken to copy a sentence, and not to reword it."""
+_PASSIVE = re.compile(r" (?:is|was|has been|had been|got|will be) \w+(?:ed|en|t|d)\b")
+_CHANGES = frozenset(terms("move change reschedule postpone delay"))
+_REFERS = re.compile(r"\b(?:it|them|there|one|this|that)\b", re.I)
 
 
 def scrutinised(statement: Statement, found: Finding, standpoint: Standpoint) -> Finding:
@@ -20,6 +26,8 @@ def scrutinised(statement: Statement, found: Finding, standpoint: Standpoint) ->
     text, said = statement.text, frozenset(terms(statement.text))
     cited = [at for at, event in enumerate(standpoint.events) if event in found.evidence]
     own = [one for one in standpoint.passages if one.position in cited]
+    if not statement.granted and all(one.text.endswith("?") for one in own):
+        own += [one for one in standpoint.passages if one.position - 1 in cited]  # the reply
     scores = standpoint.matcher().each(text, own)
     score, best = max(zip(scores, own, strict=True), key=lambda pair: (pair[0], pair[1].position))
     clause = max(_CLAUSES.split(best.text), key=lambda one: len(said.intersection(terms(one))))
@@ -29,12 +37,57 @@ def scrutinised(statement: Statement, found: Finding, standpoint: Standpoint) ->
         return Finding(None, source="sentences")
     if clashes(said, frozenset(terms(current(" ".join(one.text for one in own))))):
         return replace(found, text=NO, reason="It was put otherwise.")
+    if not statement.granted and _differs(text, best, standpoint):
+        return Finding(None, source="sentences")
     reverses = opposed(said, frozenset(terms(clause)))
     negates = is_negative(clause) != is_negative(text)
     # A denial in other words may well agree: "did not pass" is "failed".
-    if "?" not in best.text and reverses != negates and (reverses or score >= LITERAL):
+    is_plain = reverses or score >= LITERAL or _denies(text, clause) or _denies(clause, text)
+    if "?" not in best.text and reverses != negates and is_plain:
         return replace(found, text=NO, reason="The opposite was stated.")
     return found
+
+
+def _denies(denial: str, other: str) -> bool:
+    """Tell whether the words that one text negates are in the other: "does not need to hire"."""
+    spelled = words(denial)
+    at = next((n for n, word in enumerate(spelled) if word in NEGATIONS), len(spelled))
+    denied = terms(" ".join(spelled[at:]))[:2]
+    return bool(denied) and set(denied) <= set(terms(other))
+
+
+def _differs(statement: str, best: Passage, standpoint: Standpoint) -> bool:
+    """Tell a look-alike: it has another person, name, number or day, or another last word."""
+    people = standpoint.root.people
+    subject = opening(statement, people)
+    if subject and not could_be_about(subject, best, standpoint, statement):
+        return True
+    met = {term for one in standpoint.passages for term in one.terms}
+    met.update(term for person in people for term in terms(person))
+    if not particulars(statement) <= met:
+        return True
+    return _ends_otherwise(statement, best, standpoint)
+
+
+def _ends_otherwise(statement: str, best: Passage, standpoint: Standpoint) -> bool:
+    """Tell whether a statement copies a sentence up to its last word, which is its news."""
+    people = standpoint.root.people
+    *rest, last = [word for word in words(statement) if terms(word)] or [""]
+    copied = set(terms(" ".join(rest))) - {term for person in people for term in terms(person)}
+    if not copied or not copied <= best.terms or last.endswith("ly") or named_in(last, people):
+        return False
+    if any(
+        set(terms(last)) <= one.terms and copied & one.terms for one in standpoint.root.passages
+    ):
+        return False  # it was put that way somewhere, so this sentence may be a retelling
+    is_elsewhere = any(set(terms(last)) <= one.terms for one in standpoint.passages)
+    if (len(copied) < _NEAR_COPY and not is_elsewhere) or _CHANGES.intersection(terms(last)):
+        return False
+    reach = 2 if _REFERS.search(best.text) else int(bool(best.speaker))
+    near = [one for one in standpoint.passages if abs(one.position - best.position) <= reach]
+    if standpoint.matcher().covered(last, near) > 0:
+        return False
+    return standpoint.matcher(by_meaning=True).covered(last, [best]) == 0
 
 
 def _is_covered(statement: str, best: Passage, standpoint: Standpoint) -> bool:
@@ -48,16 +101,19 @@ def _is_covered(statement: str, best: Passage, standpoint: Standpoint) -> bool:
 def _is_about_another(statement: str, best: Passage, clause: str, standpoint: Standpoint) -> bool:
     """Tell "Maia is leaving" from Ola's "I am leaving", and from "Ola is leaving"."""
     subject = _opening(statement, standpoint.root.people)
-    if subject is None or not best.terms.isdisjoint(terms(subject)):
+    if subject is None or _PASSIVE.match(statement, len(subject)):
         return False
-    if re.search(r"\bI\b", clause):
+    if re.search(r"\bI\b", clause) and best.terms.isdisjoint(terms(subject)):
         return _shares_verb(statement, subject, re.split(r"\bI\b(?:['’]\w+)?", clause)[-1])
     other = _opening(clause.strip(), standpoint.root.people)
-    return other is not None and _shares_verb(statement, subject, clause.strip()[len(other) :])
+    if other is None or other == subject or _PASSIVE.match(clause.strip(), len(other)):
+        return False
+    return _shares_verb(statement, subject, clause.strip()[len(other) :])
 
 
 def _opening(text: str, people: list[str]) -> str | None:
-    return next((one for one in people if text.casefold().startswith(f"{one.casefold()} ")), None)
+    person = opening(text, people)
+    return person if person and text[len(person) :].startswith(" ") else None
 
 
 def _shares_verb(statement: str, subject: str, rest: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tomplugin.answering.details import keys_asked, recorded
+from tomplugin.answering.doers import could_be_about, named_in, opening
 from tomplugin.answering.findings import YES, Finding, verdict
 from tomplugin.answering.matching import LITERAL, Fit, Matcher, Passage
 from tomplugin.answering.options import is_summary
@@ -16,6 +17,7 @@ from tomplugin.answering.terms import is_negative, name_terms, sentences, terms
 from tomplugin.answering.values import clashes, opposed
 from tomplugin.beliefs.facts import LOCATION
 from tomplugin.beliefs.names import same
+from tomplugin.beliefs.percepts import Belief
 from tomplugin.reading.questions import words as w
 from tomplugin.reading.questions.queries import Statement, Where
 
@@ -32,6 +34,7 @@ _PARTICULAR = re.compile(r"(?<=[\w,] )[A-Z]\w+|\d[\d.,:]*")
 _CHANGED = re.compile(
     r"(?P<thing>.+?)(?: (?:has|have|had|was|were|been|got))* (?:moved|changed|rescheduled)", re.I
 )
+_CHANGED_BY = re.compile(r".+? (?:moved|changed|rescheduled) (?P<thing>\S+(?: \S+){0,2})", re.I)
 _PLACED = re.compile(
     rf"(?P<thing>.+?)(?: (?:is|are|was|were)|'s)(?: {w.ADVERB})?(?P<negated> not|n't| no longer)?"
     rf"(?: {w.ADVERB})?(?: {w.LIE})? {w.INSIDE} (?P<place>.+?)(?: {w.ADVERB})?",
@@ -142,6 +145,9 @@ def _by_fact(statement: str, standpoint: Standpoint) -> Finding | None:
             continue
         value = frozenset(name_terms(found.text))
         negated = is_negative(statement) != is_negative(found.text)
+        owners = named_in(" ".join(rest - value), standpoint.root.people)
+        if any(not named_in(event.line, owners) for event in found.evidence if owners):
+            continue  # "Mo's car" is not the car that Raj calls his
         if rest <= value or (value <= rest and len(rest - value) <= 1):
             return replace(found, text=verdict(not negated))
         rival = key[1] != "state" and rest in _values(key, standpoint)
@@ -152,16 +158,27 @@ def _by_fact(statement: str, standpoint: Standpoint) -> Finding | None:
 
 def _by_change(statement: str, standpoint: Standpoint) -> Finding | None:
     """Whoever held the old value and now holds the new one knows that "the van was moved"."""
+    changer = opening(statement, standpoint.root.people)
     changed = _CHANGED.fullmatch(statement.rstrip("."))
+    by_someone = not changed and changer and _CHANGED_BY.fullmatch(statement.rstrip("."))
+    if by_someone and not re.search(w.INSIDE + r"|\bto\b", by_someone["thing"]):
+        changed = by_someone
     if not (changed and standpoint.view.chain):
         return None
     keys = keys_asked("", changed["thing"], standpoint)
     keys += [(thing, LOCATION) for thing in meant(changed["thing"], LOCATION, standpoint)]
     for key in keys:
         history = [one for one in standpoint.view.history(*key) if one.value]
-        if len(history) > 1:
+        if len(history) > 1 and not (by_someone and _by_another(statement, history, standpoint)):
             return Finding(YES, (history[-2].evidence, history[-1].evidence))
     return None
+
+
+def _by_another(statement: str, history: list[Belief], standpoint: Standpoint) -> bool:
+    """Tell whether the last change was not seen to be made by the person who is said to have."""
+    person, last = opening(statement, standpoint.root.people), history[-1].evidence
+    own = [one for one in standpoint.passages if standpoint.events[one.position] == last]
+    return not any(could_be_about(person or "", one, standpoint, statement) for one in own)
 
 
 def _values(key: tuple[str, str], standpoint: Standpoint) -> list[frozenset[str]]:

@@ -42,12 +42,28 @@ _ASKED = (
     (r"wh\w+ colou?r", ("color", "colour"), _either(_COLOURS)),
 )
 _CLASSES = [frozenset(terms(words)) for words in (_DAYS, _MONTHS, _COLOURS)]
+_RIVALS = """
+dog cat rabbit hamster parrot horse, bus train plane ferry tram, spring summer autumn winter,
+breakfast lunch dinner, sister brother mother father daughter son aunt uncle cousin, tea coffee,
+boy girl
+"""
+_KINDS = [*_CLASSES, *(frozenset(terms(words)) for words in _RIVALS.split(","))]
+"""Sets of words of which one rules out the rest."""
 _FORMER = re.compile(
     r"\bfrom (?:\S+ ){1,4}?(?=(?:in)?to\b)|\b(?:instead of|rather than|in place of|no longer"
     r"|used to be|out of|, not)(?: [^\s,.;]+){1,4}"
     r"|(?:(?<=\bswap)|(?<=\bswapp)|(?<=\breplac)|(?<=\bexchang)|(?<=\bswitch)|(?<=\btrad))"
     r"(?:s|es?|ed|ing)? [^,.;]{1,80}?(?= (?:with|for) )",
     re.I,
+)
+_NOUN_PHRASE = (
+    r"((?:(?:the|an?|some|my|our|his|her|their|room) |(?=[\d$€£A-Z]))[^\s,;]+(?:,\d+)*"
+    r"(?: [^\s,;]+){0,3}?)(?=[.!]*$|[,;]| (?:but|because|so|to|in|into|on|at|for|from|with|and"
+    r" \w+ed|while|when|after|before|today|tomorrow|yesterday|last|next|this|now|instead)\b)"
+)
+_COMPLEMENT = re.compile(rf"(?: (?:is|are|was|were|will be|to|up))* {_NOUN_PHRASE}")
+_PLACE = re.compile(
+    rf"(?: (?:is|are|will|be|now|has|been|moved|held|booked))* (?:in|at|to) {_NOUN_PHRASE}"
 )
 
 
@@ -65,18 +81,46 @@ def value_in(sentence: str, asking: str) -> str | None:
     return None
 
 
+def phrase_after(question: str, sentence: str) -> str | None:
+    """Return the noun phrase that completes a question: "a pear" for "Ana eat"."""
+    found = _COMPLEMENT.match(_after(question, sentence))
+    return found[1].rstrip(".!") if found else None
+
+
+def place_after(question: str, sentence: str) -> str | None:
+    """Return the place that a sentence gives the subject of a question: "lunch is at the pub"."""
+    rest = _after(question, current(sentence))
+    found = _PLACE.match(re.sub(rf" (?:at|on|in|to) (?:{_DATE}|{_CLOCK})\b", "", rest, flags=re.I))
+    return found[1].rstrip(".!") if found else None
+
+
+def _after(question: str, sentence: str) -> str:
+    last = terms(question)[-1:]
+    ends = (word.end() for word in re.finditer(r"[\w'’]+", sentence) if terms(word[0]) == last)
+    return sentence[next(ends, len(sentence)) :] if last else ""
+
+
 def current(sentence: str) -> str:
     """Drop what a sentence names only as replaced: "moved from ten to three" keeps "three"."""
     return _FORMER.sub(" ", sentence)
 
 
 def clashes(claimed: frozenset[str], stated: frozenset[str]) -> bool:
-    """Tell whether two sets of terms give different numbers, days, months or colours."""
+    """Tell whether two sets of terms give different numbers, days, colours or the like."""
     numbers = frozenset(filter(is_number, claimed | stated))
     return any(
         claimed & kind and stated & kind and not claimed & stated & kind
-        for kind in (numbers, *_CLASSES)
+        for kind in (numbers, *_KINDS)
     )
+
+
+def particulars(statement: str) -> frozenset[str]:
+    """Return the terms that no rewording changes: figures, days, months, colours and names."""
+    exact = re.findall(r"(?<=[\w,] )[A-Z]\w+|\w*\d\w*(?:[.,:]\d+)*", statement)
+    found = {term for word in exact for term in terms(word) if term not in ("am", "pm")}
+    # The smallest numbers are often no figures: "the two of them", "three quarters".
+    found |= {term for term in terms(statement) if is_number(term) and term not in tuple("0123")}
+    return frozenset(found | frozenset.union(*_CLASSES).intersection(terms(statement)))
 
 
 def opposed(claimed: frozenset[str], stated: frozenset[str]) -> bool:

@@ -85,8 +85,12 @@ class _Parser:
     def question(self) -> Ask | None:
         core = re.sub(r"^(wh\w+)'s\b", r"\1 is", self.framed.core, flags=re.I)
         core = re.sub(rf"^(where) {w.ADVERB}", r"\1", core, flags=re.I)
+        if p.SECOND_QUESTION.search(core):
+            raise QuestionError("That is more than one question. Ask one at a time.")
         if (who := p.WHO.fullmatch(core)) and (ask := self._who(who["clause"])):
             return ask
+        if (away := p.WHILE_AWAY.fullmatch(core)) and (person := self._person(away, False)):
+            return Missed(person, Topic(""))
         direct = p.EMBEDDED.fullmatch(core)
         if direct and (self.framed.indirect or not p.INVERTED.fullmatch(core)):
             asking, clause = direct["asking"].lower(), direct["clause"]
@@ -102,6 +106,16 @@ class _Parser:
         self.polar = not asking
         if asking == "what" and (label := p.LABEL.fullmatch(clause)):
             return Contents(label["a"] or label["b"], supposed=True)
+        mind = p.MIND.fullmatch(clause)
+        if asking and mind and p.NEGATED.search(f"{auxiliary} {mind['helpers']}"):
+            is_gap = asking == "what" and not (mind["rest"] or mind["think"] or mind["say"])
+            person = self._person(mind, False)
+            if is_gap and person and not mind["ignore"]:
+                return Missed(person, Topic(""))
+            if person and asking != "why":
+                return None
+        if not asking and (ask := self._group(clause) or self._looks_in(clause)):
+            return ask
         if ask := self._minded(asking, clause, strict=False):
             return ask
         acts = p.ACTS.fullmatch(clause) if auxiliary.lower() in ("will", "would") else None
@@ -115,6 +129,26 @@ class _Parser:
             return self._mistaken(judged["person"], mistaken)
         clause = re.sub(r"^it (?:true|the case) that ", "", clause, flags=re.I)
         return self._decided(self._world("", _uninverted(auxiliary, clause)))
+
+    def _group(self, clause: str) -> Ask | None:
+        """Read a yes-or-no question about several minds: "do Ana and Ben know"."""
+        mind = p.MIND.fullmatch(re.sub(r"^both | (?:both|all)(?= )", "", clause, count=1))
+        if mind is None or self.is_person(mind["person"]):
+            return None
+        whole = p.EVERYONE.fullmatch(mind["person"])
+        among = () if whole else tuple(re.split(r",? (?:and|or) |, ", mind["person"]))
+        if not (whole or (len(among) > 1 and any(map(self.is_person, among)))):
+            return None
+        ask = self._who(mind.string[mind.end("person") :].strip())
+        is_any = bool(whole and whole["any"]) or " or " in mind["person"]
+        return ask and replace(ask, among=among, needs="any" if is_any else "all")
+
+    def _looks_in(self, clause: str) -> Ask | None:
+        """Read "will Ben look for the key in the box" as whether he thinks that it is there."""
+        seek = p.LOOKS_IN.fullmatch(clause)
+        if seek and (person := self._person(seek, True)) and " or " not in clause:
+            return Thinks(person, Statement(f"{seek['thing']} is {seek['place']}"))
+        return None
 
     def _mistaken(self, person: str, mistaken: re.Match[str]) -> Ask:
         rest = mistaken["rest"] or ""
@@ -141,7 +175,11 @@ class _Parser:
             return None  # "is what she says true"
         return None if isinstance(ask, Detail) and ask.asking == "why" else ask
 
-    def _who(self, clause: str) -> Ask | None:
+    def _who(self, clause: str) -> Who | None:
+        if lied := p.LIED.fullmatch(f"? {clause}"):
+            return Who(Lied("", Topic(lied["to"] or "")))
+        if said := p.WHO_SAID.fullmatch(clause):
+            return Who(Said("", Statement(said["rest"])))
         if (mistaken := p.MISTAKEN.fullmatch(clause)) and not mistaken["right"]:
             return Who(Mistaken("", Topic(mistaken["rest"] or "")))
         mind = p.MIND.fullmatch(f"? {clause}")
@@ -156,6 +194,8 @@ class _Parser:
         if (mind := p.MIND.fullmatch(text)) and (person := self._person(mind, strict)):
             if self.depth and (mind["perceive"] or mind["say"]) and not asking:
                 return None  # "Ana saw a fox" is one more thing that happened
+            if self.depth and not asking and p.NO_BELIEF.match(text, mind.end("helpers")):
+                return None
             if asking == "why" and not mind["think"]:
                 return None
             if asking == "what" and mind["ignore"] and not mind["rest"]:
@@ -211,7 +251,7 @@ class _Parser:
             ask = Knows(person, Statement(self.framed.information, granted=True))
         else:
             ask = Knows(person, self._known(about[1] if about else rest, bool(about)))
-        negated = bool(re.search(r"\bnot\b|n't", mind["helpers"], re.I)) != bool(mind["ignore"])
+        negated = bool(p.NEGATED.search(mind["helpers"])) != bool(mind["ignore"])
         return Not(ask) if negated and not asking else ask
 
     def _topic(self, text: str) -> Ask:
@@ -272,7 +312,7 @@ class _Parser:
 
     def _statement(self, text: str) -> Ask:
         if (lied := p.LIED.fullmatch(text)) and (person := self._person(lied, True)):
-            return Lied(person, Topic(""))
+            return Lied(person, Topic(lied["to"] or ""))
         if self.polar and (either := p.ALTERNATIVES.fullmatch(text)):
             self.options = tuple(re.split(r",? or |, ", either["options"]))
         return Statement(text)
@@ -294,7 +334,7 @@ def _is_whole(ask: Ask) -> bool:
     while not isinstance(ask, Worldly):
         ask = ask.about
     if not isinstance(ask, Where | Contents):
-        return True
+        return not isinstance(ask, Statement) or bool(ask.text.strip())
     thing = subject_of(ask)
     return bool(thing.strip()) and not re.search(rf"(?<!the)(?: {w.THINK}| {w.SEEK} for)", thing)
 

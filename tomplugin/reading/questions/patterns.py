@@ -59,10 +59,22 @@ MISTAKEN = _pattern(
     rf"(?: {w.ABOUT} (?P<rest>.+))?"
 )
 JUDGED = _pattern(rf"{_NAME} (?P<claim>(?:have|hold|mistaken|wrong|right|correct)\b.*)")
-LIED = _pattern(rf"{_NAME} (?:lied?|(?:is |was )?lying|told a lie)(?: to \w+)?")
+LIED = _pattern(rf"{_NAME} (?:lied?|(?:is |was )?lying|told a lie)(?: to (?P<to>\w+))?")
 ALTERNATIVES = _pattern(
     r"(?P<subject>.+? (?:is|are|was|were|has|have|contains?|costs?)) (?P<options>.+ or .+)"
 )
+NEGATED = _pattern(r"\bnot\b|n't")
+SECOND_QUESTION = _pattern(rf"\? (?:and )?(?:{_ASKING}|{w.AUXILIARY})")
+EVERYONE = _pattern(r"every(?:one|body)|(?P<any>(?:any|some)(?:one|body))")
+WHO_SAID = _pattern(r"(?:said|says|claimed|claims|mentioned|brought up)(?: that)? (?P<rest>.+)")
+LOOKS_IN = _pattern(
+    rf"{_NAME}{_HELPERS} {w.SEEK} {w.FETCH} (?P<thing>.+?) (?P<place>{w.INSIDE} .+)"
+)
+WHILE_AWAY = _pattern(
+    rf"what (?:happened|was said) (?:while|when) {_NAME} was (?:away|out|gone|absent)"
+)
+NO_BELIEF = _pattern(r" (?:expecting (?:an? \w+|twins)(?:$| and| in)|\w+ how to\b)")
+"""A verb of the mind that takes no belief: "is expecting a baby", "learnt how to swim"."""
 ANYONE = _pattern(r"others|people|everyone|everybody|someone|anyone|we|you|i|one|both|all|it")
 OCCASION = _pattern(
     r"(?: (?:(?:on|in the|this|that|next|the next|the following) (?:\w+day|morning|afternoon"

@@ -84,7 +84,7 @@ class Mistaken:
 
 @dataclass(frozen=True)
 class Lied:
-    """Did the person claim something that they took to be false?"""
+    """Did the person claim something that they took to be false? `about` names the hearer."""
 
     person: str
     about: Topic
@@ -109,8 +109,12 @@ class Not:
 class Who:
     """Of whom does this hold? The person in `about` is left empty."""
 
-    about: Thinks | Knows | Mistaken
+    about: Thinks | Knows | Mistaken | Said | Lied
     negated: bool = False
+    among: tuple[str, ...] = ()
+    """The people who are asked about, if not everyone."""
+    needs: Literal["all", "any"] | None = None
+    """Answer yes or no, by whether it holds of all of them or of any."""
 
 
 Worldly = Where | Contents | Detail | Statement | Topic
