@@ -3,7 +3,7 @@ import doctest
 import pytest
 
 import tomplugin
-from tomplugin import TomError, Tracker, limits
+from tomplugin import Rules, TomError, Tracker, limits
 from tomplugin.beliefs import names
 from tomplugin.beliefs.actions import Enter, Say
 
@@ -183,3 +183,24 @@ def test_a_made_up_id_is_never_one_of_the_callers():
     tracker.say("Ana", "First.", id="#2")
     tracker.retract(tracker.say("Ben", "Second."))
     assert tracker.view().text() == "Ana: First."
+
+
+def test_editing_a_story_keeps_it_for_whoever_read_it_in_a_backlog():
+    tracker = Tracker(Rules(backlog=True), ["Ana", "Ben", "Cleo"])
+    story = "Ana: {}\nAna (to Ben): The code is {}.\nBen: Fine."
+    tracker.leave("Cleo")
+    tracker.read(story.format("Hi.", 1), id="s")
+    back = tracker.enter("Cleo")
+    before = tracker.view("Cleo").events()
+    tracker.edit("s", story.format("Hi.", 2))
+    assert tracker.view("Cleo").events() == before
+    tracker.edit("s", story.format("Hello.", 3))
+    assert tracker.view("Cleo").text() == "Cleo left.\nAna: Hello.\nBen: Fine.\nCleo arrived."
+    assert tracker.view("Cleo", at=back).events() == before
+
+
+def test_recording_something_that_is_no_action_is_refused_whole():
+    tracker = chat()
+    with pytest.raises(TomError, match="typed action"):
+        tracker.record([Enter(people=("Dan",)), {"action": "leave"}])
+    assert tracker.view().people() == ["Ana", "Ben", "Cleo"]

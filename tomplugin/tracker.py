@@ -110,7 +110,7 @@ class Tracker:
     def record(self, actions: Iterable[Action], *, id: str | None = None) -> str:
         """Record typed actions. Everyone named as a hearer or witness must be known already."""
         id = self._id(id)
-        self.world.record(actions, id, strict=True)
+        self.world.record(map(_checked, actions), id, strict=True)
         return id
 
     def enter(self, person: People, place: str | None = None, *, secretly: bool = False) -> str:
@@ -322,6 +322,12 @@ def _check_text(text: str, what: str, limit: int) -> None:
     if not isinstance(text, str):
         raise InputError(f"Expected text, and got {type(text).__name__}.")
     limits.enforce(what, len(text), limit)
+
+
+def _checked(action: Action) -> Action:
+    if not isinstance(action, BaseModel):
+        raise InputError(f"Expected a typed action, and got {type(action).__name__}.")
+    return action
 
 
 def _action(kind: type[_A], **fields: object) -> _A:

@@ -310,3 +310,14 @@ def test_an_edit_takes_the_facts_that_it_states():
     chat.send(say("Ana", "See the plan.", facts=[("review", "day", "Monday")], id="m"))
     state = chat.send(say("Ana", "See it.", facts=[("review", "day", "Friday")], id="m"))
     assert Tracker.from_state(state).view("Ben").get("review", "day") == "Friday"
+
+
+@pytest.mark.parametrize(
+    "story", ["Ana: Hi.\nAna (to Ben): It is {}.", 'Ana said, "Hi." Cleo left. Ana had {} keys.']
+)
+def test_editing_a_hidden_line_of_a_story_gives_no_turn_for_the_speech_in_it(story):
+    model = FakeModel()
+    chat = Chat(gated(model, "Cleo"), participants=PEOPLE)
+    chat.send(narrate(story.format("two"), id="s"))
+    chat.send(narrate(story.format("six"), id="s"))
+    assert len(model.prompts) == 1

@@ -36,7 +36,7 @@ def unanswered(sight: Sight, ledger: Ledger) -> Percept | None:
     """Return the last message that an agent has had no turn since, or else the last such event."""
     spoken, narrated = sight.summary.spoken, sight.summary.narrated
     since = ledger.answered(sight.viewer)
-    if spoken and spoken.event.moment >= since:
+    if spoken and sight.summary.spoken_at >= since:
         return spoken
     # By position: an edit of a story's hidden lines must not look like news.
     return narrated if narrated and narrated.event.position >= since else None

@@ -20,6 +20,8 @@ class Summary(NamedTuple):
     """There is one other speaker at most, and no stated audience or narration."""
     spoken: Percept | None = None
     """The last message from someone else."""
+    spoken_at: int = -1
+    """When that was new: an edit renews a message, but not a story, whose edit may be hidden."""
     narrated: Percept | None = None
     """The last other thing that the viewer did not do."""
     is_regular: bool = True
@@ -127,7 +129,8 @@ class Sight:
             return summary._replace(narrated=percept)
         if percept.speaker is None:
             return summary
-        if summary.spoken is None or summary.spoken.event.moment < percept.event.moment:
-            summary = summary._replace(spoken=percept)
+        at = percept.event.position if item.entry.kind == "narrate" else percept.event.moment
+        if summary.spoken_at <= at:
+            summary = summary._replace(spoken=percept, spoken_at=at)
         other = summary.other or percept.speaker
         return summary._replace(other=other, is_plain=summary.is_plain and other == percept.speaker)

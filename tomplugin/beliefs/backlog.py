@@ -30,6 +30,27 @@ def catch_up(stamper: Stamper, action: CatchUp) -> None:
                 _repeat(stamper, event, person, audience.open)
 
 
+def is_repeat(event: Event) -> bool:
+    """Return whether an event is earlier speech, heard late."""
+    return event.speech is not None and event.unless is not None
+
+
+def read_again(old: list[Event], new: list[Event]) -> Iterator[Event]:
+    """Yield the lines of an edited story for those who read its old lines in a backlog."""
+    firsts = {event.moment: event for event in old}
+    readers: dict[str, Audience] = {}
+    for event in filter(is_repeat, old):
+        if event.unless in firsts:
+            for person in event.audience.open & firsts[event.unless].audience.addressed:
+                readers.setdefault(person, event.audience)
+    given = {(event.unless, one) for event in filter(is_repeat, new) for one in event.audience.open}
+    for person, then in sorted(readers.items()):
+        for event in new:
+            missed = event.speech and person in event.audience.addressed
+            if missed and (event.moment, person) not in given:
+                yield _repeated(event, person, then.open)
+
+
 def _missed(stamper: Stamper, person: str) -> Iterator[Event]:
     """Yield the speech since someone last left that has not reached them in any way."""
     log = stamper.log
@@ -43,10 +64,12 @@ def _missed(stamper: Stamper, person: str) -> Iterator[Event]:
 
 
 def _repeat(stamper: Stamper, event: Event, person: str, present: frozenset[str]) -> None:
-    """Repeat an event for one person. Of its first hearers, only those present learn of that."""
+    stamper.log.append(_repeated(event, person, present)._replace(moment=len(stamper.log)))
+
+
+def _repeated(event: Event, person: str, present: frozenset[str]) -> Event:
+    """Return an event for one person. Of its first hearers, only those present learn of that."""
     hearers = event.audience.apparent - {person}
     knowing = event.audience.open & present
     audience = Audience(knowing | {person}, missed=hearers - knowing)
-    stamper.log.append(
-        event._replace(moment=len(stamper.log), audience=audience, marks=(), unless=event.moment)
-    )
+    return event._replace(audience=audience, marks=(), unless=event.moment)

@@ -170,6 +170,8 @@ class World:
             self.append(
                 event._replace(position=position, moment=moment, audience=audience, unless=unless)
             )
+        for event in backlog.read_again(old, self.log[first:]):
+            self.append(event._replace(moment=len(self.log)))
 
     def _stamper(self, log: Log, scene: Scene, source: str, strict: bool) -> Stamper:
         return Stamper(log, scene, self.rules, self._describe, source, strict)
@@ -186,9 +188,11 @@ class World:
         if isinstance(at, str):
             if at not in self.log.sources:
                 raise names.unknown(at, (), "id")
-            events = self.log.sources[at]
-            start = events[0].moment
-            return start + sum(event.moment == start + n for n, event in enumerate(events))
+            for moment in range(self.log.sources[at][0].moment, len(self.log)):
+                event = self.log[moment]
+                if event.supersedes or not (event.source == at or backlog.is_repeat(event)):
+                    return moment
+            return len(self.log)
         if not isinstance(at, int) or not 0 <= at <= len(self.log):
             raise InputError(f"`at` is an id or a moment from 0 to {len(self.log)}, not {at!r}.")
         return at
