@@ -128,6 +128,8 @@ class _Talk:
         if going < SURE and returning < 2 and self.silences.takes_up(last, gap.stop):
             return spoken_of + (len(gap) >= len(self.spoke) + 2) - 1
         silent = len(gap) >= (2 if returning or going >= 2 else len(self.spoke) + 2)
+        if going == 1 and len(gap) >= 2 and self.cues[last].may_go:
+            return 2
         return spoken_of + silent + (len(gap) >= 2 and self.silences.reports_back(last, gap.stop))
 
     def _departures(

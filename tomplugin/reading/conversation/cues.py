@@ -120,11 +120,13 @@ class Cues:
             return 0
         if self["sendoff"] >= 2 or (self["goodbye"] and self.called) or not self.substance:
             return cued
+        if self.request and not self["leaving"] and self.called:
+            return cued if cued >= SURE else 0
         if not cued and (self.request or self["gone"] or self["sendoff"] or self["unreal"]):
             return 0
         if self._is_remark:
             score = _blend(cued, self._leaning.going, counted=self["goodbye"])
-            return min(score, cued) if self["unreal"] else score
+            return min(score, cued) if self["unreal"] or self["placing"] else score
         last = self.clauses[-_CLAUSES:]
         if cued == 1 and any("i" in clause.split() for clause in last):
             return 1 + (leaning(last, self.scores).going >= _CONFIDENT)
@@ -133,7 +135,8 @@ class Cues:
     @property
     def may_go(self) -> bool:
         """Whether the model finds it likelier than not that the speaker is going."""
-        plain = self.going and self._is_remark and not (self["unreal"] or self.coming)
+        plain = self.going and self._is_remark
+        plain = plain and not (self["unreal"] or self["placing"] or self.coming)
         return bool(plain) and self._leaning.going >= 0.5
 
     @cached_property

@@ -85,6 +85,8 @@ def _runs(words: list[str]) -> list[str]:
 def _classes_of(word: str) -> tuple[str, ...]:
     if word[0].isdigit():
         return ("NUMBER",)
+    if word.endswith("room"):
+        return ("ROOM",)
     return _classes().get(word) or _classes().get(lemma(word), ())
 
 

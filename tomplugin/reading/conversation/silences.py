@@ -68,7 +68,7 @@ class Silences:
             plain = max(said["gone"], said["secret"])
             weight = SURE if plain >= 2 else 1 + bool(plain)
             if outsider and person_meant not in found:
-                weight = said["gone"] or int(plain >= 2)
+                weight = min(said["gone"], SURE - said.asks) or int(plain >= 2)
             if weight:
                 self._subject = person_meant
                 found[person_meant] = max(found.get(person_meant, 0), weight)
