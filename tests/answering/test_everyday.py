@@ -148,3 +148,36 @@ def test_one_persons_thing_is_not_taken_for_anothers(by_meaning):
     chat.say("Raj", "My car broke down yesterday.")
     assert chat.ask("Does Lena know that Raj's car broke down?").text == "yes"
     assert chat.ask("Does Lena know that Mo's car broke down?").text == "no"
+
+
+@pytest.fixture(scope="module")
+def news():
+    tracker = Tracker(participants=["Ines", "Kwame"])
+    tracker.say("Ines", "Also Dara resigned from the audit project.")
+    tracker.enter("Theo")
+    tracker.say("Theo", "What is Dara doing about the audit project?")
+    tracker.say("Theo", "My daughter has chickenpox.")
+    tracker.say("Ines", "The offsite is in Porto, on the 14th.")
+    return tracker
+
+
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [
+        ("Dara resigned", "yes"),
+        ("Ines resigned", "no"),
+        ("Dara was fired", "no"),
+        ("Theo's daughter has chickenpox", "yes"),
+        ("Theo has chickenpox", "no"),
+        ("the offsite is on the 14th", "yes"),
+        ("the offsite is on the 15th", "no"),
+    ],
+)
+def test_the_doer_and_the_day_must_be_the_same(news, by_meaning, statement, expected):
+    assert news.ask(f"Does Kwame know that {statement}?").text == expected
+
+
+def test_hearing_a_question_is_not_knowing_its_answer(news, by_meaning):
+    pair = "Question: What is Dara doing about the audit project? Answer: She resigned."
+    assert news.ask(f"Does Kwame know this information? {pair}").text == "yes"
+    assert news.ask(f"Does Theo know this information? {pair}").text == "no"

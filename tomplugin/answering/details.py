@@ -103,7 +103,8 @@ def _value(asking: str, text: str, passage: Passage, standpoint: Standpoint) -> 
 
 def _named(sentence: str, question: str) -> str | None:
     """Return the one name in a sentence that the question did not give."""
-    names = re.findall(r"\b(?!(?:And|But|So|Then|When|While) )[A-Z]\w+(?: [A-Z]\w+)*", sentence)
+    first, _, rest = sentence.partition(" ")
+    names = re.findall(r"\b[A-Z]\w+(?: [A-Z]\w+)*", sentence if terms(first) else rest)
     new = [name for name in names if set(terms(name)) - set(terms(question))]
     is_doer = not re.match(r"(?:I|S?he)\b", sentence, re.I) or not _lacks_subject(question)
     return new[0] if len(new) == 1 and is_doer else None

@@ -10,6 +10,7 @@ from tomplugin.answering.standpoint import Standpoint
 from tomplugin.answering.terms import NEGATIONS, is_negative, terms, words
 from tomplugin.answering.values import clashes, current, opposed, particulars
 from tomplugin.reading.questions.queries import Statement
+from tomplugin.reading.story.lexicon import NAMES, PERSON_NOUNS
 
 _COVERED, _EXACTLY_COVERED = 0.42, 0.72
 """The share of a statement's words that must be there, as they are or as synonyms."""
@@ -18,6 +19,10 @@ _NEAR_COPY = 2
 """The words in common at which a statement is taken to copy a sentence, and not to reword it."""
 _PASSIVE = re.compile(r" (?:is|was|has been|had been|got|will be) \w+(?:ed|en|t|d)\b")
 _CHANGES = frozenset(terms("move change reschedule postpone delay"))
+_DOER = re.compile(
+    r"(?<!and )\b(?:[Mm]y (?P<noun>\w+)|(?P<name>[A-Z]\w+))(?= (?!and |to |for |about ))"
+)
+_NAMES = NAMES["female"] | NAMES["male"]
 _REFERS = re.compile(r"\b(?:it|them|there|one|this|that)\b", re.I)
 
 
@@ -62,11 +67,28 @@ def _differs(statement: str, best: Passage, standpoint: Standpoint) -> bool:
     subject = opening(statement, people)
     if subject and not could_be_about(subject, best, standpoint, statement):
         return True
+    if subject and _has_other_doer(statement, subject, best):
+        return True
     met = {term for one in standpoint.passages for term in one.terms}
     met.update(term for person in people for term in terms(person))
     if not particulars(statement) <= met:
         return True
     return _ends_otherwise(statement, best, standpoint)
+
+
+def _has_other_doer(statement: str, subject: str, best: Passage) -> bool:
+    """Tell "Theo has flu" from his "my son has flu", and from his "I hear Dara has flu"."""
+    rest = statement[len(subject) :]
+    if not rest.startswith(" ") or _PASSIVE.match(rest):
+        return False
+    for found in _DOER.finditer(best.text):
+        doer = found["name"] or found["noun"]
+        is_someone = doer.lower() in (_NAMES if found["name"] else PERSON_NOUNS)
+        is_someone = is_someone or bool(found["name"] and found.start())
+        is_other = is_someone and set(terms(doer)).isdisjoint(terms(statement))
+        if is_other and _shares_verb(statement, subject, best.text[found.end() :]):
+            return True
+    return False
 
 
 def _ends_otherwise(statement: str, best: Passage, standpoint: Standpoint) -> bool:

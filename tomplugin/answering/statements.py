@@ -14,7 +14,7 @@ from tomplugin.answering.scrutiny import scrutinised
 from tomplugin.answering.standpoint import Standpoint
 from tomplugin.answering.subjects import likeness, meant, things
 from tomplugin.answering.terms import is_negative, name_terms, sentences, terms
-from tomplugin.answering.values import clashes, opposed
+from tomplugin.answering.values import clashes, is_time, opposed
 from tomplugin.beliefs.facts import LOCATION
 from tomplugin.beliefs.names import same
 from tomplugin.beliefs.percepts import Belief
@@ -30,6 +30,7 @@ SHARED = 0.8
 RETOLD = 0.72
 """A score that is enough even where the asker heard it put more exactly."""
 
+_LABEL = re.compile(r"(?:^|(?<=[.?!] ))(?:question|answer|q|a): ", re.I)
 _PARTICULAR = re.compile(r"(?<=[\w,] )[A-Z]\w+|\d[\d.,:]*")
 _CHANGED = re.compile(
     r"(?P<thing>.+?)(?: (?:has|have|had|was|were|been|got))* (?:moved|changed|rescheduled)", re.I
@@ -71,9 +72,12 @@ def heard(
     matter: str, standpoint: Standpoint, least: float = PRESUPPOSED, given: str = ""
 ) -> Finding:
     """Return yes if what the asker has on a matter reached the standpoint too, or else nothing."""
+    matter = _LABEL.sub("", matter)
     known, fit = fits(matter, standpoint, given)
-    enough = max(least, min(RETOLD, SHARED * known.score))
-    if fit.score >= enough and not _lacks_particulars(matter, standpoint):
+    is_borne_out = fit.score >= max(least, _enough(known))
+    if is_borne_out and not (
+        _lacks_particulars(matter, standpoint) or _lacks_reply(matter, standpoint)
+    ):
         return standpoint.quote(YES, fit.passages)
     learnt = known.score >= least and not is_summary([matter]) and _learnt(known, standpoint)
     return learnt or Finding(None, source="sentences")
@@ -92,6 +96,19 @@ def fits(statement: str, standpoint: Standpoint, given: str = "") -> tuple[Fit, 
     if fit.score < LITERAL:
         fit = Fit(0.0, ())
     return known, fit
+
+
+def _enough(known: Fit) -> float:
+    return min(RETOLD, SHARED * known.score)
+
+
+def _lacks_reply(matter: str, standpoint: Standpoint) -> bool:
+    """In a question with its answer, the answer is the news: hearing the topic is not enough."""
+    asked, _, reply = matter.rpartition("? ")
+    if not (asked and terms(reply)):
+        return False
+    known, fit = fits(reply, standpoint, asked)
+    return fit.score < _enough(known)
 
 
 def _lacks_particulars(matter: str, standpoint: Standpoint) -> bool:
@@ -124,6 +141,8 @@ def _learnt(known: Fit, standpoint: Standpoint) -> Finding | None:
 def _by_location(statement: str, standpoint: Standpoint) -> Finding | None:
     placed = _PLACED.fullmatch(statement.rstrip("."))
     if not placed or len(meant(placed["thing"], LOCATION, standpoint)) != 1:
+        return None
+    if is_time(placed["place"]):
         return None
     found = where(Where(placed["thing"]), standpoint, None)
     if found.text is None:

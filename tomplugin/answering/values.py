@@ -10,7 +10,8 @@ _MONTHS = "january february march april june july august september october novem
 _COLOURS = "red orange yellow green blue purple pink brown black white grey gray gold silver"
 _OPPOSITES = """
 pass fail, win lose, open closed, open shut, locked unlocked, accept reject, approve reject,
-accept decline, hire fire, alive dead, full empty, cancel confirm, love hate, like hate,
+accept decline, hire fire, resign fire,
+quit fire, alive dead, full empty, cancel confirm, love hate, like hate,
 like dislike, rise fall, increase decrease, early late, true false, guilty innocent, hot cold,
 wet dry, clean dirty, cheap expensive, safe dangerous, broken fixed, broken intact, succeed fail,
 remember forget, agree disagree, married divorced, left right, north south, east west
@@ -79,6 +80,12 @@ def value_in(sentence: str, asking: str) -> str | None:
             found = re.findall(rf"(?<!\w)(?:{form})(?!\w)", current(sentence), re.I)
             return found[-1] if found else None
     return None
+
+
+def is_time(phrase: str) -> bool:
+    """Tell "the 14th" and "Friday at two", which can follow "on" or "at", from a place."""
+    moment = rf"(?:the )?(?:{_DATE}|{_CLOCK})"
+    return bool(re.fullmatch(rf"{moment}(?: (?:at |on )?{moment})*", phrase, re.I))
 
 
 def phrase_after(question: str, sentence: str) -> str | None:

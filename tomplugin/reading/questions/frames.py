@@ -8,7 +8,9 @@ from tomplugin.reading.questions import words as w
 from tomplugin.reading.questions.queries import Moment
 
 _INSTRUCTION = re.compile(
-    r"(?<=[?.)]) ?\(?(?:please )?(?:answer|reply|respond|choose|yes or no)\b[^?]{0,80}$", re.I
+    r"(?<=[?.)]) ?\(?(?:please )?(?:answer(?!: (?!yes or no|yes/no))|reply|respond|choose"
+    r"|yes or no)\b[^?]{0,80}$",
+    re.I,
 )
 _OPTIONS = re.compile(r"\(([^()/]+(?:/[^()/]+)+)\)\W*$")
 _LABEL = re.compile(r"\b(?:question|information|statement|fact|target|q): ", re.I)
