@@ -9,7 +9,7 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.graph import START, MessagesState, StateGraph
 from support.histories import histories
 
-from tomplugin import BeliefNode, BeliefState, Tracker, gated, say
+from tomplugin import BeliefNode, BeliefState, TomError, Tracker, gated, say
 from tomplugin.cli.main import main
 from tomplugin.inspector import page
 
@@ -85,3 +85,18 @@ def test_bad_arguments_get_one_line(database, tmp_path, capsys):
         assert inspect(*arguments) == 1
         assert cause in capsys.readouterr().err
     assert story.read_text() == "Ana entered the hall."
+
+
+@pytest.mark.parametrize("state", [BeliefState, MessagesState])
+def test_a_thread_that_is_stuck_on_a_bad_message_can_be_inspected(state, tmp_path, capsys):
+    builder = StateGraph(state).add_node("beliefs", BeliefNode(["Ana", "Ben"]))
+    thread = {"configurable": {"thread_id": "1"}}
+    with SqliteSaver.from_conn_string(str(tmp_path / "stuck.db")) as saver:
+        graph = builder.add_edge(START, "beliefs").compile(saver)
+        graph.invoke({"messages": [say("Ana", "Hello.")]}, thread)
+        with pytest.raises(TomError):
+            graph.invoke({"messages": [say("Ana", "Psst.", to="Zed", id="bad")]}, thread)
+    assert inspect(tmp_path / "stuck.db", "--output", tmp_path / "page.html") == 0
+    assert "'bad'" in capsys.readouterr().err
+    lines = data_in((tmp_path / "page.html").read_text(encoding="utf-8"))["lines"]
+    assert [text for text, _ in lines] == ["Ana: Hello."]

@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -11,6 +11,7 @@ from tomplugin.cli.terminal import plain
 from tomplugin.errors import InputError, StorageError
 from tomplugin.inspector import page
 from tomplugin.inspector.threads import is_database, read_thread
+from tomplugin.tracker import Tracker
 
 
 def command(
@@ -36,7 +37,7 @@ def command(
     if is_database(file):
         if rules or model:
             raise InputError("A thread has been read already: --rules and --model do not apply.")
-        html = page(read_thread(file, thread), viewer)
+        html = page(_readable(read_thread(file, thread)), viewer)
     elif thread is not None:
         raise InputError(f"--thread needs a checkpoint database, and {file} is not one.")
     else:
@@ -49,3 +50,15 @@ def command(
     except OSError as error:
         raise StorageError(f"Cannot write {output}: {error.strerror}.") from error
     print(f"Wrote {plain(output)}", file=sys.stderr)
+
+
+def _readable(state: dict[str, Any]) -> dict[str, Any]:
+    """Return a thread's state, or what was recorded of it before a message that cannot be read."""
+    try:
+        Tracker.from_state(state)
+    except InputError as error:
+        if not state.get("belief_log"):
+            raise
+        print(f"tomplugin: warning: the page stops short. {plain(str(error))}", file=sys.stderr)
+        return {**state, "messages": [one for one in state["messages"] if one.type == "system"]}
+    return state
