@@ -25,3 +25,8 @@ def test_each_line_reaches_those_who_were_there(title):
     assert [(turn.text, names) for turn, names in zip(turns, missed, strict=True)] == [
         (turn.text, names) for turn, names in zip(turns, expected, strict=True)
     ]
+
+
+def test_a_short_conversation_in_another_language_gets_a_warning():
+    reading = Tracker().read("Ana: Hola a todos.\nBen: Me tengo que ir.\nAna: El código es 4412.")
+    assert "English" in reading.warnings[0]

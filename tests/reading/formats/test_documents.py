@@ -252,3 +252,16 @@ def test_any_text_gives_parts_or_a_one_line_error(text):
         assert "\n" not in str(error)
     else:
         assert all(speaker.strip() and "\n" not in speaker for speaker in speakers)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('who_spoke,what\nAna,"The code is 4412."', 'no "speaker" and "text" columns'),
+        ("Ana,Hello there.\nBen,Hello.", 'no "speaker" and "text" columns'),
+        ("<html><body><p>Ana and Ben met.</p></body></html>", "web page"),
+    ],
+)
+def test_what_is_neither_a_story_nor_a_known_table_is_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        parse(text)

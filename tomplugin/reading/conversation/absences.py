@@ -122,13 +122,13 @@ class _Talk:
         if not going:
             noted = spoken_of + bool(self.cues[gap.stop]["arriving"]) >= 2
             return len(gap) >= 2 and (noted or self._opens_afresh(gap.stop))
+        may_go = len(gap) >= 2 and not self.stated and self.cues[last].may_go
         if not speaks_again:
-            for_good = len(gap) >= 2 and self.cues[last].may_go
-            return spoken_of + (2 if for_good else len(gap) >= (1 if going >= 2 else 3))
+            return spoken_of + (2 if may_go else len(gap) >= (1 if going >= 2 else 3))
         if going < SURE and returning < 2 and self.silences.takes_up(last, gap.stop):
             return spoken_of + (len(gap) >= len(self.spoke) + 2) - 1
         silent = len(gap) >= (2 if returning or going >= 2 else len(self.spoke) + 2)
-        if going == 1 and len(gap) >= 2 and self.cues[last].may_go:
+        if going == 1 and may_go:
             return 2
         return spoken_of + silent + (len(gap) >= 2 and self.silences.reports_back(last, gap.stop))
 

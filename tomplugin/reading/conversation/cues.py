@@ -19,6 +19,9 @@ _DOUBTFUL, _POSSIBLE, _LIKELY, _CONFIDENT = 0.15, 0.35, 0.7, 0.9
 _REMARK, _CLAUSES = 24, 3
 """The most words that the model judges whole, and the last clauses that it sees of any more."""
 
+_BRIEF = 14
+"""The most words in a remark on which the model's word alone may be taken."""
+
 _EDGE = 500
 """Characters read at each end of a message, which is where people say hello and goodbye."""
 
@@ -135,7 +138,7 @@ class Cues:
     @property
     def may_go(self) -> bool:
         """Whether the model finds it likelier than not that the speaker is going."""
-        plain = self.going and self._is_remark
+        plain = self.going and self._is_remark and self.substance <= _BRIEF
         plain = plain and not (self["unreal"] or self["placing"] or self.coming)
         return bool(plain) and self._leaning.going >= 0.5
 
@@ -303,6 +306,8 @@ def _matches(clauses: list[str]) -> Iterator[tuple[str, _Cue, int]]:
             if (match := cue.pattern.search(clause)) is None:
                 continue
             weight = cue.weight
+            if cue[:2] == ("leaving", 1) and " " in before and match.group().endswith("ing"):
+                continue
             if cue.kind in ("leaving", "parting", "arriving", "dismissal"):
                 conditional = cue.kind == "leaving" and (
                     unreal.match(before) or elsewhen.fullmatch(before)

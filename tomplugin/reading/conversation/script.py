@@ -20,6 +20,11 @@ _Step = Turn | Narration | Movement
 
 _IN_PERSON = re.compile(r"whisper|aside|quiet|mutter|murmur", re.I)
 _ENGLISH = {"the", "i", "you", "is", "to", "and", "it", "that", "of", "we", "for", "s", "my"}
+_FOREIGN = {
+    *("el", "la", "los", "que", "es", "por", "una", "hola", "está", "tengo", "não", "uma", "che"),
+    *("le", "les", "est", "je", "et", "pas", "une", "vous", "dans", "il", "sono", "non", "het"),
+    *("der", "das", "ist", "ich", "und", "nicht", "ein", "eine", "wir", "muss", "een", "niet"),
+}
 
 
 def read_conversation(parts: Sequence[Part], context: View) -> Reading:
@@ -44,7 +49,9 @@ def _is_foreign(texts: list[str]) -> bool:
     if sum(letter > "\u036f" and letter.isalpha() for letter in sample) > len(sample) / 2:
         return True
     words = re.findall(r"[^\W\d]+", sample)
-    return len(words) >= 30 and sum(word in _ENGLISH for word in words) < len(words) / 25
+    if len(words) < 30:
+        return len(_FOREIGN.intersection(words)) > 1 + len(_ENGLISH.intersection(words))
+    return sum(word in _ENGLISH for word in words) < len(words) / 25
 
 
 def _steps(parts: Sequence[Part], cast: Mapping[str, str]) -> Iterator[_Step]:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from tomplugin import limits
+from tomplugin.errors import InputError
 from tomplugin.reading.formats import messages, tables
 from tomplugin.reading.formats.audiences import settled
 from tomplugin.reading.formats.layout import plain_lines, unwrapped
@@ -27,6 +28,8 @@ def parse(text: str) -> list[Part]:
     limits.enforce("characters in a document", len(text), limits.DOCUMENT_CHARACTERS)
     text = _ODD_SPACE.sub(" ", _INVISIBLE.sub("", unicodedata.normalize("NFC", text)))
     text = unwrapped(re.sub(r"\r\n?", "\n", _COLOUR.sub("", text)))
+    if re.match(r"\s*<(?:!doctype html|html\b[^>]*>\s*<)", text[:1000], re.I):
+        raise InputError("The text is a web page: save it as plain text first.")
     if messages.is_json(text):
         parts = messages.message_parts(text)
     elif (header := tables.find_header(text)) is not None:

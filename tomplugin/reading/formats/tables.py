@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from typing import NamedTuple
 
 from tomplugin.errors import InputError
@@ -10,6 +11,7 @@ from tomplugin.reading.formats.records import SPEAKER_FIELDS, TEXT_FIELDS, field
 
 _DELIMITERS = ",;\t|"
 _LINES_ABOVE = 12
+_ROW = re.compile(r'"?[^\W\d][\w.-]*(?: [\w.-]+)?"?[,;]["\w]')
 
 
 class Header(NamedTuple):
@@ -38,6 +40,11 @@ def find_header(text: str) -> Header | None:
                 )
         if ": " in line and number > 2:
             break
+    rows = list(filter(None, text[:20_000].split("\n")[:_LINES_ABOVE]))
+    if len(rows) > 1 and all(map(_ROW.match, rows)):
+        raise InputError(
+            f'The table has no "speaker" and "text" columns: its first line is {rows[0][:80]!r}.'
+        )
     return None
 
 
