@@ -280,11 +280,12 @@ def test_an_agents_own_words_do_not_change_what_it_is_said_to_believe():
 
 @pytest.mark.parametrize("first", [[], [say("Ana", "Hi.")]])
 @pytest.mark.parametrize("hidden", [leave("Ben"), enter("Zed")])
-def test_an_agent_that_has_left_is_not_told_who_came_or_went_since(first, hidden):
+@pytest.mark.parametrize("lapse", ["Cleo left.", "Cleo fell asleep."])
+def test_an_agent_that_is_out_of_it_is_not_told_who_came_or_went_since(first, hidden, lapse):
     plain, changed = FakeModel("Reply."), FakeModel("Reply.")
-    Chat(gated(plain, "Cleo"), participants=PEOPLE).send(*first, narrate("Cleo left."))
+    Chat(gated(plain, "Cleo"), participants=PEOPLE).send(*first, narrate(lapse))
     chat = Chat(gated(changed, "Cleo"), participants=PEOPLE)
-    state = chat.send(*first, narrate("Cleo left."), hidden)
+    state = chat.send(*first, narrate(lapse), hidden)
     assert changed.texts == plain.texts != []
     reply = Tracker.from_state(state).view().events()[-1]
     assert {"Ana", "Cleo"} <= reply.audience.open <= set(PEOPLE)

@@ -71,12 +71,21 @@ def everyone_present(world: World, agent: str) -> Address:
     """Return the address of all whom an agent takes to be with it."""
     audience = world.audience_of(Say(speaker=agent))
     there = (audience.apparent | audience.addressed) - {agent}
-    if not world.scene.is_away(agent) or world.scene.last_place[agent] != HERE:
+    known = _last_seen_with(world, agent)
+    if known is None:
         return Address(tuple(sorted(there)))
-    # It can still be heard where the conversation is, but has not seen who came or went since.
-    departures = world.view(agent).lens.backward(world.log.lapses.get(fold(agent), ()))
-    left_behind = next((event.audience.apparent for event in departures), NOBODY) - {agent}
-    return Address(tuple(sorted(left_behind)), without=tuple(sorted(there - left_behind)))
+    return Address(tuple(sorted(known - {agent})), without=tuple(sorted(there - known)))
+
+
+def _last_seen_with(world: World, agent: str) -> frozenset[str] | None:
+    """Return the company of an agent that can be heard, but cannot see who comes and goes."""
+    scene, view = world.scene, world.view(agent)
+    if scene.is_away(agent) and scene.last_place[agent] == HERE:
+        departures = view.lens.backward(world.log.lapses.get(fold(agent), ()))
+        return next((event.audience.apparent for event in departures), NOBODY)
+    if agent in scene.inattentive and (place := scene.place_of_person(agent)):
+        return frozenset(one for one in view.people() if same(view.get(one, LOCATION), place))
+    return None
 
 
 def last_hearers(world: World) -> list[str]:
