@@ -122,7 +122,11 @@ class _Talk:
         if not going:
             noted = spoken_of + bool(self.cues[gap.stop]["arriving"]) >= 2
             return len(gap) >= 2 and (noted or self._opens_afresh(gap.stop))
-        may_go = len(gap) >= 2 and not self.stated and self.cues[last].may_go
+        said = self.cues[last]
+        guessed = going == said.going > said["leaving"] + said["parting"]
+        if self.stated and guessed and not returning:
+            return spoken_of
+        may_go = len(gap) >= 2 and not self.stated and said.may_go
         if not speaks_again:
             return spoken_of + (2 if may_go else len(gap) >= (1 if going >= 2 else 3))
         if going < SURE and returning < 2 and self.silences.takes_up(last, gap.stop):
@@ -180,7 +184,9 @@ class _Talk:
         if self._follows_leaver(index):
             with_them = said["too"] if self.cues[index - 1].going >= SURE else 0
             return said.going + with_them + (2 if said["goodbye"] >= SURE else 0)
-        if len(said.addressees("goodbye")) == 1 and not said.going and len(self.spoke) > 2:
+        named = {name for sentence in said.sentences for name in sentence.named}
+        to_one = len(said.addressees("goodbye") or named) == 1 and said["goodbye"] < SURE
+        if to_one and not said.going and len(self.spoke) > 2:
             return 0
         return said.going + said["goodbye"]
 

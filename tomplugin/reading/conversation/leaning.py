@@ -25,7 +25,8 @@ _DISCOUNT = 8
 _FRAMES = {
     name: re.compile(pattern)
     for name, pattern in {
-        "MUST": r"\blet me\b|(?:^|\b(?:would|had|i) )better \w|\babout to\b|\btime (?:to|for)\b|\bjust going to\b"
+        "MUST": r"\blet me\b|(?:^|\b(?:would|had|i) )better \w"
+        r"|\babout to\b|\btime (?:to|for)\b|\bjust going to\b"
         r"|\bi will (?:just|go|quickly)\b|(?:\bi |^)(?:\w+ )?(?:must|(?:have|need|got) to)\b",
         "WILL": r"\bi will\b|(?:\bi am |^)going to (?!the|a\b|my)",
         "DOING": r"(?:\bi am |^)(?:just )?(?:\w{2,}ing|off)\b",

@@ -75,7 +75,7 @@ class Silences:
         return found
 
     def _meant(self, index: int, named: dict[str, int], latest: dict[str, int]) -> str | None:
-        """Guess who "he" or "she" is: someone just named or meant, or the likeliest to have gone."""
+        """Guess who "he" or "she" is: whoever was last meant, or is likeliest to have gone."""
         if named:
             return next(iter(named)) if len(named) == 1 else None
         if self._subject:
