@@ -204,3 +204,18 @@ def test_recording_something_that_is_no_action_is_refused_whole():
     with pytest.raises(TomError, match="typed action"):
         tracker.record([Enter(people=("Dan",)), {"action": "leave"}])
     assert tracker.view().people() == ["Ana", "Ben", "Cleo"]
+
+
+@pytest.mark.parametrize("story", ["Ana put it in the safe.", 'Ana said, "It is in the safe."'])
+@pytest.mark.parametrize("way", ["whisper", "channel", "briefing"])
+def test_a_story_takes_no_noun_from_a_private_message(story, way):
+    tracker, secret = chat(), "The ruby is in the box."
+    tracker.join("ops", "Ana", "Ben")
+    tracker.read("Ana put the key in the drawer.")
+    if way == "briefing":
+        tracker.brief("Ana", secret)
+    else:
+        tracker.say("Ben", secret, **({"to": "Ana"} if way == "whisper" else {"channel": "ops"}))
+    tracker.read(story)
+    assert "ruby" not in tracker.view("Cleo").mermaid()
+    assert tracker.view("Ben").get("ruby", "location") != "safe"

@@ -335,6 +335,8 @@ class Stage:
                 if belief.value not in (None, HERE):
                     self.things.places.add(fold(self.things.add(str(belief.value))))
         for percept in self.context.recent(_REMEMBERED):
+            if (percept.private or percept.channel) and not (percept.reported and percept.speaker):
+                continue  # A whisper is no part of the story: "it" must not take a noun from one.
             self._lines.append(percept.text or "")
             opening = (percept.text or "").partition(" ")[0]
             for name in (percept.speaker, opening):
