@@ -177,6 +177,28 @@ def test_the_doer_and_the_day_must_be_the_same(news, by_meaning, statement, expe
     assert news.ask(f"Does Kwame know that {statement}?").text == expected
 
 
+@pytest.mark.parametrize(
+    ("said", "question", "expected"),
+    [
+        ("My son has measles.", "What does Ben think Ana's son has?", "measles"),
+        (
+            "I'm allergic to nuts and have a cold.",
+            "What does Ben think Ana is allergic to?",
+            "nuts",
+        ),
+        (
+            "I booked a room at the Hotel Sol.",
+            "Which hotel does Ben think Ana booked?",
+            "Hotel Sol",
+        ),
+    ],
+)
+def test_a_thing_is_taken_out_of_its_sentence(said, question, expected):
+    chat = Tracker(participants=["Ana", "Ben"])
+    chat.say("Ana", said)
+    assert chat.ask(question).text == expected
+
+
 def test_hearing_a_question_is_not_knowing_its_answer(news, by_meaning):
     pair = "Question: What is Dara doing about the audit project? Answer: She resigned."
     assert news.ask(f"Does Kwame know this information? {pair}").text == "yes"

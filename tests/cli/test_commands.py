@@ -53,6 +53,7 @@ def test_ask_reads_standard_input_and_prints_json(run, monkeypatch):
     result = json.loads(out)
     assert (result["answer"], result["chain"]) == ("The Box", ["Ben"])
     assert result["evidence"]
+    assert result["source"] == "beliefs"
 
 
 def test_view_follows_a_chain(run):

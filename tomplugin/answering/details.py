@@ -97,8 +97,8 @@ def _value(asking: str, text: str, passage: Passage, standpoint: Standpoint) -> 
     if asking == "who" and not re.fullmatch(r"(?:is|was) [A-Z][\w .]*", text):
         named = _named(current(passage.text), text)
         return named or (_lacks_subject(text) and doer(passage, standpoint)) or passage.text
-    short = phrase_after(text, passage.text) if asking.startswith(("what", "which")) else None
-    return short or passage.text
+    is_of_a_thing = asking.startswith(("what", "which"))
+    return (is_of_a_thing and phrase_after(asking, text, passage.text)) or passage.text
 
 
 def _named(sentence: str, question: str) -> str | None:

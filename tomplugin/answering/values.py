@@ -57,10 +57,13 @@ _FORMER = re.compile(
     r"(?:s|es?|ed|ing)? [^,.;]{1,80}?(?= (?:with|for) )",
     re.I,
 )
+_PHRASE_END = (
+    r"(?=[.!]*$|[,;]| (?:but|because|so|to|in|into|on|at|for|from|with|and (?:\w+ed|I|ha\w+)"
+    r"|while|when|after|before|today|tomorrow|yesterday|last|next|this|now|instead)\b)"
+)
 _NOUN_PHRASE = (
     r"((?:(?:the|an?|some|my|our|his|her|their|room) |(?=[\d$€£A-Z]))[^\s,;]+(?:,\d+)*"
-    r"(?: [^\s,;]+){0,3}?)(?=[.!]*$|[,;]| (?:but|because|so|to|in|into|on|at|for|from|with|and"
-    r" \w+ed|while|when|after|before|today|tomorrow|yesterday|last|next|this|now|instead)\b)"
+    rf"(?: [^\s,;]+){{0,3}}?){_PHRASE_END}"
 )
 _COMPLEMENT = re.compile(rf"(?: (?:is|are|was|were|will be|to|up))* {_NOUN_PHRASE}")
 _PLACE = re.compile(
@@ -88,9 +91,16 @@ def is_time(phrase: str) -> bool:
     return bool(re.fullmatch(rf"{moment}(?: (?:at |on )?{moment})*", phrase, re.I))
 
 
-def phrase_after(question: str, sentence: str) -> str | None:
-    """Return the noun phrase that completes a question: "a pear" for "Ana eat"."""
-    found = _COMPLEMENT.match(_after(question, sentence))
+def phrase_after(asking: str, question: str, sentence: str) -> str | None:
+    """Return the noun phrase that completes a question: "a pear" for "what" and "Ana eat"."""
+    kind = set(terms(asking))
+    for name in re.findall(r"(?<= )[A-Z]\w+(?: [A-Z]\w+)+", sentence):
+        if kind and kind < set(terms(name)):
+            return str(name)  # "which hotel"
+    rest, dangling = _after(question, sentence), question.rpartition(" ")[2]
+    found = _COMPLEMENT.match(rest)
+    if dangling in ("has", "have", "had", "to", "of", "with", "for"):
+        found = found or re.match(rf" {dangling} ([\w-]+(?: [\w-]+)??){_PHRASE_END}", rest)
     return found[1].rstrip(".!") if found else None
 
 

@@ -31,6 +31,7 @@ def command(
             "chain": list(answer.chain),
             "evidence": list(answer.evidence),
             "reason": answer.reason,
+            "source": answer.source,
         }
         print(json.dumps(result))
         return
