@@ -219,3 +219,13 @@ def test_a_story_takes_no_noun_from_a_private_message(story, way):
     tracker.read(story)
     assert "ruby" not in tracker.view("Cleo").mermaid()
     assert tracker.view("Ben").get("ruby", "location") != "safe"
+
+
+def test_an_edit_can_mark_a_message_secret_and_cannot_unmark_it():
+    tracker = chat()
+    tracker.say("Ana", "I am resigning.", id="m1")
+    tracker.say("Ana", "I am resigning.", id="m1", secret=True)
+    tracker.edit("m1", "I am resigning in May.")
+    assert [(one.text, one.secret) for one in tracker.view("Ben").events()] == [
+        ("I am resigning in May.", True)
+    ]

@@ -167,7 +167,7 @@ class Tracker:
         audience = self.world.audience_of(action, strict=True)
         if self._is_taken(id := self._id(id)):
             self._check_edit(id, speaker, audience if to is not None else None, channel)
-            return self.edit(id, text, facts=None if facts is None else action.facts)
+            return self.edit(id, text, facts=None if facts is None else action.facts, secret=secret)
         if facts is None:
             claims, readings = live.claims(self.reader, self.world, speaker, text, audience)
             action = action.model_copy(update={"facts": claims, "readings": readings})
@@ -182,7 +182,7 @@ class Tracker:
         audience = Audience(frozenset(people))
         if self._is_taken(id := self._id(id)):
             self._check_edit(id, None, audience, None)
-            return self.edit(id, text)
+            return self.edit(id, text, secret=secret)
         facts, _ = live.claims(self.reader, self.world, None, text, audience)
         action = _action(Brief, to=people, text=text, facts=facts, secret=secret)
         return self.record([action], id=id)
@@ -195,10 +195,10 @@ class Tracker:
         """Take people out of a channel."""
         return self.record([_action(Membership, channel=channel, people=people, member=False)])
 
-    def edit(self, id: str, text: str, *, facts: Facts | None = None) -> str:
+    def edit(self, id: str, text: str, *, facts: Facts | None = None, secret: bool = False) -> str:
         """Replace the words of a message or story, for the audience that it had.
 
-        `facts` states what a message now claims, as in `say`.
+        `facts` states what a message now claims, as in `say`. `secret` marks it; a mark stays.
         """
         events = self.world.standing(self._id(id))
         first = events[0]
@@ -207,15 +207,16 @@ class Tracker:
             self.read(text, id=id)
             return id
         _check_text(text, "characters in a message", limits.MESSAGE_CHARACTERS)
+        marking = secret and not (first.speech and first.speech.secret)
         if facts is not None:
             stated = _action(Say, speaker="", facts=facts).facts
-            if (text, stated) != (first.text, first.facts):
-                self.world.reword(id, text, stated)
-        elif text != first.text:
+            if marking or (text, stated) != (first.text, first.facts):
+                self.world.reword(id, text, stated, secret=secret)
+        elif marking or text != first.text:
             claims = live.claims(
                 self.reader, self.world, first.speaker, text, first.audience, first
             )
-            self.world.reword(id, text, *claims)
+            self.world.reword(id, text, *claims, secret=secret)
         return id
 
     def retract(self, id: str) -> None:

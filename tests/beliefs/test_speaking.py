@@ -164,3 +164,16 @@ def test_an_empty_list_of_recipients_is_no_broadcast():
     tracker = room()
     tracker.say("Ana", "psst", to=[])
     assert heard(tracker, "psst") == ["Ana"]
+
+
+def test_with_a_backlog_where_an_absentee_went_does_not_show():
+    stayed_out, wandered = room(Rules(backlog=True)), room(Rules(backlog=True))
+    for tracker in (stayed_out, wandered):
+        tracker.leave("Ben")
+    wandered.enter("Ben", "garden")
+    for tracker in (stayed_out, wandered):
+        tracker.say("Ana", "news")
+    assert wandered.view("Cleo").events() == stayed_out.view("Cleo").events()
+    assert heard(wandered, "news") == ["Ana", "Cleo"]
+    wandered.enter("Ben", "here")
+    assert heard(wandered, "news") == ["Ana", "Ben", "Cleo"]

@@ -240,7 +240,8 @@ class Intake:
             if old.kind == "narrate":
                 tracker.read(_text(content), id=id)
             else:
-                tracker.edit(id, _text(content), facts=label.facts if label else None)
+                facts, secret = (label.facts, label.secret) if label else (None, False)
+                tracker.edit(id, _text(content), facts=facts, secret=secret)
             fields |= {"role": old.role, **_content(content)}
             if old.work:
                 fields["work"] = old.work.model_copy(update={"reply": None, "answered": None})

@@ -9,10 +9,10 @@ from tomplugin.beliefs.events import Event
 from tomplugin.beliefs.stamper import Stamper
 
 
-def read_backlog(stamper: Stamper, person: str) -> None:
+def read_backlog(stamper: Stamper, person: str, since: int) -> None:
     """Give someone who has come back the messages that were addressed to them meanwhile."""
     present = stamper.audience(stamper.scene.place_of_person(person), (person,)).open
-    for event in list(_missed(stamper, person)):
+    for event in list(_missed(stamper, person, since)):
         if person in event.audience.addressed:
             _repeat(stamper, event, person, present)
 
@@ -24,7 +24,7 @@ def catch_up(stamper: Stamper, action: CatchUp) -> None:
     audience = stamper.audience(place, (teller, *people), action.witnesses)
     stamper.emit(stamper.words(action), audience)
     for person in people:
-        for event in list(_missed(stamper, person)):
+        for event in list(_missed(stamper, person, stamper.scene.left_at.get(person, 0))):
             public = event.speech and not event.speech.private and not event.speech.channel
             if public and teller in event.audience.open:
                 _repeat(stamper, event, person, audience.open)
@@ -51,10 +51,10 @@ def read_again(old: list[Event], new: list[Event]) -> Iterator[Event]:
                 yield _repeated(event, person, then.open)
 
 
-def _missed(stamper: Stamper, person: str) -> Iterator[Event]:
-    """Yield the speech since someone last left that has not reached them in any way."""
+def _missed(stamper: Stamper, person: str, position: int) -> Iterator[Event]:
+    """Yield the speech since a position that has not reached someone in any way."""
     log = stamper.log
-    since = log.story[bisect_left(log.story, (stamper.scene.left_at.get(person, 0),)) :]
+    since = log.story[bisect_left(log.story, (position,)) :]
     speech = [event for event in since if event.speech and event.moment not in log.superseded]
     repeated = {event.unless for event in speech if person in event.audience.open}
     for event in speech:

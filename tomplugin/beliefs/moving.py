@@ -20,15 +20,23 @@ def enter(stamper: Stamper, action: Enter) -> None:
     elif names.fold(place) not in scene.kinds:
         place = names.checked(place, "place")
     text = stamper.words(action)
-    returning = [one for one in people if scene.is_away(one)] if stamper.rules.backlog else []
+    returning = _returning(stamper, people, place) if stamper.rules.backlog else {}
     movers = _depart(stamper, action, people, place, text)
 
     facts = [Fact(one, LOCATION, place, "place") for one in (*movers, *action.carrying)]
     audience = stamper.audience(None if action.secretly else place, people, action.witnesses)
     marks = tuple(Mark("hiding", person) for person in people) if action.secretly else ()
     _survey(stamper, text, place, audience, people, tuple(facts), marks)
-    for person in returning:
-        read_backlog(stamper, person)
+    for person, since in returning.items():
+        read_backlog(stamper, person, since)
+
+
+def _returning(stamper: Stamper, people: list[str], place: str) -> dict[str, int]:
+    """Return those who come back to this place, or from being away, and when they left."""
+    scene = stamper.scene
+    absent = scene.absent[names.fold(place)]
+    back = (one for one in people if one in absent or scene.is_away(one))
+    return {one: absent.get(one, scene.left_at.get(one, 0)) for one in back}
 
 
 def _depart(stamper: Stamper, action: Enter, people: list[str], place: str, text: str) -> list[str]:

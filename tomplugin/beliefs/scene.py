@@ -21,6 +21,8 @@ class Scene:
         self.last_place: dict[str, str] = {}
         self.left_at: dict[str, int] = {}
         """The position at which each person last left a place."""
+        self.absent: defaultdict[str, dict[str, int]] = defaultdict(dict)
+        """For each place, those who left it and have not come back, and when they left."""
         self.hiding: set[str] = set()
         self.inattentive: dict[str, bool] = {}
         """Those who perceive nothing around them, and whether the others can tell."""
@@ -160,7 +162,7 @@ class Scene:
                 self.slipped.pop(place, None)
             self._audiences.pop(place, None)
             self.last_place[person] = old.value
-            self.left_at[person] = position
+            self.left_at[person] = self.absent[place][person] = position
         elif fact.value is None:
             self.last_place.setdefault(person, HERE)
         self.hiding.discard(person)
@@ -168,6 +170,7 @@ class Scene:
         if fact.value is not None:
             place = fold(fact.value)
             self.whereabouts[person] = fact
+            self.absent[place].pop(person, None)
             self.kinds[place] = "place"
             self._occupants.setdefault(place, set()).add(person)
             if place in self.slipped:
@@ -215,6 +218,7 @@ class Scene:
                     self.slipped[fold(value)].add(name)
             elif kind == "left" and value:
                 self.last_place[name] = value
+                self.absent[fold(value)].setdefault(name, 0)
             elif value:
                 self.inattentive[name] = value == "noticed"
             else:

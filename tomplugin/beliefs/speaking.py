@@ -49,10 +49,10 @@ def audience_of(stamper: Stamper, action: Say) -> Audience:
         elif place is None and scene.last_place[speaker] == HERE:
             place = HERE
         audience = stamper.audience(place, (speaker,))
-        if stamper.rules.backlog:
-            away = (one for one in scene.last_place if one != speaker and scene.is_away(one))
-            members = frozenset(one for one in away if names.same(scene.last_place[one], place))
-            audience = audience._replace(addressed=members - audience.missed)
+        if stamper.rules.backlog and place:
+            # Wherever they have gone since: those who stayed cannot know that.
+            absent = frozenset(scene.absent[names.fold(place)])
+            audience = audience._replace(addressed=absent - audience.apparent)
     if action.witnesses:
         audience = stamper.corrected(audience, (speaker,), action.witnesses)
     if action.bcc:

@@ -6,7 +6,7 @@ from typing import Any
 from tomplugin.beliefs import backlog, handling, moving, names, speaking
 from tomplugin.beliefs.actions import Action, Say
 from tomplugin.beliefs.audiences import NOBODY, Audience
-from tomplugin.beliefs.events import Event
+from tomplugin.beliefs.events import Event, Speech
 from tomplugin.beliefs.facts import Fact
 from tomplugin.beliefs.lens import Lens
 from tomplugin.beliefs.log import Log
@@ -132,19 +132,21 @@ class World:
         text: str,
         facts: tuple[Fact, ...],
         readings: tuple[tuple[str, tuple[Fact, ...]], ...] = (),
+        secret: bool = False,
     ) -> None:
         """Replace the words and claims of a message, for the audience that it had."""
         old = self.standing(source)
         self.retract(source)
         first = len(self.log)
         for event in old:
+            speech = event.speech or Speech(None)
             self.append(
                 event._replace(
                     moment=len(self.log),
                     text=text,
                     facts=facts,
                     marks=(),
-                    speech=event.speech and event.speech._replace(readings=readings),
+                    speech=speech._replace(readings=readings, secret=secret or speech.secret),
                     unless=None if event.unless is None else first,
                 )
             )
