@@ -85,7 +85,7 @@ class _Parser:
     def question(self) -> Ask | None:
         core = re.sub(r"^(wh\w+)'s\b", r"\1 is", self.framed.core, flags=re.I)
         core = re.sub(rf"^(where) {w.ADVERB}", r"\1", core, flags=re.I)
-        if p.SECOND_QUESTION.search(core):
+        if p.SECOND_QUESTION.search(core) and not p.ON_A_TOPIC.match(core):
             raise QuestionError("That is more than one question. Ask one at a time.")
         if (who := p.WHO.fullmatch(core)) and (ask := self._who(who["clause"])):
             return ask

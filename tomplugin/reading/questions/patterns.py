@@ -65,6 +65,8 @@ ALTERNATIVES = _pattern(
 )
 NEGATED = _pattern(r"\bnot\b|n't")
 SECOND_QUESTION = _pattern(rf"\? (?:and )?(?:{_ASKING}|{w.AUXILIARY})")
+ON_A_TOPIC = _pattern(rf"what [^?]{{1,80}}? {w.THINK} {w.ABOUT}")
+"""A second question after one of these only says more of the topic."""
 EVERYONE = _pattern(r"every(?:one|body)|(?P<any>(?:any|some)(?:one|body))")
 WHO_SAID = _pattern(r"(?:said|says|claimed|claims|mentioned|brought up)(?: that)? (?P<rest>.+)")
 LOOKS_IN = _pattern(
