@@ -18,6 +18,8 @@ from tomplugin.errors import StorageError, TomError
 from tomplugin.narration import describe
 
 _NAME = "tomplugin-log"
+SIGNATURE = f'"format": "{_NAME}"'
+"""How a header starts. With anything before it, the file is a damaged log and not a story."""
 
 
 def save(world: World, path: str | os.PathLike[str]) -> None:
@@ -112,15 +114,16 @@ def _json(number: int, line: str, name: str) -> Any:
         raise StorageError(f"{name} is damaged at line {number}: it is not JSON.") from None
 
 
-def _open(header: dict[str, Any], name: str) -> tuple[World, object]:
+def _open(header: dict[str, Any], name: str) -> tuple[World, int]:
     _refuse_newer(header, name)
     try:
         rules = Rules.model_validate(header.get("rules"))
     except ValidationError:
         rules = None
-    if rules is None or header.get("version") != records.FORMAT:
-        raise StorageError(f"{name} is damaged: its header has no valid version and rules.")
-    return World(rules, describe), header.get("events")
+    count = header.get("events")
+    if rules is None or header.get("version") != records.FORMAT or not isinstance(count, int):
+        raise StorageError(f"{name} is damaged: its header lacks a valid version, rules or count.")
+    return World(rules, describe), count
 
 
 def _check_people(world: World, event: Event) -> None:

@@ -27,7 +27,7 @@ def open_tracker(file: str, rules: str | None = None, model: str | None = None) 
     """Return the beliefs in a file. The reader's warnings go to standard error."""
     tracker = Tracker(rules or "default", model=model)
     text = read_text(file)
-    if storage.is_saved_log(text):
+    if storage.is_saved_log(text) or storage.SIGNATURE in text[:200]:
         tracker.world = storage.parse(text, file)
         if rules and resolve(rules) != tracker.world.rules:
             raise InputError(f"{file} was saved under other rules than {rules!r}, and keeps them.")
