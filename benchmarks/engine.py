@@ -6,6 +6,7 @@ import time
 import tracemalloc
 from collections.abc import Callable
 from functools import partial
+from statistics import median
 
 from tests.support.eager import Eager
 from tomplugin import Tracker
@@ -78,7 +79,8 @@ def main() -> None:
     print(
         f"recording, 20 people: {ours:.1f} us an action; eager {eager:.0f} us; {eager / ours:.0f}x"
     )
-    slower = seconds(partial(recorded, large), 3) / seconds(partial(recorded, small))
+    pairs = [[seconds(partial(recorded, one), 1) for one in (large, small)] for _ in range(5)]
+    slower = median(longer / shorter for longer, shorter in pairs)
     larger = memory(large) / memory(small)
     print(f"ten times the actions: {slower:.1f}x the time, {larger:.1f}x the memory")
     tracker = recorded(small)
