@@ -106,7 +106,7 @@ def _followed(stage: Stage, nouns: list[Noun]) -> str | None:
 
 def _is_portable(noun: Noun) -> bool:
     plain = noun.head not in KNOWN_NOUNS or (noun.head in HOLDERS and noun.of is not None)
-    return plain and noun.determiner == "the" and not noun.proper
+    return plain and noun.determiner == "the" and not (noun.proper or noun.owner)
 
 
 def withhold_recaps(beats: list[Beat], lines: list[str]) -> None:

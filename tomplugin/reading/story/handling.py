@@ -42,6 +42,8 @@ def read_handling(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     ):
         return True
     facts = contents or stated(clause, stage.things) or found_inside(stage, clause)
+    if facts and stage.things.glossary.is_figure(facts[0]):
+        facts = []
     if not facts:
         return _decorate(stage, clause, actors)
     if facts[0].subject in stage.people and facts[0].kind == "place" and facts[0].value:

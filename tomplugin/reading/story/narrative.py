@@ -6,7 +6,7 @@ from tomplugin.beliefs.actions import Attend, Enter, Happen, Leave, Witnesses
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.views import View
 from tomplugin.reading.reader import Reading
-from tomplugin.reading.story import gist, perception, witnesses
+from tomplugin.reading.story import gist, ornate, perception, witnesses
 from tomplugin.reading.story.actors import actors_of, introduce
 from tomplugin.reading.story.asides import read_plain, read_thought
 from tomplugin.reading.story.beats import actions
@@ -21,6 +21,7 @@ from tomplugin.reading.story.cues import (
 )
 from tomplugin.reading.story.doubts import doubts
 from tomplugin.reading.story.frames import Clause
+from tomplugin.reading.story.glossary import Glossary
 from tomplugin.reading.story.handling import read_handling
 from tomplugin.reading.story.lexicon import MODIFIERS, NOUNS, TAGS
 from tomplugin.reading.story.movement import is_gone, read_mentioned_movement, read_movement
@@ -43,9 +44,10 @@ def read_story(text: str, context: View) -> Reading:
     names = {word for word in names if TAGS.get(word, "modal") == "modal"}
     names.update(fold(name) for name in context.people())
     parsed = [clauses(line, names) for line in lines]
-    stage = _Narrative(Stage(context, Hindsight()), lines).read(parsed)
+    glossary = Glossary(lines)
+    stage = _Narrative(ornate.staged(context, Hindsight(), glossary, lines), lines).read(parsed)
     if (hindsight := stage.conclude()).needed:
-        stage = _Narrative(Stage(context, hindsight), lines).read(parsed)
+        stage = _Narrative(ornate.staged(context, hindsight, glossary, lines), lines).read(parsed)
     understood = {beat.sentence for beat in stage.beats if beat.kind is not Happen and beat.clause}
     understood |= stage.explained
     unread = [line for index, line in enumerate(lines) if index not in understood]
@@ -66,8 +68,12 @@ class _Narrative:
 
     def read(self, parsed: list[list[Clause]]) -> Stage:
         stage = self.stage
+        is_ornate = stage.things.glossary.ornate
+        props = ornate.props(parsed if is_ornate else [])
         for index, sentence in enumerate(parsed):
             stage.begin(index, self.lines[index])
+            if is_ornate:
+                ornate.read_presence(stage, sentence)
             first = len(stage.beats)
             self.remarks = []
             self.simultaneous = any(map(refers_back, sentence))
@@ -76,6 +82,9 @@ class _Narrative:
             gist.read_stowing(stage, sentence, stage.beats[first:])
             if not self.simultaneous:
                 gist.read_talk(stage, sentence, stage.beats[first:])
+            if is_ornate and not self.simultaneous:
+                ornate.read_stowing(stage, sentence, stage.beats[first:], props)
+                ornate.read_exchange(stage, sentence, stage.beats[first:])
             for watcher in sorted(stage.watchers):
                 for beat in stage.beats[first:]:
                     if beat.is_deed and not beat.reaches(watcher) and beat.place == stage.scene:

@@ -21,6 +21,8 @@ def is_somewhere(stage: Stage, noun: Noun) -> bool:
     noun = core(noun)
     if stage.things.is_place(noun) or noun.head in NOUNS["nook"]:
         return True
+    if stage.things.glossary.ornate:  # there people also slip into roles, moods and crowds
+        return noun.of is not None and stage.things.is_place(noun.of)
     if noun.head in _FURNITURE or noun.head in PERSON_NOUNS or noun.head in NOUNS["errand"]:
         return False
     name = stage.things.name(noun)

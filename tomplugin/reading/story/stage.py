@@ -83,6 +83,8 @@ class Stage:
         """Those whose stay ends with the sentence, as in "when Ben last came"."""
         self.meeting: tuple[int, list[str], bool] = -2, [], False
         """The last sentence in which people met, those people, and whether they drew aside."""
+        self.exchange: tuple[int, list[str]] = -2, []
+        """The last sentence in which people talked in private, and those people."""
         self._destinations: set[str] = set()
         self._latecomers: set[str] = set()
         self._busy: set[str | None] = set()
@@ -190,6 +192,8 @@ class Stage:
     def place_named(self, noun: Noun) -> str:
         """The place that a phrase names. "The room" is where the scene is."""
         noun = core(noun)
+        if noun.of and not self.things.is_place(noun) and self.things.is_place(noun.of):
+            noun = core(noun.of)
         name = self.things.name(noun)
         if name is None or (name.lower() in NOUNS["vicinity"] and self._is_vague(name)):
             return self.scene if self.where or not self.described else self.entrance()

@@ -5,6 +5,7 @@ from itertools import islice
 from tomplugin.beliefs.names import fold
 from tomplugin.limits import NAME_CHARACTERS
 from tomplugin.reading.story.cast import People, words_of
+from tomplugin.reading.story.glossary import Glossary
 from tomplugin.reading.story.lexicon import (
     GRAMMAR,
     HOLDERS,
@@ -36,6 +37,7 @@ class Things:
 
     def __init__(self, people: People) -> None:
         self.people = people
+        self.glossary = Glossary([])
         self.focus: str | None = None
         """What "it" is taken to mean."""
         self.container: str | None = None
@@ -108,6 +110,8 @@ class Things:
         """A phrase's own words as a name."""
         if noun.pronoun or (is_abstract(noun.head) and "_" not in noun.word):
             return None
+        if self.glossary.ornate and (usual := self._usual(noun)):
+            return usual
         words = noun.name.split()
         while len(words) > 1 and (words[0].rstrip(",") in _ORNAMENTS or is_adverb(words[0])):
             del words[0]
@@ -138,6 +142,12 @@ class Things:
         head = noun.word if noun.word[0].isalpha() else noun.name.split()[0].lower()
         head = singular(head.rpartition("_")[2])
         return head in NOUNS["place"] and head not in NOUNS["surface"]
+
+    def _usual(self, noun: Noun) -> str | None:
+        """The glossary's name for a room or container, unless it is someone's or holds a thing."""
+        holds = noun.of and not self.is_place(noun.of) and noun.head in NOUNS["container"]
+        personal = noun.owner and noun.owner.proper
+        return None if holds or personal else self.glossary.usual(noun.name)
 
     def _is_followed(self, thing: str | None) -> bool:
         return thing in self.locations or thing in self.attributes

@@ -1,0 +1,151 @@
+"""The names that ornate prose varies: "the lounge" and "the dim staff lounge" are one room.
+
+Plain prose calls a thing by one name, so there two names are taken to be two things.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from tomplugin.beliefs.facts import Fact
+from tomplugin.reading.story.lexicon import (
+    HOLDERS,
+    MODIFIERS,
+    NOUNS,
+    TAGS,
+    inflection,
+    is_adjective,
+    is_adverb,
+    singular,
+)
+
+Name = tuple[str, ...]
+
+_ORNATE = 19
+"""The mean number of words in a sentence from which prose counts as ornate."""
+_FEWEST = 3
+_OPENING = 4
+_MODIFIERS = 3
+_TOKEN = re.compile(r"[\w'’-]+|[^\w\s]")
+_ROOMS = NOUNS["place"] - NOUNS["surface"] - {"work", "outside", "class", "home", "entrance"}
+_HEADS = _ROOMS | NOUNS["container"]
+_RELATIVE = ("back", "front", "rear")
+_CONTRASTS = MODIFIERS["color"] | {"other", "second", "third", "spare", "master", "guest", "upper",
+                                   "lower", "upstairs", "downstairs", "left", "right"}  # fmt: skip
+_CLASSIFYING = _CONTRASTS | MODIFIERS["material"] | {"main", "back", "front", "common", "grand"}
+
+
+class Glossary:
+    """The rooms and containers of a text, with how often it uses each form of their names."""
+
+    def __init__(self, lines: list[str]) -> None:
+        words = sum(line.count(" ") + 1 for line in lines)
+        self.ornate = len(lines) >= _FEWEST and words >= _ORNATE * len(lines)
+        self._forms: dict[str, Counter[Name]] = {}
+        self._uses: Counter[str] = Counter()
+        self._wholes: dict[Name, str] = {}
+        self._opening: list[Name] = []
+        for index, line in enumerate(lines if self.ornate else ()):
+            tokens = tokens_of(line)
+            self._uses.update(map(singular, tokens))
+            for start, end in spans(tokens):
+                form = _form(tokens[start:end])
+                self._forms.setdefault(form[-1], Counter())[form] += 1
+                if index < _OPENING and form[-1] in _ROOMS:
+                    self._opening.append(form)
+                if form[0] in _RELATIVE and tokens[end : end + 2] == ["of", "the"]:
+                    for first, last in list(spans(tokens[end + 2 : end + 7]))[:1]:
+                        whole = " ".join(tokens[end + 2 + first : end + 2 + last])
+                        self._wholes.setdefault(form, whole)
+
+    def usual(self, phrase: str) -> str | None:
+        """The name that stands for a room or container, however this phrase adorns or trims it."""
+        tokens = tokens_of(phrase)
+        found = [start for start, end in spans(tokens) if end == len(tokens)]
+        if not (self.ornate and found):
+            return None
+        form = _form(tokens[found[0] :])
+        if len(form) == 1 and form[0] in NOUNS["vicinity"]:
+            return form[0]
+        form = self._fullest(form)
+        name = " ".join(form)
+        return f"{name} of the {self._wholes[form]}" if form in self._wholes else name
+
+    def is_figure(self, fact: Fact) -> bool:
+        """Whether a thing's location is a figure of speech, as in "settled into a neat order"."""
+        if not (self.ornate and fact.kind == "container" and fact.value):
+            return False
+        words = [singular(word) for word in tokens_of(fact.value)]
+        return HOLDERS.isdisjoint(words) and self._uses[words[-1]] < 2
+
+    def setting(self) -> str | None:
+        """The room of the opening lines that the story returns to most."""
+        uses: Counter[str | None] = Counter()
+        for head in _ROOMS.intersection(self._forms):
+            for form, count in self._forms[head].items():
+                uses[self.usual(" ".join(form))] += count
+        rooms = [self.usual(" ".join(form)) for form in self._opening]
+        named = [room for room in rooms if room not in NOUNS["vicinity"] and uses[room] > 1]
+        return max(named, key=uses.__getitem__, default=None)
+
+    def _fullest(self, form: Name) -> Name:
+        own, room = set(form), form[-1] in _ROOMS
+        kin = Counter(
+            {
+                other: count
+                for head, forms in self._forms.items()
+                for other, count in forms.items()
+                if (head == form[-1] or other[-2:-1] == form[-1:])
+                and (head in _ROOMS) == room
+                and (own <= set(other) or (room and len(other) > 1 and set(other) < own))
+                and _CONTRASTS.isdisjoint(own ^ set(other))
+            }
+        )
+        fuller = [other for other in kin if len(other) > 1]
+        if not fuller:
+            return form
+        best = max(
+            fuller,
+            key=lambda one: (kin[one], len(one)) if room else (_is_made(one), kin[one], len(one)),
+        )
+        rivals = [one for one in fuller if not (set(one) <= set(best) or set(best) <= set(one))]
+        tied = any(kin[one] >= kin[best] and _is_made(one) >= _is_made(best) for one in rivals)
+        return form if tied else best
+
+
+def tokens_of(text: str) -> list[str]:
+    """A text's words in lower case, and its punctuation."""
+    return _TOKEN.findall(text.lower())
+
+
+def spans(tokens: list[str]) -> Iterator[tuple[int, int]]:
+    """Where each room or container is named, without the words that only adorn it."""
+    for at, word in enumerate(tokens):
+        if singular(word) not in _HEADS:
+            continue
+        if at + 1 < len(tokens) and singular(tokens[at + 1]) in _HEADS:
+            continue
+        start = at
+        while start and at - start < _MODIFIERS and _classifies(tokens[start - 1], start == at, word):
+            start -= 1
+        yield start, at + 1
+
+
+def _classifies(word: str, adjacent: bool, head: str) -> bool:
+    if word in _CLASSIFYING:
+        return True
+    if adjacent and word.endswith("ing") and head in ("room", "area", "lounge", "hall", "cabinet"):
+        return word not in MODIFIERS["describing"] or word == "waiting"
+    verb = inflection(word)
+    inflected = verb is not None and verb.form in ("past", "participle", "gerund", "present")
+    return word.isalpha() and not (
+        word in TAGS or inflected or is_adjective(word) or is_adverb(word)
+    )
+
+
+def _form(words: list[str]) -> Name:
+    return (*words[:-1], singular(words[-1]))
+
+
+def _is_made(form: Name) -> bool:
+    return not MODIFIERS["material"].isdisjoint(form)
