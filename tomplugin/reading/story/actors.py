@@ -1,6 +1,7 @@
 """Whom a clause is about."""
 
 from tomplugin.beliefs.names import fold
+from tomplugin.reading.story.cues import achieved
 from tomplugin.reading.story.frames import EXCEPTING, Clause
 from tomplugin.reading.story.lexicon import KNOWN_NOUNS, NOUNS, PERSON_NOUNS
 from tomplugin.reading.story.phrases import Noun
@@ -48,8 +49,9 @@ def actors_of(stage: Stage, clause: Clause) -> list[str]:
     if (
         subject
         and subject.pronoun
-        and clause.does("put", "take")
-        and not clause.does("go", "depart")
+        and (deed := achieved(clause)).does("put", "take")
+        and (deed.objects or not deed.does("go"))
+        and not deed.does("depart")
     ):
         there = stage.at(stage.place_of(stage.things.focus))
         elsewhere = set(people.recent) - there if there else people.away.intersection(people.recent)

@@ -85,7 +85,7 @@ class Glossary:
             for form, count in self._forms[head].items():
                 uses[self.usual(" ".join(form))] += count
         rooms = [self.usual(" ".join(form)) for form in self._opening]
-        named = [room for room in rooms if room not in NOUNS["vicinity"] and uses[room] > 1]
+        named = [room for room in rooms if room not in NOUNS["vicinity"] and uses[room]]
         return max(named, key=uses.__getitem__, default=None)
 
     def _fullest(self, form: Name) -> Name:

@@ -330,7 +330,8 @@ def _whereabouts(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     if all(stage.where.get(person) == place for person in actors):
         return False
     stage.learned.residents += [person for person in actors if person not in stage.where]
-    if stage.scene not in stage.opened_at and not stage.at(stage.scene):
+    deserted = stage.at(stage.scene).issubset(actors) and not stage.things.locations
+    if deserted or (stage.scene not in stage.opened_at and not stage.at(stage.scene)):
         stage.scene = place
     stage.voice(stage.enter(actors, place))
     return True

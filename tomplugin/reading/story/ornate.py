@@ -36,7 +36,7 @@ _NOT_OF_A_PERSON = ("the", "a", "an", "in", "at", "into", "on")
 _TALK = (
     NOUNS["talk"] | NOUNS["telling"] | (VERBS["say"] - VERBS["ambiguous"]) | {"share", "brief"}
 ) - {"confidence", "lie", "lip", "voice", "express", "transmit"}
-_HUSH = VERBS["whisper"] | MODIFIERS["hushed"] | {"aside", "text", "phone", "covert", "covertly"}
+_HUSH = VERBS["whisper"] | MODIFIERS["hushed"] | MODIFIERS["muted"]
 _ALOUD = VERBS["loud"] | MODIFIERS["publicly"] | {"announcement", "everyone"}
 _INTO = ("into", "in", "inside", "within", "to", "onto")
 _UNREAL = frozenset(("not", "never", "no", "would", "could", "might", "if", "should", "will", "?"))
@@ -83,7 +83,7 @@ def props(parsed: list[list[Clause]]) -> Counter[str]:
 
 def _is_portable(noun: Noun) -> bool:
     plain = noun.head not in KNOWN_NOUNS or (noun.head in NOUNS["container"] and bool(noun.of))
-    named = noun.proper or noun.pronoun or is_abstract(noun.head)
+    named = noun.owner or noun.proper or noun.pronoun or is_abstract(noun.head)
     return plain and not named and noun.determiner in ("the", "a", "an", "his", "her")
 
 
@@ -97,9 +97,13 @@ def _named(stage: Stage) -> list[str]:
     return list(dict.fromkeys(stage.people.names[n.lower()] for n in names if n in stage.people))
 
 
+def _words(text: str) -> set[str]:
+    return {*content_words(text), *tokens_of(text)}
+
+
 def is_talk(stage: Stage) -> bool:
     """Whether the sentence has a quotation, or a word for talking."""
-    return bool(_QUOTE.search(stage.line)) or not _TALK.isdisjoint(content_words(stage.line))
+    return bool(_QUOTE.search(stage.line)) or not _TALK.isdisjoint(_words(stage.line))
 
 
 def read_presence(stage: Stage, sentence: list[Clause]) -> None:
@@ -118,16 +122,17 @@ def read_presence(stage: Stage, sentence: list[Clause]) -> None:
         if singular(tokens[end - 1]) in NOUNS["place"]
     }
     people = _named(stage)[:1]
-    if people and rooms and rooms <= {stage.scene, "room"}:
-        if stage.where.get(people[0]) != stage.scene:
-            stage.enter(people, stage.scene)
+    rooms = {stage.scene if room in NOUNS["vicinity"] else room for room in rooms}
+    room = rooms.pop() if len(rooms) == 1 else None
+    if people and room and room in stage.opened_at and stage.where.get(people[0]) != room:
+        stage.locate(people, room)
 
 
 def read_exchange(stage: Stage, sentence: list[Clause], beats: list[Beat]) -> None:
     """All of a sentence about talking reaches those whom it joins. If hushed, only them."""
     if not is_talk(stage):
         return
-    words = set(content_words(_QUOTE.sub("", stage.line)))
+    words = _words(_QUOTE.sub("", stage.line))
     said = [beat for beat in beats if beat.kind is Say]
     told = [name for beat in said for name in beat.fields["to"] or ()]
     actors = [name for beat in beats if beat.clause for name in beat.actors]

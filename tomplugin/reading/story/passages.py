@@ -98,6 +98,11 @@ def depart(stage: Stage, clause: Clause, movers: list[str], origin: Noun | None)
     if state and movers[0] not in stage.where:
         stage.leave(movers).only = []
     stage.settle(movers, place, early=True)
+    for person in stage.assumed.intersection(movers):
+        if stage.where[person] == HERE != place and place in stage.opened_at:
+            # To leave a room, someone who was only introduced must have been in it.
+            stage.learned.early.setdefault(stage.opened_at[place] + 1, []).append((person, place))
+            stage.learned.needed = True
     if clause.verb.perfect and clause.link not in GRAMMAR["subordinator"]:
         # "Ben had already left" puts his going before what was just told.
         for earlier in stage.beats[-3:]:

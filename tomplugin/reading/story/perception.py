@@ -95,6 +95,10 @@ def remark_in(stage: Stage, clause: Clause, actors: list[str]) -> Remark | None:
     ):
         return None
     vantage |= any(word == "^through" for word, _ in clause.phrases)
+    if clause.link == "before" and not clause.verb.finite:
+        return Remark(actors, False, clause)
+    if not clause.negated and (stage.line.endswith("?") or (clause.link and clause.verb.modal)):
+        return None
     idle = clause.act in ("look", "glance", "feel", "follow", "check", "read", "examine", "note")
     if idle and not (clause.negated or vantage or "on" in clause.marks):
         return None

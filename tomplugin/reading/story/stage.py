@@ -100,7 +100,7 @@ class Stage:
             self.visitors.clear()
         self.sentence, self.line = sentence, line
         for person, place in self.known.early.get(sentence, ()):
-            if person not in self.where:
+            if person not in self.where or (person in self.assumed and place != HERE):
                 self.enter([person], self.known.opening or place if place == HERE else place)
                 self.assumed.add(person)
 
@@ -269,7 +269,7 @@ class Stage:
 
     def turn_away(self, people: list[str]) -> None:
         """Note that people go on to something of their own, once there is a thing to miss."""
-        if self.things.locations:
+        if self.things.locations and not self.things.glossary.ornate:
             self.occupied |= self.assumed.intersection(people)
 
     def lose_track(self, long: bool) -> None:
