@@ -1,16 +1,20 @@
 """Going back to the moment that a question names."""
 
+import re
 from dataclasses import replace
 
 from tomplugin.answering.matching import Passage
 from tomplugin.answering.standpoint import Standpoint
+from tomplugin.answering.subjects import head, likeness
 from tomplugin.answering.terms import terms
+from tomplugin.beliefs.facts import LOCATION
 from tomplugin.beliefs.percepts import Percept
 from tomplugin.beliefs.views import View
 from tomplugin.reading.questions.queries import Moment
 from tomplugin.reading.story.lexicon import VERBS, content_words
 
 _NAMED = 0.6
+_MOVE = re.compile(r"(?P<deed>.+) (?:to|into|in) (?P<goal>[^,]+).*")
 
 
 def rewound(standpoint: Standpoint, moment: Moment) -> Standpoint | None:
@@ -33,6 +37,8 @@ def _start(event: Percept, view: View) -> Percept:
 
 def _event(phrase: str, root: Standpoint) -> Percept | None:
     """Find an event by its words, or else by who did it and the kind of verb."""
+    if move := _move(phrase, root):
+        return move
     lines = [Passage(event.text, at, event.speaker) for at, event in enumerate(root.events)]
     scores = root.matcher().each(phrase, lines)
     if max(scores, default=0.0) < _NAMED:
@@ -44,6 +50,23 @@ def _event(phrase: str, root: Standpoint) -> Percept | None:
         ]
     best = max(range(len(lines)), key=lambda at: (scores[at], at), default=None)
     return root.events[best] if best is not None and scores[best] >= _NAMED else None
+
+
+def _move(phrase: str, root: Standpoint) -> Percept | None:
+    """Find the one event that put a thing where "moved the key to the tin" has it go."""
+    done = _MOVE.fullmatch(phrase.rstrip("?."))
+    if not done or VERBS["put"].isdisjoint(content_words(done["deed"])):
+        return None
+    moves = [
+        event
+        for event in root.events
+        for fact in event.facts
+        if not event.is_speech
+        and fact.attribute == LOCATION
+        and head(fact.subject) in terms(done["deed"])
+        and likeness(done["goal"], fact.value or "")
+    ]
+    return moves[0] if len({event.text for event in moves}) == 1 else None
 
 
 def _kinds(text: str) -> set[str]:

@@ -84,6 +84,7 @@ class _Narrative:
                 gist.read_talk(stage, sentence, stage.beats[first:])
             if is_ornate and not self.simultaneous:
                 ornate.read_stowing(stage, sentence, stage.beats[first:], props)
+                ornate.read_furnishing(stage, sentence, stage.beats[first:], props)
                 ornate.read_exchange(stage, sentence, stage.beats[first:])
             for watcher in sorted(stage.watchers):
                 for beat in stage.beats[first:]:

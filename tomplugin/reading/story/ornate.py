@@ -8,7 +8,7 @@ import re
 from collections import Counter
 
 from tomplugin.beliefs.actions import Change, Enter, Happen, Leave, Say
-from tomplugin.beliefs.facts import LOCATION, Fact
+from tomplugin.beliefs.facts import HERE, LOCATION, Fact
 from tomplugin.beliefs.views import View
 from tomplugin.reading.story.beats import Beat
 from tomplugin.reading.story.frames import Clause
@@ -194,6 +194,30 @@ def read_stowing(
             fact = Fact(thing, LOCATION, container, "container")
             beat = record(stage, sentence[0], actors, fact)
             beat.echoes, beat.only = carrier, carrier.only
+
+
+def read_furnishing(
+    stage: Stage, sentence: list[Clause], beats: list[Beat], props: Counter[str]
+) -> None:
+    """The containers and things that a narrator describes at the scene are there to be seen."""
+    tokens = tokens_of(stage.line)
+    shown = [beat for beat in beats if beat.clause and not beat.aside and beat.only is None]
+    if not shown or stage.scene == HERE or is_talk(stage) or not _UNREAL.isdisjoint(tokens):
+        return
+    things = stage.things
+    if MODIFIERS["secretly"].union(VERBS["know"], VERBS["believe"]) & _words(stage.line):
+        return
+    names = [
+        things.glossary.usual(" ".join(tokens[start:end]))
+        for start, end in spans(tokens)
+        if singular(tokens[end - 1]) in NOUNS["container"] and tokens[end : end + 1] != ["of"]
+    ]
+    nouns = (core(noun) for clause in sentence for noun in clause.mentions())
+    most = max(props.values(), default=0)
+    names += [things.of(n) for n in nouns if props[n.word] == most and _is_portable(n)]
+    for name in filter(None, names):
+        if (name := things.add(name)) not in things.locations:
+            record(stage, sentence[0], [], Fact(name, LOCATION, stage.scene, "place"))
 
 
 def _goals(stage: Stage, tokens: list[str]) -> list[str]:

@@ -180,6 +180,7 @@ class Stage:
             if person not in self.where:
                 self.learned.residents.append(person)
                 calm = place not in self._busy and place == (self.known.opening or HERE)
+                calm &= not self.things.glossary.ornate  # there a first mention is an entrance
                 since = self.opened_at.get(place) if early or calm else self._last_departure(place)
                 if since is not None:
                     self.learned.early.setdefault(since, []).append((person, place))
