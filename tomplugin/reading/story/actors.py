@@ -56,7 +56,7 @@ def actors_of(stage: Stage, clause: Clause) -> list[str]:
         there = stage.at(stage.place_of(stage.things.focus))
         elsewhere = set(people.recent) - there if there else people.away.intersection(people.recent)
         people.prefer_others(subject, elsewhere)
-    elif subject and _acts_like_a_person(clause, subject):
+    elif subject and not stage.things.glossary.ornate and _acts_like_a_person(clause, subject):
         people.enrol(subject)
     if actors := people.of(subject):
         aside = clause.relative or clause.link == "because" or "little did" in clause.marks

@@ -83,6 +83,7 @@ class _Narrative:
             if not self.simultaneous:
                 gist.read_talk(stage, sentence, stage.beats[first:])
             if is_ornate and not self.simultaneous:
+                ornate.read_company(stage, stage.beats[first:])
                 ornate.read_stowing(stage, sentence, stage.beats[first:], props)
                 ornate.read_furnishing(stage, sentence, stage.beats[first:], props)
                 ornate.read_exchange(stage, sentence, stage.beats[first:])

@@ -31,6 +31,7 @@ from tomplugin.reading.story.things import core
 
 _NAME = re.compile(r"(?:\b(\w+),? )?\b([A-Z][a-z]+)\b(['’]s)?")
 _QUOTE = re.compile(r"[\"“][^\"”]*[\"”]")
+_VOCATIVE = re.compile(r"(?:[\"“]|, )([A-Z][a-z]+)(?:,|[.!?][\"”])")
 _SPOKEN_OF = ("about", "of", "that", "without", "not", "unlike", "regarding", "except", "by")
 _NOT_OF_A_PERSON = ("the", "a", "an", "in", "at", "into", "on")
 _TALK = (
@@ -78,7 +79,16 @@ def props(parsed: list[list[Clause]]) -> Counter[str]:
     """The nouns for portable things that a text comes back to, with how often it does."""
     nouns = (core(n) for sentence in parsed for clause in sentence for n in clause.mentions())
     uses = Counter(noun.word for noun in nouns if _is_portable(noun))
-    return Counter({word: count for word, count in uses.items() if count > 1})
+    handled = {
+        core(noun).word
+        for sentence in parsed
+        for outer in sentence
+        for clause in (outer, *outer.inner)
+        if clause.does("put", "take", "decorate")
+        for noun in (clause.subject if clause.verb.passive else None, *clause.objects[:1])
+        if noun
+    }
+    return Counter({word: n for word, n in uses.items() if n > (0 if word in handled else 2)})
 
 
 def _is_portable(noun: Noun) -> bool:
@@ -108,7 +118,11 @@ def is_talk(stage: Stage) -> bool:
 
 def read_presence(stage: Stage, sentence: list[Clause]) -> None:
     """Before a sentence is read, place those whom it shows in a room, with no verb of going."""
-    if is_talk(stage) or any(
+    if is_talk(stage):
+        if _HUSH.isdisjoint(_words(stage.line)) and not any(c.does("arrive") for c in sentence):
+            stage.settle(_named(stage)[:1])
+        return
+    if any(
         clause.does("depart", "arrive", "believe", "know", "spy") or clause.negated
         for clause in sentence
     ):
@@ -126,6 +140,15 @@ def read_presence(stage: Stage, sentence: list[Clause]) -> None:
     room = rooms.pop() if len(rooms) == 1 else None
     if people and room and room in stage.opened_at and stage.where.get(people[0]) != room:
         stage.locate(people, room)
+    elif not any(clause.does("go") for clause in sentence):
+        stage.settle(_named(stage))
+
+
+def read_company(stage: Stage, beats: list[Beat]) -> None:
+    """Newcomers who are named along with someone's arrival arrive too."""
+    arrival = next((beat for beat in beats if beat.kind is Enter and beat.clause), None)
+    if arrival and not is_talk(stage) and MODIFIERS["secretly"].isdisjoint(_words(stage.line)):
+        stage.settle(_named(stage), arrival.place)
 
 
 def read_exchange(stage: Stage, sentence: list[Clause], beats: list[Beat]) -> None:
@@ -136,7 +159,8 @@ def read_exchange(stage: Stage, sentence: list[Clause], beats: list[Beat]) -> No
     said = [beat for beat in beats if beat.kind is Say]
     told = [name for beat in said for name in beat.fields["to"] or ()]
     actors = [name for beat in beats if beat.clause for name in beat.actors]
-    party = list(dict.fromkeys([*_named(stage), *told, *actors]))
+    called = [name for name in _VOCATIVE.findall(stage.line) if name in stage.people]
+    party = list(dict.fromkeys([*_named(stage), *told, *actors, *called]))
     hushed = (bool(told) or not words.isdisjoint(_HUSH)) and words.isdisjoint(_ALOUD)
     since, last = stage.exchange
     goes_on = stage.sentence - since == 1 and set(party) <= set(last) and words.isdisjoint(_ALOUD)
@@ -154,6 +178,8 @@ def read_exchange(stage: Stage, sentence: list[Clause], beats: list[Beat]) -> No
             beat.fields["to"] = tuple(name for name in party if name not in beat.actors[:1])
         elif hushed and len(party) > 1:
             beat.only = list(party)
+        elif beat.kind is Say and not words.isdisjoint(_ALOUD) and beat.place:
+            beat.fields["to"] = None
         elif beat.only is not None:
             beat.only = list(dict.fromkeys([*beat.only, *party]))
         elif beat.fields.get("to") is None:
@@ -174,10 +200,10 @@ def read_stowing(
     moves = [b for b in beats if b.kind is Change and b.fields["kind"] == "container"]
     nouns = [core(noun) for clause in sentence for noun in clause.mentions()]
     prop = max(nouns, key=lambda noun: props[noun.word] * _is_portable(noun), default=None)
-    if moves:
+    if moves and not (prop and props[prop.word] > props[moves[-1].fields["subject"].split()[-1]]):
         thing = moves[-1].fields["subject"]
     elif prop and props[prop.word] and _is_portable(prop):
-        thing = things.of(prop)
+        thing, moves = things.of(prop), []
     else:
         thing = things.focus if "it" in tokens and things.focus in things.locations else None
     if thing is None:
@@ -210,11 +236,13 @@ def read_furnishing(
     names = [
         things.glossary.usual(" ".join(tokens[start:end]))
         for start, end in spans(tokens)
-        if singular(tokens[end - 1]) in NOUNS["container"] and tokens[end : end + 1] != ["of"]
+        if singular(tokens[end - 1]) in NOUNS["container"]
+        and end - start > 1
+        and tokens[end : end + 1] != ["of"]
     ]
     nouns = (core(noun) for clause in sentence for noun in clause.mentions())
     most = max(props.values(), default=0)
-    names += [things.of(n) for n in nouns if props[n.word] == most and _is_portable(n)]
+    names += [things.of(n) for n in nouns if props[n.word] == most > 1 and _is_portable(n)]
     for name in filter(None, names):
         if (name := things.add(name)) not in things.locations:
             record(stage, sentence[0], [], Fact(name, LOCATION, stage.scene, "place"))

@@ -224,6 +224,8 @@ class Stage:
 
     def entrance(self) -> str:
         """Where someone arrives who is only said to come in."""
+        if self.things.glossary.ornate and self.scene != HERE:
+            return self.scene
         if self.described and (self.sentence == self.described[0] or not self.where):
             return self.place_named(self.described[1])
         return self.scene
