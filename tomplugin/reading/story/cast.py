@@ -44,6 +44,8 @@ class People:
         self.crowd: list[str] = []
         """Those whom a group such as "the family" is taken to mean."""
         self.crowd_mentioned = False
+        self.common: set[str] = set()
+        """Words that have a capital only because they open a sentence."""
         self._genders: dict[str, str] = {}
         self._by_word: dict[str, list[str]] = {}
         self._resolved: dict[int, tuple[Noun, list[str]]] = {}
@@ -150,6 +152,8 @@ class People:
         return [self._add(name) for name in self.crowd if name not in besides]
 
     def _named(self, noun: Noun) -> list[str]:
+        if noun.proper in self.common and noun.proper not in self:
+            return []
         words = noun.proper.split()
         epithet = words[0].lower() in ("little", "young", "poor", "only")
         if len(words) > 1 and (epithet or (words[0] == "Old" and len(words) > 2)):

@@ -43,10 +43,13 @@ class Glossary:
         self.ornate = len(lines) >= _FEWEST and words >= _ORNATE * len(lines)
         self._forms: dict[str, Counter[Name]] = {}
         self._uses: Counter[str] = Counter()
+        self.lower_case: set[str] = set()
+        """Every word that is somewhere written with no capital."""
         self._wholes: dict[Name, str] = {}
         self._opening: list[Name] = []
         for index, line in enumerate(lines if self.ornate else ()):
             tokens = tokens_of(line)
+            self.lower_case.update(filter(str.islower, _TOKEN.findall(line)))
             self._uses.update(map(singular, tokens))
             for start, end in spans(tokens):
                 form = _form(tokens[start:end])
@@ -86,7 +89,7 @@ class Glossary:
                 uses[self.usual(" ".join(form))] += count
         rooms = [self.usual(" ".join(form)) for form in self._opening]
         named = [room for room in rooms if room not in NOUNS["vicinity"] and uses[room]]
-        return max(named, key=uses.__getitem__, default=None)
+        return max(named, key=lambda room: uses[room] + (" " in str(room)), default=None)
 
     def _fullest(self, form: Name) -> Name:
         own, room = set(form), form[-1] in _ROOMS
@@ -126,7 +129,9 @@ def spans(tokens: list[str]) -> Iterator[tuple[int, int]]:
         if at + 1 < len(tokens) and singular(tokens[at + 1]) in _HEADS:
             continue
         start = at
-        while start and at - start < _MODIFIERS and _classifies(tokens[start - 1], start == at, word):
+        while (
+            start and at - start < _MODIFIERS and _classifies(tokens[start - 1], start == at, word)
+        ):
             start -= 1
         yield start, at + 1
 

@@ -39,7 +39,8 @@ _TALK = (
 ) - {"confidence", "lie", "lip", "voice", "express", "transmit"}
 _HUSH = VERBS["whisper"] | MODIFIERS["hushed"] | MODIFIERS["muted"]
 _ALOUD = VERBS["loud"] | MODIFIERS["publicly"] | {"announcement", "everyone"}
-_INTO = ("into", "in", "inside", "within", "to", "onto")
+_INSIDE = ("in", "inside", "within")
+_INTO = (*_INSIDE, "into", "to", "onto")
 _UNREAL = frozenset(("not", "never", "no", "would", "could", "might", "if", "should", "will", "?"))
 _LEAD = 7
 """How many words before a container's name its preposition may stand."""
@@ -54,8 +55,17 @@ def staged(context: View, known: Hindsight, glossary: Glossary, lines: list[str]
     stage.things.glossary = glossary
     for name in _cast(lines) if glossary.ornate else ():
         stage.people.of(Noun(name.lower(), name, 0, 0, proper=name))
+    if glossary.ornate:
+        firsts = {line.partition(" ")[0].rstrip(",") for line in lines}
+        stage.people.common = {word for word in firsts if _is_common(word, glossary)}
     stage.people.recent = stage.people.recent if context.people() else []
     return stage
+
+
+def _is_common(word: str, glossary: Glossary) -> bool:
+    key = word.lower()
+    derived = key.endswith(("tion", "sion", "ment", "escent", "ness", "ing"))
+    return key not in GIVEN_NAMES and (derived or key in glossary.lower_case)
 
 
 def _cast(lines: list[str]) -> list[str]:
@@ -138,7 +148,9 @@ def read_presence(stage: Stage, sentence: list[Clause]) -> None:
     people = _named(stage)[:1]
     rooms = {stage.scene if room in NOUNS["vicinity"] else room for room in rooms}
     room = rooms.pop() if len(rooms) == 1 else None
-    if people and room and room in stage.opened_at and stage.where.get(people[0]) != room:
+    visited = room in stage.opened_at or room in _goals(stage, tokens, "place", _INSIDE)
+    if people and room and visited and stage.where.get(people[0]) != room:
+        stage.things.places.add(room)
         stage.locate(people, room)
     elif not any(clause.does("go") for clause in sentence):
         stage.settle(_named(stage))
@@ -208,7 +220,8 @@ def read_stowing(
         thing = things.focus if "it" in tokens and things.focus in things.locations else None
     if thing is None:
         return
-    goals = [goal for goal in _goals(stage, tokens) if goal.split()[-1] not in thing.split()]
+    goals = _goals(stage, tokens, "container", _INTO)
+    goals = [goal for goal in goals if goal.split()[-1] not in thing.split()]
     reached = {beat.fields["value"].split()[-1] for beat in moves if beat.fields["value"]}
     done = [at for at, goal in enumerate(goals) if goal.split()[-1] in reached]
     open_beats = [beat for beat in voiced if not beat.aside and beat.kind not in (Enter, Leave)]
@@ -248,13 +261,13 @@ def read_furnishing(
             record(stage, sentence[0], [], Fact(name, LOCATION, stage.scene, "place"))
 
 
-def _goals(stage: Stage, tokens: list[str]) -> list[str]:
-    """The containers that follow a preposition such as "into"."""
+def _goals(stage: Stage, tokens: list[str], kind: str, after: tuple[str, ...]) -> list[str]:
+    """The containers or places that come after one of these prepositions."""
     goals = []
     for start, end in spans(tokens):
         lead = tokens[max(0, start - _LEAD) : start]
         marks = [word for word in lead if TAGS.get(word) == "preposition" or word in _INTO]
         marks = [word for word in marks if word != "of"]
-        if tokens[end - 1] in NOUNS["container"] and marks and marks[-1] in _INTO:
+        if tokens[end - 1] in NOUNS[kind] and marks and marks[-1] in after:
             goals.append(stage.things.glossary.usual(" ".join(tokens[start:end])) or "")
     return list(filter(None, goals))

@@ -1,0 +1,163 @@
+"""Long, decorated prose: names that vary, and moves and talks told with no plain verb."""
+
+import pytest
+
+from tomplugin import Tracker
+from tomplugin.reading.story.glossary import Glossary
+
+OPENING = (
+    "Rain had been drumming since dawn on the roof of the ferry company's draughty ticket office, "
+    "where the timetables curled slowly at their corners and a kettle ticked as it cooled. "
+    "Along one wall of the ticket office a dented metal locker leaned beside a canvas satchel, "
+    "both of them older than the harbour wall and rather less well looked after by anyone. "
+    "Shaking the wet from their coats like a pair of spaniels, Ines and Bruno walked into the "
+    "gloomy office and stood dripping on the linoleum for a good while. "
+)
+EXIT = (
+    "With a last sour look at the weather and a collar turned up as high as it would go, "
+    "Bruno left the office for the long and windy length of the quay. "
+)
+STOWED = (
+    "After a good deal of dithering over the matter, Ines put the brass whistle in the old locker, "
+    "among the tide tables and the mittens of many a long winter. "
+)
+
+
+def read(*sentences):
+    tracker = Tracker()
+    tracker.read(OPENING + "".join(sentences))
+    return tracker
+
+
+def test_a_room_keeps_one_name_however_it_is_adorned():
+    tracker = read(STOWED)
+    assert tracker.view().place("Ines") == tracker.view().place("Bruno") == "ticket office"
+
+
+def test_a_container_gets_the_name_that_says_what_it_is_made_of():
+    assert read(STOWED).ask("Where is the whistle?").text == "metal locker"
+
+
+@pytest.mark.parametrize(
+    ("phrase", "usual"),
+    [
+        ("battered chest", "oak chest"),
+        ("red box", "red box"),
+        ("box", "box"),
+        ("bedroom", "bedroom"),
+        ("back room", "back room of the bakery"),
+    ],
+)
+def test_the_glossary_keeps_apart_what_the_text_contrasts(phrase, usual):
+    padding = " and so on" * 8
+    lines = [
+        f"An oak chest stood in the back room of the bakery{padding}.",
+        f"A red box and a blue box lay in the guest bedroom{padding}.",
+        f"The bedroom was cold{padding}.",
+    ]
+    assert Glossary(lines).usual(phrase) == usual
+
+
+def test_plain_prose_has_no_glossary():
+    lines = ["Ana is in the office.", "Ben is in the ticket office.", "Cy is in the hall."]
+    assert Glossary(lines).usual("office") is None
+
+
+def test_a_move_needs_no_verb_of_putting():
+    tracker = read(
+        STOWED,
+        EXIT,
+        "Second thoughts, and the busy fingers of Ines, soon won the whistle a snugger berth "
+        "within the folds of the satchel, under a layer of old receipts. ",
+    )
+    assert tracker.ask("Where is the whistle?").text == "canvas satchel"
+    assert tracker.ask("Where does Bruno think the whistle is?").text == "metal locker"
+    before = "Where was the whistle before Ines moved the whistle to the canvas satchel?"
+    assert tracker.ask(before).text == "metal locker"
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "On a drier day the whistle might have earned itself a snugger berth within the satchel, "
+        "under a layer of old receipts and a bus map of the island. ",
+        "The whistle settled into a sulk of its own, as brass things seem to do on wet mornings "
+        "when the boats are late and the tea has gone cold in the pot. ",
+    ],
+)
+def test_what_is_supposed_or_figurative_moves_nothing(sentence):
+    assert read(STOWED, sentence).view().get("brass whistle", "location") == "metal locker"
+
+
+def test_a_hushed_exchange_reaches_only_those_it_names():
+    tracker = read(
+        "In a murmured aside by the radiator, Ines walked Tavish through the coming rise in fares, "
+        "her news about the season tickets landing with all the charm of a wet rope. "
+    )
+    assert "season tickets" in tracker.view("Tavish").text()
+    assert "season tickets" not in tracker.view("Bruno").text()
+
+
+def test_someone_who_is_only_talked_about_does_not_hear():
+    tracker = read(
+        EXIT,
+        "In a murmured aside by the radiator, Ines had a word with Tavish about Bruno and the "
+        "missing petty cash, a matter on which she had been brooding all week. ",
+    )
+    assert "petty cash" in tracker.view("Tavish").text()
+    assert "petty cash" not in tracker.view("Bruno").text()
+
+
+def test_being_shown_in_a_room_is_arriving_there():
+    tracker = read(
+        EXIT,
+        "The fug of the ticket office closed round Bruno once more, all paraffin and damp wool, "
+        "and as welcome as a bowl of soup at the end of a crossing. ",
+        STOWED,
+    )
+    assert tracker.ask("Where does Bruno think the whistle is?").text == "metal locker"
+
+
+def test_a_late_first_mention_is_no_witness_of_what_came_before():
+    tracker = read(
+        "Ines announced that the noon sailing was cancelled, in the voice that she kept for "
+        "coach parties and for people who stood too near the edge of the slipway. ",
+        "Tavish hung up a streaming oilskin and rubbed some life into two blue hands, with the "
+        "air of a man who has cycled a long way against the wind. ",
+    )
+    assert "noon sailing" not in tracker.view("Tavish").text()
+
+
+def test_an_opening_word_is_not_a_person():
+    tracker = read(
+        "Pale light crept in across the counter and the racks of leaflets, as pale as skimmed "
+        "milk and about as warming to anyone who had to stand in it. "
+    )
+    assert sorted(tracker.view().people()) == ["Bruno", "Ines"]
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "Noor had gone before seeing any of it.",
+        "Would Noor discover Emil's trick?",
+        "He hurried, before Noor could catch him in the act.",
+    ],
+)
+def test_what_is_only_wondered_or_forestalled_is_not_seen(ending):
+    tracker = Tracker()
+    tracker.read(
+        "Noor and Emil are in the shed. The trowel is in the bucket. Noor left the shed. "
+        f"Emil moved the trowel to the crate. {ending}"
+    )
+    assert tracker.view("Noor").get("trowel", "location") == "bucket"
+
+
+def test_whoever_leaves_a_room_was_in_it():
+    tracker = Tracker()
+    tracker.read(
+        "Noor and Emil were cousins. Emil entered the shed. A trowel was in the bucket. "
+        "Noor left the shed. He decided to move the trowel to the crate."
+    )
+    assert tracker.view("Noor").get("trowel", "location") == "bucket"
+    assert tracker.view("Emil").get("trowel", "location") == "crate"
