@@ -98,11 +98,21 @@ def test_a_hushed_exchange_reaches_only_those_it_names():
     assert "season tickets" not in tracker.view("Bruno").text()
 
 
-def test_someone_who_is_only_talked_about_does_not_hear():
+@pytest.mark.parametrize(
+    "topic",
+    [
+        "about Bruno and the missing petty cash",
+        "about the petty cash that Bruno had walked off with",
+        "on Bruno's way with the petty cash",
+        "on the petty cash, well away from Bruno",
+    ],
+)
+@pytest.mark.parametrize("before", ["", EXIT])
+def test_someone_who_is_only_talked_about_does_not_hear(before, topic):
     tracker = read(
-        EXIT,
-        "In a murmured aside by the radiator, Ines had a word with Tavish about Bruno and the "
-        "missing petty cash, a matter on which she had been brooding all week. ",
+        before,
+        f"In a murmured aside by the radiator, Ines had a word with Tavish {topic}, a matter on "
+        "which she had been brooding all week. ",
     )
     assert "petty cash" in tracker.view("Tavish").text()
     assert "petty cash" not in tracker.view("Bruno").text()

@@ -27,6 +27,8 @@ _FEWEST = 3
 _OPENING = 4
 _MODIFIERS = 3
 _TOKEN = re.compile(r"[\w'’-]+|[^\w\s]")
+_ADORNS = re.compile(r"\w{2,}(?:[fgkmnsz]y|(?<!i)ty|(?<!u)dy|(?<!fe)ish|atile)")
+"""Endings of unlisted adjectives: "gloomy", "greenish"."""
 _ROOMS = NOUNS["place"] - NOUNS["surface"] - {"work", "outside", "class", "home", "entrance"}
 _HEADS = _ROOMS | NOUNS["container"]
 _RELATIVE = ("back", "front", "rear")
@@ -42,7 +44,7 @@ class Glossary:
         words = sum(line.count(" ") + 1 for line in lines)
         self.ornate = len(lines) >= _FEWEST and words >= _ORNATE * len(lines)
         self._forms: dict[str, Counter[Name]] = {}
-        self._uses: Counter[str] = Counter()
+        self.uses: Counter[str] = Counter()
         self.lower_case: set[str] = set()
         """Every word that is somewhere written with no capital."""
         self._wholes: dict[Name, str] = {}
@@ -50,7 +52,7 @@ class Glossary:
         for index, line in enumerate(lines if self.ornate else ()):
             tokens = tokens_of(line)
             self.lower_case.update(filter(str.islower, _TOKEN.findall(line)))
-            self._uses.update(map(singular, tokens))
+            self.uses.update(map(singular, tokens))
             for start, end in spans(tokens):
                 form = _form(tokens[start:end])
                 self._forms.setdefault(form[-1], Counter())[form] += 1
@@ -79,7 +81,7 @@ class Glossary:
         if not (self.ornate and fact.kind == "container" and fact.value):
             return False
         words = [singular(word) for word in tokens_of(fact.value)]
-        return HOLDERS.isdisjoint(words) and self._uses[words[-1]] < 2
+        return HOLDERS.isdisjoint(words) and self.uses[words[-1]] < 2
 
     def setting(self) -> str | None:
         """The room of the opening lines that the story returns to most."""
@@ -107,10 +109,12 @@ class Glossary:
         fuller = [other for other in kin if len(other) > 1]
         if not fuller:
             return form
-        best = max(
-            fuller,
-            key=lambda one: (kin[one], len(one)) if room else (_is_made(one), kin[one], len(one)),
-        )
+        if room:  # a word that the text repeats is part of the name
+            best = max(
+                fuller, key=lambda one: (min(kin[one], 2), len(one) * (kin[one] > 1), kin[one])
+            )
+        else:
+            best = max(fuller, key=lambda one: (_is_made(one), kin[one], len(one)))
         rivals = [one for one in fuller if not (set(one) <= set(best) or set(best) <= set(one))]
         tied = any(kin[one] >= kin[best] and _is_made(one) >= _is_made(best) for one in rivals)
         return form if tied else best
@@ -144,7 +148,11 @@ def _classifies(word: str, adjacent: bool, head: str) -> bool:
     verb = inflection(word)
     inflected = verb is not None and verb.form in ("past", "participle", "gerund", "present")
     return word.isalpha() and not (
-        word in TAGS or inflected or is_adjective(word) or is_adverb(word)
+        word in TAGS
+        or inflected
+        or _ADORNS.fullmatch(word)
+        or is_adjective(word)
+        or is_adverb(word)
     )
 
 

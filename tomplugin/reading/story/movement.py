@@ -183,7 +183,7 @@ def _departure(stage: Stage, clause: Clause, movers: list[str]) -> bool:
         elif not (person or left.head in NOUNS["time"]) or clause.phrases:
             return False
     elif clause.objects:
-        if clause.act == "take off":
+        if clause.act in ("take off", "hang up"):
             return False
         origin = origin or clause.objects[0].of or place_after(stage, clause, ("to",))
         return depart(stage, clause, movers, origin)

@@ -9,6 +9,7 @@ from collections import Counter
 
 from tomplugin.beliefs.actions import Change, Enter, Happen, Leave, Say
 from tomplugin.beliefs.facts import HERE, LOCATION, Fact
+from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.views import View
 from tomplugin.reading.story.beats import Beat
 from tomplugin.reading.story.frames import Clause
@@ -30,6 +31,9 @@ from tomplugin.reading.story.stage import Hindsight, Stage
 from tomplugin.reading.story.things import core
 
 _NAME = re.compile(r"(?:\b(\w+),? )?\b([A-Z][a-z]+)\b(['’]s)?")
+_PERSON = re.compile(r"\b([A-Z][a-z]+)\b(?:['’]s(?=((?: [\w-]+,?){1,3})))?")
+_TOPIC = re.compile(r"(?<=\w )(?:about|that|regarding|how|why|what|where|whether|lest|because) ")
+_OF_A_PERSON = NOUNS["body"] | NOUNS["agent"] | NOUNS["talk"] | NOUNS["telling"] | {"presence"}
 _QUOTE = re.compile(r"[\"“][^\"”]*[\"”]")
 _VOCATIVE = re.compile(r"(?:[\"“]|, )([A-Z][a-z]+)(?:,|[.!?][\"”])")
 _SPOKEN_OF = ("about", "of", "that", "without", "not", "unlike", "regarding", "except", "by")
@@ -108,13 +112,21 @@ def _is_portable(noun: Noun) -> bool:
 
 
 def _named(stage: Stage) -> list[str]:
-    """Those whom the narrator names in the sentence, other than as a topic."""
-    found = _NAME.finditer(_QUOTE.sub("", stage.line))
-    words = [(one[1] or "", one[2], one[3]) for one in found]
-    names = [before for before, _, _ in words if before.istitle()]
-    names += [name for before, name, _ in words if before not in _SPOKEN_OF]
-    names.sort(key=stage.line.find)
-    return list(dict.fromkeys(stage.people.names[n.lower()] for n in names if n in stage.people))
+    """Those whom the narrator names as taking part in the sentence, and not as its topic."""
+    line = _QUOTE.sub("", stage.line)
+    topic = _TOPIC.search(line)
+    names = []
+    for found in _PERSON.finditer(line):
+        name, owned = found.groups()
+        lead = tokens_of(line[max(0, found.start() - 12) : found.start()])
+        if name not in stage.people or lead[-2:] == ["away", "from"]:
+            continue
+        if owned is not None and _OF_A_PERSON.isdisjoint(content_words(owned)):
+            continue
+        before = "".join(lead[-1:])
+        if not (before in _SPOKEN_OF or (topic and topic.start() < found.start())):
+            names.append(stage.people.names[fold(name)])
+    return list(dict.fromkeys(names))
 
 
 def _words(text: str) -> set[str]:
@@ -172,8 +184,10 @@ def read_exchange(stage: Stage, sentence: list[Clause], beats: list[Beat]) -> No
     told = [name for beat in said for name in beat.fields["to"] or ()]
     actors = [name for beat in beats if beat.clause for name in beat.actors]
     called = [name for name in _VOCATIVE.findall(stage.line) if name in stage.people]
-    party = list(dict.fromkeys([*_named(stage), *told, *actors, *called]))
-    hushed = (bool(told) or not words.isdisjoint(_HUSH)) and words.isdisjoint(_ALOUD)
+    speakers = [name for beat in said for name in beat.actors]
+    named = [*speakers, *told] if told else [*_named(stage), *speakers, *actors[:1], *called]
+    party = list(dict.fromkeys(named))
+    hushed = bool(told) or (not words.isdisjoint(_HUSH) and words.isdisjoint(_ALOUD))
     since, last = stage.exchange
     goes_on = stage.sentence - since == 1 and set(party) <= set(last) and words.isdisjoint(_ALOUD)
     if goes_on and len(party) < 2:
@@ -183,15 +197,18 @@ def read_exchange(stage: Stage, sentence: list[Clause], beats: list[Beat]) -> No
     if any(clause.negated and clause.does("say", "perceive") for clause in sentence):
         return
     for beat in beats:
+        if hushed and len(party) > 1 and beat.kind in (Enter, Leave) and beat.clause:
+            # Bystanders see someone come or go, but do not get the words around it.
+            stage.clause, beat.clause, beat.described = beat.clause, None, True
+            stage.aside(party)
         inward = beat.aside and beat.clause and beat.clause.does("feel", "believe", "know")
         if inward or beat.kind not in (Happen, Say) or (beat.kind is Happen and beat.facts):
             continue
         if hushed and len(party) > 1 and beat.kind is Say:
-            beat.fields["to"] = tuple(name for name in party if name not in beat.actors[:1])
+            hearers = tuple(name for name in party if name not in beat.actors[:1])
+            beat.fields["to"] = beat.fields["to"] or hearers
         elif hushed and len(party) > 1:
             beat.only = list(party)
-        elif beat.kind is Say and not words.isdisjoint(_ALOUD) and beat.place:
-            beat.fields["to"] = None
         elif beat.only is not None:
             beat.only = list(dict.fromkeys([*beat.only, *party]))
         elif beat.fields.get("to") is None:
@@ -268,6 +285,9 @@ def _goals(stage: Stage, tokens: list[str], kind: str, after: tuple[str, ...]) -
         lead = tokens[max(0, start - _LEAD) : start]
         marks = [word for word in lead if TAGS.get(word) == "preposition" or word in _INTO]
         marks = [word for word in marks if word != "of"]
+        passing = marks[-1:] in (["in"], ["to"]) and end - start == 1
+        if passing and stage.things.glossary.uses[tokens[start]] < 2:
+            continue
         if tokens[end - 1] in NOUNS[kind] and marks and marks[-1] in after:
             goals.append(stage.things.glossary.usual(" ".join(tokens[start:end])) or "")
     return list(filter(None, goals))
