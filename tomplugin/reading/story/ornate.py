@@ -182,7 +182,7 @@ def read_exchange(stage: Stage, sentence: list[Clause], beats: list[Beat]) -> No
     words = _words(_QUOTE.sub("", stage.line))
     said = [beat for beat in beats if beat.kind is Say]
     told = [name for beat in said for name in beat.fields["to"] or ()]
-    actors = [name for beat in beats if beat.clause for name in beat.actors]
+    actors = [name for beat in beats if beat.kind is Happen for name in beat.actors]
     called = [name for name in _VOCATIVE.findall(stage.line) if name in stage.people]
     speakers = [name for beat in said for name in beat.actors]
     named = [*speakers, *told] if told else [*_named(stage), *speakers, *actors[:1], *called]
