@@ -171,3 +171,36 @@ def test_whoever_leaves_a_room_was_in_it():
     )
     assert tracker.view("Noor").get("trowel", "location") == "bucket"
     assert tracker.view("Emil").get("trowel", "location") == "crate"
+
+
+@pytest.mark.parametrize(
+    ("meeting", "place"),
+    [
+        ("found Noor already there", "crate"),
+        ("was startled to see Noor standing there too", "crate"),
+        ("did not find Noor there", None),
+        ("hoped to find Noor there", None),
+    ],
+)
+def test_whoever_is_found_in_a_room_is_in_it(meeting, place):
+    tracker = Tracker()
+    tracker.read(
+        f"Noor and Emil were cousins. Emil entered the shed and {meeting}. "
+        "Emil put the trowel in the crate."
+    )
+    assert tracker.view("Noor").get("trowel", "location") == place
+
+
+def test_a_denial_between_commas_does_not_deny_the_verb():
+    tracker = Tracker()
+    tracker.read("Noor is in the shed. Noor, not very interested, left the shed.")
+    assert tracker.view().place("Noor") is None
+
+
+def test_the_story_goes_on_with_the_one_who_is_left():
+    tracker = Tracker()
+    tracker.read(
+        "Ivo and Emil are in the shed. Ivo left the shed, leaving Emil alone. He wanted a nap."
+    )
+    assert "nap" in tracker.view("Emil").text()
+    assert "nap" not in tracker.view("Ivo").text()

@@ -136,7 +136,9 @@ def fill_front(clause: Clause, items: list[Chunk]) -> None:
                 (word if after or word[:2] == "un" else f"^{word}", noun)
             )
     clause.marks |= front.marks
-    clause.negated |= is_word(items[-1] if items else None, "negation") or front.negated
+    parenthetic = len(items) > 2 and is_word(items[-1], "comma")  # "Ana, not tired, left"
+    clause.negated |= is_word(items[-1] if items else None, "negation")
+    clause.negated |= front.negated and not parenthetic
     clause.negated |= (
         len(items) > 1 and is_word(items[-2], "negation") and is_word(items[-1], "adverb")
     )

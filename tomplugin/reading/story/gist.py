@@ -109,6 +109,20 @@ def _is_portable(noun: Noun) -> bool:
     return plain and noun.determiner == "the" and not (noun.proper or noun.owner)
 
 
+def read_finding(stage: Stage, clause: Clause, actors: list[str]) -> None:
+    """Whoever is found "already there", or seen "standing there", is with the finder."""
+    place = stage.where.get(actors[0])
+    for part in (clause, *(clause.inner if clause.act == "be" or clause.verb.passive else ())):
+        if place is None or part.negated or part.act not in ("find", "see"):
+            continue
+        for seen in (part, *part.inner):
+            who = seen.subject if seen is not part else next(iter(part.objects), None)
+            if who and who.proper and "there" in seen.marks and not seen.negated:
+                found = stage.people.known(who, actors)
+                if unseen := [name for name in found if stage.where.get(name) != place]:
+                    stage.enter(unseen, place)
+
+
 def withhold_recaps(beats: list[Beat], lines: list[str]) -> None:
     """A narrator who repeats where a thing now is tells nobody who missed its move."""
     move: Beat | None = None

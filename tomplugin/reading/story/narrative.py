@@ -117,6 +117,8 @@ class _Narrative:
             other = next(iter(clause.objects), None) or clause.phrase("into", "with")
             if met := stage.people.known(other, actors):
                 stage.meeting = stage.sentence, [*actors, *met], aside
+        if actors and is_asserted(clause):
+            gist.read_finding(stage, clause, actors)
         if clause.act == "show" and actors and is_asserted(clause):
             self._showing(clause, actors)
         if not clause.negated and not is_thought(clause):
@@ -128,6 +130,9 @@ class _Narrative:
             read_plain(stage, clause, actors)
         stage.people.meet(clause.mentions())
         introduce(stage, clause)
+        if clause.verb.word == "leave" and not clause.verb.finite and clause.objects:
+            # After "leaving Ben alone", the story goes on with Ben.
+            stage.people.mention(stage.people.known(clause.objects[0], actors))
         about_perception = len(self.remarks) > remarks and stage.beats[-1].aside
         if about_perception:
             return
