@@ -26,6 +26,8 @@ _ORNATE = 19
 _FEWEST = 3
 _OPENING = 4
 _MODIFIERS = 3
+_KEPT = 100
+"""The forms that a name is compared with, so that a long text stays quick to read."""
 _TOKEN = re.compile(r"[\w'’-]+|[^\w\s]")
 _ADORNS = re.compile(r"\w{2,}(?:[fgkmnsz]y|(?<!i)ty|(?<!u)dy|(?<!fe)ish|atile)")
 """Endings of unlisted adjectives: "gloomy", "greenish"."""
@@ -43,7 +45,7 @@ class Glossary:
     def __init__(self, lines: list[str]) -> None:
         words = sum(line.count(" ") + 1 for line in lines)
         self.ornate = len(lines) >= _FEWEST and words >= _ORNATE * len(lines)
-        self._forms: dict[str, Counter[Name]] = {}
+        forms: Counter[Name] = Counter()
         self.uses: Counter[str] = Counter()
         self.lower_case: set[str] = set()
         """Every word that is somewhere written with no capital."""
@@ -55,13 +57,14 @@ class Glossary:
             self.uses.update(map(singular, tokens))
             for start, end in spans(tokens):
                 form = _form(tokens[start:end])
-                self._forms.setdefault(form[-1], Counter())[form] += 1
+                forms[form] += 1
                 if index < _OPENING and form[-1] in _ROOMS:
                     self._opening.append(form)
                 if form[0] in _RELATIVE and tokens[end : end + 2] == ["of", "the"]:
                     for first, last in list(spans(tokens[end + 2 : end + 7]))[:1]:
                         whole = " ".join(tokens[end + 2 + first : end + 2 + last])
                         self._wholes.setdefault(form, whole)
+        self._forms = dict(forms.most_common(_KEPT))
 
     def usual(self, phrase: str) -> str | None:
         """The name that stands for a room or container, however this phrase adorns or trims it."""
@@ -86,8 +89,8 @@ class Glossary:
     def setting(self) -> str | None:
         """The room of the opening lines that the story returns to most."""
         uses: Counter[str | None] = Counter()
-        for head in _ROOMS.intersection(self._forms):
-            for form, count in self._forms[head].items():
+        for form, count in self._forms.items():
+            if form[-1] in _ROOMS:
                 uses[self.usual(" ".join(form))] += count
         rooms = [self.usual(" ".join(form)) for form in self._opening]
         named = [room for room in rooms if room not in NOUNS["vicinity"] and uses[room]]
@@ -98,10 +101,9 @@ class Glossary:
         kin = Counter(
             {
                 other: count
-                for head, forms in self._forms.items()
-                for other, count in forms.items()
-                if (head == form[-1] or other[-2:-1] == form[-1:])
-                and (head in _ROOMS) == room
+                for other, count in self._forms.items()
+                if (other[-1] == form[-1] or other[-2:-1] == form[-1:])
+                and (other[-1] in _ROOMS) == room
                 and (own <= set(other) or (room and len(other) > 1 and set(other) < own))
                 and _CONTRASTS.isdisjoint(own ^ set(other))
             }
