@@ -124,7 +124,7 @@ class _Talk:
             return len(gap) >= 2 and (noted or self._opens_afresh(gap.stop))
         said = self.cues[last]
         guessed = going == said.going > said["leaving"] + said["parting"]
-        if self.stated and guessed and not returning:
+        if self.stated and (guessed or going == said["leaving"] == 1) and returning < 2:
             return spoken_of
         may_go = len(gap) >= 2 and not self.stated and said.may_go
         if not speaks_again:
@@ -144,6 +144,8 @@ class _Talk:
         start = self._after_send_off(person, last + 1, stop, returning)
         replies = range(last + 1, min(last + 1 + _REPLIES, stop))
         farewell = max((self._farewell(person, reply) for reply in replies), default=0)
+        if going < 2 and farewell < 2 and self._is_answered(last):
+            going = farewell = 0
         remarked = any(
             self.cues[index]["gone"] and not self._names_others(index, "gone", person)
             for index in range(start, min(start + 2, stop))
@@ -158,6 +160,12 @@ class _Talk:
                 yield sent, self._after_send_off(person, index + 1, stop, returning)
         if not going:
             yield 0, last + 1
+
+    def _is_answered(self, index: int) -> bool:
+        """Whether a turn asks something of someone by name, who then replies to it."""
+        said = self.cues[index]
+        replier = self.speakers[index + 1 : index + 2]
+        return said.asks and not said["parting"] and not said.called.isdisjoint(replier)
 
     def _is_seen_off(self, person: str, last: int, stop: int) -> bool:
         """Whether a turn is answered by a goodbye from someone who then goes on talking."""

@@ -119,7 +119,7 @@ class Cues:
     def going(self) -> int:
         """How surely the speaker says that they are going, goodbyes apart."""
         cued = self["leaving"] + self["parting"]
-        if self["staying"]:
+        if self["staying"] or (self["task"] and cued == self["leaving"] <= 1):
             return 0
         if self["sendoff"] >= 2 or (self["goodbye"] and self.called) or not self.substance:
             return cued
@@ -302,10 +302,13 @@ def _matches(clauses: list[str]) -> Iterator[tuple[str, _Cue, int]]:
     reported = False
     for clause in clauses:
         guard = unreal.search(clause)
+        task = any(cue.kind == "task" and cue.pattern.search(clause) for cue in table)
         for cue in table:
             if (match := cue.pattern.search(clause)) is None:
                 continue
             weight = cue.weight
+            if task and cue.kind == "leaving" and weight < SURE:
+                continue
             if cue[:2] == ("leaving", 1) and " " in before and match.group().endswith("ing"):
                 continue
             if cue.kind in ("leaving", "parting", "arriving", "dismissal"):

@@ -80,6 +80,10 @@ class Silences:
             return next(iter(named)) if len(named) == 1 else None
         if self._subject:
             return self._subject
+        before = self._cues[index - 1] if index else Cues()
+        mentioned = {name for each in before.sentences for name in each.named} - before.called
+        if len(mentioned := mentioned - {*self._speakers[max(index - 1, 0) : index + 1]}) == 1:
+            return mentioned.pop()
         talking = {*self._speakers[index : index + 2], *self._cues[index].called}
         recent = [name for name, _ in zip(reversed(latest), range(8), strict=False)]
         silent = [name for name in recent if name not in talking]
