@@ -3,7 +3,7 @@
 import pytest
 
 from tomplugin import Tracker
-from tomplugin.errors import QuestionError
+from tomplugin.errors import QuestionError, UnknownNameError
 
 
 @pytest.fixture(scope="module")
@@ -203,3 +203,14 @@ def test_hearing_a_question_is_not_knowing_its_answer(news, by_meaning):
     pair = "Question: What is Dara doing about the audit project? Answer: She resigned."
     assert news.ask(f"Does Kwame know this information? {pair}").text == "yes"
     assert news.ask(f"Does Theo know this information? {pair}").text == "no"
+
+
+def test_the_answer_is_not_the_questions_own_subject():
+    tracker = Tracker()
+    tracker.read("Omar set the thermostat to 20 degrees and went to bed.")
+    assert tracker.ask("What does Omar think the thermostat is set to?").text == "20 degrees"
+
+
+def test_a_mistyped_name_inside_a_topic_is_an_error(home):
+    with pytest.raises(UnknownNameError, match="Did you mean 'Helen'"):
+        home.ask("What does Tom think about Hellen's belief on the passport?")

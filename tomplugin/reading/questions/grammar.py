@@ -258,7 +258,9 @@ class _Parser:
         """Read what follows "about", which may name a further mind."""
         self.depth += 1
         limits.enforce("people in a chain", self.depth, limits.CHAIN_DEPTH)
-        if (opinion := p.OPINION.fullmatch(text)) and (person := self._person(opinion, True)):
+        opinion = p.OPINION.fullmatch(text)
+        # A name that nobody has is a mistake to report, and no part of the topic.
+        if opinion and (person := self._person(opinion, not opinion["person"].istitle())):
             return Thinks(person, self._topic(opinion["rest"]))
         mind = p.MIND.fullmatch(re.sub(r"^(?:what|how) ", "", text, flags=re.I))
         if mind and mind["think"] and (person := self._person(mind, True)):
