@@ -17,6 +17,7 @@ Key = tuple[str, str]
 
 _ON_TOPIC = 0.5
 _REFERS = re.compile(r"\b(?:it|them)\b", re.I)
+_SET_TO = re.compile(r" set (?:to|at)$")  # says no more than "is"
 _PLACING = (LOCATION, CONTENTS, LABEL)
 _UNNAMED = ("value", "state")
 """Attributes that a question need not name: "what is the code" asks for its value."""
@@ -54,7 +55,7 @@ def recorded(key: Key, standpoint: Standpoint, moment: Moment | None) -> Finding
 
 def detail(asking: str, text: str, standpoint: Standpoint, moment: Moment | None) -> Finding:
     """Answer from the one fact that fits the question, or else quote the view."""
-    said = set(name_terms(text))
+    said = set(name_terms(_SET_TO.sub("", text)))
     wanted = attributes_asked(asking)
     lacking = None
     is_of_purpose = asking == "what" and text.endswith((" about", " for"))

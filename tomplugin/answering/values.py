@@ -101,9 +101,8 @@ def phrase_after(asking: str, question: str, sentence: str) -> str | None:
     found = _COMPLEMENT.match(rest)
     if dangling in ("has", "have", "had", "to", "of", "with", "for"):
         found = found or re.match(rf" {dangling} ([\w-]+(?: [\w-]+)??){_PHRASE_END}", rest)
-        if found and set(terms(found[1])) <= set(terms(question)):
-            # "Ana set the oven to 200" has the question's own subject between verb and answer.
-            found = re.search(rf" {dangling} ([\w-]+(?: [\w-]+)??){_PHRASE_END}", rest)
+    if found and set(terms(found[1])) <= set(terms(question)):
+        return None  # the question's own subject is no answer to it
     return found[1].rstrip(".!") if found else None
 
 
