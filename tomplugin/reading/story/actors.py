@@ -25,6 +25,15 @@ def _acts_like_a_person(clause: Clause, subject: Noun) -> bool:
     )
 
 
+def _enrol_company(stage: Stage, subject: Noun) -> None:
+    """In "the queen and the page", what is listed with a person is a person too."""
+    if any(noun.word in PERSON_NOUNS for noun in subject.each()):
+        for noun in subject.each():
+            single = noun.determiner == "the" and noun.word == noun.head == noun.name
+            if single and noun.head not in KNOWN_NOUNS:
+                stage.people.add_role(noun)
+
+
 def introduce(stage: Stage, clause: Clause) -> None:
     """Note those who are only spoken of, so that a question about them has an answer."""
     if not clause.does("exist", "go", "arrive", "depart", "label", "display", "change"):
@@ -56,6 +65,8 @@ def actors_of(stage: Stage, clause: Clause) -> list[str]:
         there = stage.at(stage.place_of(stage.things.focus))
         elsewhere = set(people.recent) - there if there else people.away.intersection(people.recent)
         people.prefer_others(subject, elsewhere)
+    elif subject and subject.others:
+        _enrol_company(stage, subject)
     elif subject and not stage.things.glossary.ornate and _acts_like_a_person(clause, subject):
         people.enrol(subject)
     if actors := people.of(subject):

@@ -23,7 +23,7 @@ def read_plain(stage: Stage, clause: Clause, actors: list[str]) -> None:
         stage.aside(actors if clause.relative else [])
         return
     _mentions(stage, clause, actors)
-    noun = clause.phrase("in", "inside")
+    noun = clause.phrase("in", "inside", "^in")
     if (
         actors
         and noun
@@ -36,7 +36,7 @@ def read_plain(stage: Stage, clause: Clause, actors: list[str]) -> None:
         stage.locate(actors, stage.place_named(noun))
     stage.settle(actors, early=_was_there(clause))
     place = stage.where[actors[0]] if actors else stage.scene
-    if place is None:
+    if place is None or (actors and _is_unseen(stage, clause, actors)):
         stage.voice(stage.emit(Happen, actors, None)).only = list(actors)
         return
     if actors and is_asserted(clause) and not clause.does("say", "exist", "own"):
@@ -45,7 +45,8 @@ def read_plain(stage: Stage, clause: Clause, actors: list[str]) -> None:
             stage.settle(met, place)
             stage.doubtful.difference_update(met)
     stage.voice(stage.emit(Happen, actors, place, by=actors[0] if actors else None, place=place))
-    if clause.does("assist") and not clause.negated:
+    watching = any(inner.act == "watch" for inner in clause.inner)
+    if (clause.does("assist") or watching) and not clause.negated:
         stage.occupied.difference_update(actors)
     elif (
         is_asserted(clause)
@@ -59,6 +60,18 @@ def read_plain(stage: Stage, clause: Clause, actors: list[str]) -> None:
             and not any(stage.people.known(n, actors) for n in clause.nouns())
         ):
             stage.turn_away(actors)
+
+
+def _is_unseen(stage: Stage, clause: Clause, actors: list[str]) -> bool:
+    """Whether a plain doing is kept from the others: it is stealthy, or a hidden watcher's."""
+    if clause.does("steal") or not clause.marks.isdisjoint(MODIFIERS["apart"]):
+        return True
+    if any(word == "to" and n.word.endswith("self") for word, n in clause.phrases):
+        return True
+    return any(
+        beat.roles.get(actors[0]) == "secret" and beat.sentence >= stage.sentence - 2
+        for beat in stage.beats[-6:]
+    )
 
 
 def _mentions(stage: Stage, clause: Clause, actors: list[str]) -> None:
@@ -79,6 +92,9 @@ def read_thought(stage: Stage, clause: Clause, actors: list[str]) -> None:
     stage.aside(actors)
     for noun in clause.objects[:1]:
         stage.things.notice(noun)
+    for inner in clause.inner[:1]:
+        if inner.subject and inner.act == "be" and clause.does("believe"):
+            stage.things.notice(inner.subject)
     if clause.does("know") and not clause.negated:
         for inner in filter(is_asserted, clause.inner):
             for fact in stated(inner, stage.things):
@@ -90,4 +106,6 @@ def read_thought(stage: Stage, clause: Clause, actors: list[str]) -> None:
 def _was_there(clause: Clause) -> bool:
     """Whether a clause shows someone to have been at hand: "was there too", "held the ladder"."""
     helped = clause.act in ("help", "hold", "steady", "assist", "supervise") and not clause.negated
+    near = clause.phrase("beside", "next to") or clause.marks & {"by", "nearby", "there"}
+    helped |= clause.act in ("stand", "sit") and bool(near) and not clause.negated
     return helped or (clause.act == "be" and bool(clause.marks & {"there", "present"}))

@@ -32,6 +32,8 @@ class Beat:
     """The clause whose words it carries."""
     echoes: "Beat | None" = None
     """The beat of the same clause whose words it shares."""
+    quote: str = ""
+    """The words of a message that it delivers, which an earlier sentence gave."""
     described: bool = False
     """It has no words of its own, and gets a plain description."""
     background: bool = False
@@ -81,6 +83,8 @@ class Beat:
         return self.kind is Happen and not self.facts
 
     def _action(self, text: str | None) -> Action:
+        if text and self.quote and self.quote not in text:
+            text = f"{text} “{self.quote}”"
         witnesses = None
         if self.only is not None or self.roles:
             lists = {

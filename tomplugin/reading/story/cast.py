@@ -91,6 +91,11 @@ class People:
         if len(noun.name) < NAME_CHARACTERS // 2:
             self._resolved[id(noun)] = noun, [self._role(noun, [])]
 
+    def add_role(self, noun: Noun) -> None:
+        """Take an unlisted noun to name a person from now on."""
+        if len(noun.name) < NAME_CHARACTERS // 2:
+            self._role(noun, [])
+
     def prefer_others(self, pronoun: Noun, absent: set[str]) -> None:
         """Take a pronoun to mean someone who is not absent, if it can."""
         if (

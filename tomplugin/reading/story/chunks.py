@@ -139,13 +139,15 @@ class _Chunker:
         if isinstance(previous, Noun):
             if word in ADJECTIVES and self.has_verb:
                 return False
+            if self.lemma == "let" and previous.pronoun:
+                return True
             return not self.has_verb or takes_object or not nominal or verb.form == "past"
         if isinstance(previous, Verb):
             return verb.form in ("gerund", "past", "participle") and not (
                 nominal or self.tags[at + 1] == ""
             )
         if previous and previous.kind == "preposition":
-            if previous.word == "to" and verb.form == "base":
+            if previous.word == "to" and verb.lemma == word:
                 return takes_object or not nominal
             return verb.form == "gerund" and not nominal and self.tags[at + 1] != ""
         if verb.form == "gerund" and previous and previous.word == "and" and self.form != "gerund":
@@ -242,6 +244,7 @@ class _Chunker:
         name, end = self._simple_noun(at + 1)
         if self.words[at] == ",":
             continues = self._verb_ahead(end + 1) or self._inflected(end + 1, "base", "present")
+            continues |= self.has_verb and self.tags[end + 1] in ("preposition", "that")
             if self.words[end] != "," or not continues or (role.start and not self.has_verb):
                 return role, at
             end += 1
@@ -307,7 +310,7 @@ class _Chunker:
             adjective |= at == first + 1 and is_adjective(self.words[at + 1])
             return adjective and determined and following == self.tags[at + 2] == ""
         described |= before == "and"
-        if word == "last" and self._inflected(at + 1, "past"):
+        if word in ("last", "half") and self._inflected(at + 1, "past"):
             return False
         if word in ("full", "filled") and not described:
             return False

@@ -14,6 +14,7 @@ _REPORTING = VERBS["say"] | VERBS["know"] | VERBS["believe"] | VERBS["feel"] | {
 _EMBEDDING = _REPORTING | VERBS["perceive"] | {"let", "help", "have"}
 _EARLIER = ("after", "once", "while", "whilst", "as soon as", "now that", "when")
 _LATER = ("before", "by the time", "until", "till")
+_SUBJECTS = ("i", "he", "she", "we", "they")
 _DEEPEST = 12
 
 
@@ -218,7 +219,7 @@ class _Builder:
         """Begin a clause that no linking word sets off: "saw Ben leave", "went to buy"."""
         new = Clause(verb, verb.start, verb.end, negated=verb.negated)
         nouns = [at for at, chunk in enumerate(between) if isinstance(chunk, Noun)]
-        free = [at for at in nouns if not at or not is_word(between[at - 1], "preposition")]
+        free = [at for at in nouns if not at or not _is_governed(between, at, verb)]
         embeds = clause.verb.word in _EMBEDDING
         if verb.form == "infinitive" or not nouns:
             fill(clause, between)
@@ -274,3 +275,11 @@ def _has_subject(items: list[Chunk]) -> bool:
         and not (at and is_word(items[at - 1], "preposition"))
         for at, chunk in enumerate(items)
     )
+
+
+def _is_governed(items: list[Chunk], at: int, verb: Verb) -> bool:
+    """Whether a noun belongs to the word before it, unlike Ben in "when she got back Ben left"."""
+    noun, before = items[at], items[at - 1]
+    named = isinstance(noun, Noun) and noun.proper and verb.finite and at == len(items) - 1
+    free = noun.word in _SUBJECTS or (named and before.word in GRAMMAR["particle"])
+    return is_word(before, "preposition") and not free

@@ -26,6 +26,8 @@ def _container(stage: Stage, noun: Noun | None) -> str | None:
 def _show(stage: Stage, actors: list[str], name: str, **fields: str | bool) -> Beat:
     stage.settle(actors, stage.place_of(name))
     place = (actors and stage.where[actors[0]]) or stage.place_of(name) or stage.scene
+    if actors and not stage.at(stage.scene):
+        stage.scene = place
     stage.things.container = name
     stage.things.locations.setdefault(name, place)
     by = actors[0] if actors else None
@@ -66,6 +68,8 @@ def read_label(stage: Stage, clause: Clause, actors: list[str]) -> bool:
         name, marking = _container(stage, subject), nouns.pop(0)
         nouns = [marking.of] if marking.of else [n for c in clause.inner for n in c.objects]
         clause = next((c for c in clause.inner if c.quote), clause)
+    elif subject and clause.act == "have" and not actors and (marked := _marking(clause)):
+        name, nouns = _container(stage, subject), [marked]
     elif clause.does("label") and subject:
         own = bool(actors) and not clause.verb.passive and not clause.relative and bool(nouns)
         target = nouns.pop(0) if own else subject
@@ -85,12 +89,21 @@ def read_label(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     return True
 
 
+def _marking(clause: Clause) -> Noun | None:
+    """The word in "has FLOUR printed on it"."""
+    inner = (c for c in clause.inner if c.does("label") or c.act in ("write", "paint", "scrawl"))
+    return next((clause.objects[0] if clause.objects else c.subject for c in inner), None)
+
+
 def read_lid(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     """Read opening, closing and looking inside."""
     if clause.does("inspect") and actors:
         noun = clause.phrase("in", "into", "inside", "through")
         direct = clause.objects[0] if clause.objects and clause.act != "look" else None
-        if (noun or direct or "inside" in clause.marks) and (
+        inside = any("inside" in part.marks for part in (clause, *clause.inner))
+        noun = None if noun and noun.head == "lid" else noun
+        inside |= any(word == "through" and n.head == "lid" for word, n in clause.phrases)
+        if (noun or direct or inside) and (
             name := _container(stage, noun or direct)
         ):
             stage.settle(actors, stage.place_of(name))
@@ -98,7 +111,12 @@ def read_lid(stage: Stage, clause: Clause, actors: list[str]) -> bool:
             stage.voice(stage.emit(Look, actors, stage.where[actors[0]], by=actors[0], target=name))
             return True
         return False
-    if clause.act == "be" and clause.marks & MODIFIERS["clear"] and clause.subject:
+    made_of = (n.name.split() for n in clause.objects if not n.determiner)
+    if (
+        clause.act == "be"
+        and clause.subject
+        and not MODIFIERS["clear"].isdisjoint([*clause.marks, *next(made_of, ())])
+    ):
         name = _container(stage, clause.subject)
         return bool(name and _show(stage, [], name, transparent=True))
     lid = next((noun for noun in clause.nouns() if noun.head in ("lid", "flap")), None)

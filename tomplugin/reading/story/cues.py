@@ -1,10 +1,15 @@
 """What a clause is, going by its own words alone."""
 
+import re
 from dataclasses import replace
 
 from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.lexicon import MODIFIERS, NOUNS
 from tomplugin.reading.story.statements import is_asserted
+
+_SCOFFING = re.compile(
+    r"\W*(nice try|liar|nonsense|rubbish|you['’]re (lying|bluffing)|I don['’]t believe you)\b", re.I
+)
 
 
 def refers_back(clause: Clause) -> bool:
@@ -28,8 +33,10 @@ def skips_time(clause: Clause) -> bool:
 
 def achieved(clause: Clause) -> Clause:
     """Look through "managed to", "began to" and the like, to what was done."""
-    while clause.inner and clause.does("achieve", "locate") and is_asserted(clause):
+    while clause.inner and is_asserted(clause):
         inner = clause.inner[0]
+        if not (clause.does("achieve", "locate") or (clause.act, inner.act) == ("agree", "keep")):
+            break
         if clause.does("locate") and not (inner.subject and "sel" in inner.subject.word):
             break
         objects = [noun for noun in clause.objects if "sel" not in noun.word]
@@ -52,7 +59,14 @@ def disbelieves(clause: Clause) -> bool:
     """Whether a clause is like "did not believe her"."""
     if clause.does("doubt"):
         return not clause.negated
-    return clause.negated and not clause.inner and clause.act in ("believe", "trust")
+    if clause.quote:
+        return bool(_SCOFFING.match(clause.quote))
+    if not clause.negated:
+        return clause.act == "know" and any(noun.word == "better" for noun in clause.objects)
+    if clause.act in ("fool", "convince", "persuade"):
+        return clause.verb.passive
+    taken = clause.act in ("buy", "fall") and any(n.word in ("it", "word") for n in clause.nouns())
+    return not clause.inner and (taken or clause.act in ("believe", "trust"))
 
 
 def is_thought(clause: Clause) -> bool:
@@ -64,6 +78,8 @@ def is_thought(clause: Clause) -> bool:
     return (
         clause.does("feel", "believe", "know", "doubt")
         or "fond" in clause.marks
+        or (clause.act == "be" and not clause.marks.isdisjoint(MODIFIERS["sure"]))
+        or (clause.act == "convince" and (clause.verb.passive or not clause.verb.start))
         or attitude
         or averse
     )

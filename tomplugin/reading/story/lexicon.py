@@ -44,6 +44,7 @@ _SINGULARS = {row[1]: row[0] for row in _IRREGULAR if len(row) == 2}
 _PARTICIPLES = {row[0]: row[2] for row in _IRREGULAR if len(row) == 3}
 _NOT_A_TAG = ("abbreviation", "condition", "number", "particle")
 _ADJECTIVE_ENDINGS = ("able", "ible", "ous", "ful", "less", "ical", "ional", "-sized", "-like")
+_NOT_PLURAL = ("ss", "us", "is", "atlas", "canvas", "lens")
 _ADVERB = re.compile(r".{2,}(?:ous|ful|[^s]al|ed|ing|ent|ant|t|ive|less|ate|[a-z]{2}i|ab|ib|e|c)ly")
 
 TAGS = {word: tag for tag, words in GRAMMAR.items() if tag not in _NOT_A_TAG for word in words}
@@ -143,7 +144,7 @@ def singular(noun: str) -> str:
     """Return the singular of a lower-case noun."""
     if noun in _SINGULARS:
         return _SINGULARS[noun]
-    if len(noun) < 4 or noun in KNOWN_NOUNS or noun.endswith(("ss", "us", "is")):
+    if len(noun) < 4 or noun in KNOWN_NOUNS or noun.endswith(_NOT_PLURAL):
         return noun
     if noun.endswith("ies") and len(noun) > 4:
         return noun[:-3] + "y"

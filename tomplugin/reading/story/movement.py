@@ -60,8 +60,10 @@ def read_movement(stage: Stage, clause: Clause, actors: list[str]) -> bool:
         and clause.objects[0].head in _OUTINGS
     ):
         return clause.verb.text != "has" and depart(stage, clause, actors, None)
-    if clause.verb.passive and clause.does("summon") and clause.marks & _OUTWARD:
-        return depart(stage, clause, actors, None)
+    if clause.verb.passive and clause.does("summon"):
+        called = any(word == "for" and n.head in NOUNS["errand"] for word, n in clause.phrases)
+        if called or clause.marks & _OUTWARD:
+            return depart(stage, clause, actors, None)
     if (clause.does("go", "arrive") or clause.verb.word == "go") and _journey(
         stage, clause, movers
     ):

@@ -112,6 +112,8 @@ class _Narrative:
             stage.lose_track(long=dated)
         if "alone" in clause.marks and actors and not clause.negated and not is_thought(clause):
             stage.doubtful |= stage.at(stage.where.get(actors[0])) - set(actors)
+        elif "alone" in clause.marks and actors and clause.does("believe"):
+            stage.doubtful |= stage.assumed - stage.watchers - set(actors)
         aside = "aside" in clause.marks
         if (aside or clause.does("meet")) and actors and is_asserted(clause):
             other = next(iter(clause.objects), None) or clause.phrase("into", "with")
@@ -162,7 +164,8 @@ class _Narrative:
             stage.aside([])
         elif actors and disbelieves(clause):
             disbelieve(stage, actors)
-            stage.aside(actors)
+            if not (clause.quote and self._speech(clause, actors)):
+                stage.aside(actors)
         elif is_asserted(clause) and self._speech(clause, actors):
             pass
         elif remark := perception.remark_in(stage, clause, actors):

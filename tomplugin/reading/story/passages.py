@@ -33,6 +33,8 @@ def is_somewhere(stage: Stage, noun: Noun) -> bool:
 def place_after(stage: Stage, clause: Clause, words: tuple[str, ...]) -> Noun | None:
     """The place that follows one of these prepositions."""
     for word, noun in clause.phrases:
+        if word == "into" and clause.does("meet") and noun.proper and not noun.determiner:
+            continue
         weak = word in ("for", "toward", "towards", "in", "at", "off")
         if word in words and (stage.things.is_place(noun) if weak else is_somewhere(stage, noun)):
             return noun

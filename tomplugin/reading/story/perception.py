@@ -1,5 +1,6 @@
 """Clauses about who saw, heard or missed something."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -13,10 +14,17 @@ _UNKNOWN_TO = ("unbeknownst to", "unknown to", "unbeknown to")
 _IN_VIEW = ("in front of", "in full view of", "in view of", "in sight of")
 _VANTAGES = ("through", "from", "behind", "via", "on", "to", "at", "over", "in")
 _TURNED_AWAY = (("on", "phone"), ("on", "telephone"), ("with", "back"))
+_DEVICES = ("phone", "mobile", "battery")
+_BINS = ("spam", "junk")
+_SPYHOLE = re.compile(
+    r"\b(keyhole|peephole|reflection|hiding (place|spot)|behind the (door|curtains?|hedge))\b"
+)
+_READING = {"book", "newspaper", "magazine", "novel", "comic", "phone"}
 _WHOSE = {
     **dict.fromkeys([("in", "absence"), ("during", "absence"), ("behind", "back")], False),
     **dict.fromkeys([("without", "knowledge"), ("out of", "sight"), ("out of", "earshot")], False),
     **dict.fromkeys([("in", "presence"), ("under", "gaze"), ("under", "eye")], True),
+    **dict.fromkeys([("with", "help"), ("in", "hearing"), ("within", "earshot")], True),
 }
 
 
@@ -41,6 +49,8 @@ def remark_in(stage: Stage, clause: Clause, actors: list[str]) -> Remark | None:
     subject = clause.subject
     if subject is None or clause.link in ("whether", "if", "unless"):
         return None
+    if unreached := _unreachable(stage, clause, actors):
+        return Remark(unreached, False, Clause(clause.verb, clause.start, clause.end))
     if subject.head in NOUNS["gaze"] and not clause.does("perceive"):
         return None
     local = clause.link in ("without", "while", "as", "whilst", "when", "so that")
@@ -91,6 +101,7 @@ def remark_in(stage: Stage, clause: Clause, actors: list[str]) -> Remark | None:
     if clause.act == "catch" and not (
         clause.inner
         or clause.negated
+        or any(noun.head == "reflection" for noun in clause.objects)
         or stage.people.known(next(iter(clause.objects), None), actors)
     ):
         return None
@@ -103,8 +114,28 @@ def remark_in(stage: Stage, clause: Clause, actors: list[str]) -> Remark | None:
     if idle and not (clause.negated or vantage or "on" in clause.marks):
         return None
     covert = clause.does("spy") or vantage or bool(clause.marks & MODIFIERS["secretly"])
+    covert |= actors[0] in stage.feigning or bool(_SPYHOLE.search(stage.line))
     covert |= "little did" in clause.marks or any(word in _UNKNOWN_TO for word, _ in clause.phrases)
     return Remark(actors, not clause.negated, clause, covert, local)
+
+
+def _unreachable(stage: Stage, clause: Clause, actors: list[str]) -> list[str]:
+    """Those to whom a message was just sent, if it went astray or their phone is dead."""
+    if not (sent := [name for beat in stage.beats[-3:] for name in beat.fields.get("to") or ()]):
+        return []
+    subject = clause.subject
+    if subject and (subject.head in NOUNS["message"] or subject.word == "it"):
+        astray = clause.act == "bounce" or any(n.name.startswith(_BINS) for n in clause.nouns())
+        failed = clause.negated and clause.act in ("go", "get", "send", "arrive", "reach", "deliver")
+        return sent if astray or failed else []
+    phone = next((n for n in (subject, *clause.nouns()) if n and n.head in _DEVICES), None)
+    if phone is None or clause.negated:
+        return []
+    parts = (clause, *clause.inner)
+    if not any(part.act == "die" or part.marks & {"off", "dead", "flat"} for part in parts):
+        return []
+    owners = actors or [stage.people.owner(phone) or ""]
+    return [name for name in owners if name in sent]
 
 
 def _escaping(stage: Stage, clause: Clause) -> Remark | None:
@@ -173,6 +204,10 @@ def read_attention(stage: Stage, clause: Clause, actors: list[str]) -> bool:
             stage.inattentive.update(person for person in actors if stage.where.get(person))
         stage.wake(actors)
         return False
+    if clause.act == "pretend" and not clause.negated:
+        feigned = (is_lapse(c) or c.does("depart", "go") or c.act == "read" for c in clause.inner)
+        if not clause.inner or any(feigned):
+            stage.feigning.update(actors)
     lurks = clause.act in ("hide", "lurk", "crouch") and not clause.negated
     if (
         lurks
@@ -219,6 +254,8 @@ def is_lapse(clause: Clause) -> bool:
         return bool(worn or "in" in clause.marks) and not any(
             noun.head in NOUNS["surface"] for noun in clause.nouns()
         )
+    if clause.act == "have" and heads & {"nose", "head"} and heads & _READING:
+        return True
     if clause.act in ("gaze", "stare", "scroll") and heads & {"window", "phone", "screen", "space"}:
         return not clause.phrase("through") or "phone" in heads
     if clause.verb.word in ("close", "shut", "cover"):

@@ -1,5 +1,7 @@
 """Clauses in which someone says, writes or reads something."""
 
+import re
+
 from tomplugin.beliefs.actions import Change, Say
 from tomplugin.beliefs.facts import Fact
 from tomplugin.reading.story.beats import Beat
@@ -10,12 +12,15 @@ from tomplugin.reading.story.live import asserted, spoken
 from tomplugin.reading.story.phrases import Noun
 from tomplugin.reading.story.stage import LOOKBACK, Stage
 
+_ANSWER = re.compile(r"((still|right|just|back|over) )?(in|on|under|behind|inside) ", re.I)
+
 
 def read_speech(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     """Read reported or quoted speech, a call, or the writing or reading of a note."""
     message = next((noun for noun in clause.objects if noun.head in NOUNS["message"]), None)
     noted = (stage.things.focus or "?").split()[-1] in NOUNS["message"]
-    reads = noted and clause.act in ("read", "find") and [n.word for n in clause.objects] == ["it"]
+    reads = noted and clause.does("receive") and [n.word for n in clause.objects] == ["it"]
+    reads |= clause.link == "which" and not clause.objects and clause.act in ("read", "find", "see")
     if (message or reads) and clause.does("receive") and actors:
         return _deliver(stage, clause, actors)
     written = message is not None and clause.does("write", "give", "put")
@@ -44,6 +49,7 @@ def read_speech(stage: Stage, clause: Clause, actors: list[str]) -> bool:
         return _wording(stage, clause)
     hearers = _hearers(stage, clause, actors)
     evident = hearers or clause.quote or clause.inner or clause.phrase("about") or written
+    evident = evident or clause.does("confess")
     if not evident and (clause.does("ambiguous") or not (clause.phrases or clause.objects)):
         return False
     facts = _content(stage, clause, actors)
@@ -154,7 +160,7 @@ def _content(stage: Stage, clause: Clause, actors: list[str]) -> list[Fact]:
         return []
     if clause.quote:
         people.speaker = actors[0]
-        answer = clause.quote.split()[0].lower() in ("in", "on", "under", "behind", "inside")
+        answer = _ANSWER.match(clause.quote)
         facts = spoken(clause.quote, stage.things)
         if answer and not facts:
             facts = spoken(f"It is {clause.quote[0].lower()}{clause.quote[1:]}", stage.things)
@@ -198,10 +204,11 @@ def _is_news(noun: Noun) -> bool:
 
 def _passed_on(stage: Stage, speaker: str, named: frozenset[str], vague: bool) -> list[Fact]:
     """What "told her about it" passes on: the speaker's latest news, of the thing if named."""
+    stranger = speaker not in stage.where
     news = [
         beat.facts
         for beat in stage.beats[:-LOOKBACK:-1]
-        if beat.kind in (Change, Say) and beat.facts and beat.reaches(speaker)
+        if beat.kind in (Change, Say) and beat.facts and (stranger or beat.reaches(speaker))
         if beat.actors or beat.facts[0].kind != "place"
     ]
     on_topic = (facts for facts in news if words_of(facts[0].subject) & named)
@@ -241,9 +248,9 @@ def _deliver(stage: Stage, clause: Clause, readers: list[str]) -> bool:
     if message is None and not own:
         return False
     if message is not None and not own:
-        _say(stage, message.actors, readers, list(message.facts)).roles.update(
-            dict.fromkeys(readers, "secret") if not message.fields["to"] else {}
-        )
+        beat = _say(stage, message.actors, readers, list(message.facts))
+        beat.roles.update(dict.fromkeys(readers, "secret") if not message.fields["to"] else {})
+        beat.quote = message.clause.quote if message.clause and message.facts else ""
         if not message.facts:
             message.roles.update(dict.fromkeys(readers, "secret"))
     else:

@@ -59,6 +59,8 @@ class Stage:
         self.last_place: dict[str, str] = {}
         self.inattentive: set[str] = set()
         self.watchers: set[str] = set()
+        self.feigning: set[str] = set()
+        """Those who pretend to be asleep, busy or gone, and so watch unnoticed."""
         self.sealed: set[str] = set()
         """Containers whose contents a narrator can name without anyone seeing them."""
         self.furniture: set[str] = set()
@@ -196,6 +198,8 @@ class Stage:
         if noun.of and not self.things.is_place(noun) and self.things.is_place(noun.of):
             noun = core(noun.of)
         name = self.things.name(noun)
+        if name == "room" and (owner := self.people.owner(noun)):
+            name = f"{owner}'s room"
         if name is None or (name.lower() in NOUNS["vicinity"] and self._is_vague(name)):
             return self.scene if self.where or not self.described else self.entrance()
         if fold(name) not in self.things.places:

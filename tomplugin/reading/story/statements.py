@@ -13,9 +13,10 @@ from tomplugin.reading.story.locations import (
     possession,
 )
 from tomplugin.reading.story.things import Things
-from tomplugin.reading.story.values import condition, leadership, valuation
+from tomplugin.reading.story.values import condition, leadership, purchase, valuation
 
 _CONDITIONS = GRAMMAR["condition"]
+_READINGS = (leadership, purchase, valuation, containment, placement, possession, condition)
 
 
 def is_asserted(clause: Clause, planned: bool = False) -> bool:
@@ -34,7 +35,7 @@ def is_asserted(clause: Clause, planned: bool = False) -> bool:
 def stated(clause: Clause, things: Things) -> list[Fact]:
     """Return the facts of one clause, taken as true. It also moves the focus of "it"."""
     held = things.container
-    for reading in (leadership, valuation, containment, placement, possession, condition):
+    for reading in _READINGS:
         if facts := list(reading(clause, things)):
             first = facts[0]
             furniture = first.subject == held or first.subject.split()[-1] in HOLDERS

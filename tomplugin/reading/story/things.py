@@ -57,6 +57,8 @@ class Things:
             return None
         noun = core(noun)
         if noun.pronoun:
+            if noun.word == "it" and self._holds_many():
+                return self.container
             return self.focus if noun.word in _IT else None
         generic = noun.head in NOUNS["stand-in"] and noun.determiner in (
             "the",
@@ -100,6 +102,7 @@ class Things:
             return
         if self.is_place(noun) or noun.head in NOUNS["opening"] or not (thing := self.of(noun)):
             return
+        handled &= noun.head not in NOUNS["event"]
         if noun.head in HOLDERS and not noun.of:
             self.container = thing
             self.focus = thing if handled else self.focus
@@ -108,7 +111,8 @@ class Things:
 
     def name(self, noun: Noun) -> str | None:
         """A phrase's own words as a name."""
-        if noun.pronoun or (is_abstract(noun.head) and "_" not in noun.word):
+        compound = "_" in noun.word or (noun.head == "seat" and " " in noun.name)
+        if noun.pronoun or (is_abstract(noun.head) and not compound):
             return None
         if self.glossary.ornate and (usual := self._usual(noun)):
             return usual
@@ -149,6 +153,13 @@ class Things:
         personal = noun.owner and noun.owner.proper
         return None if holds or personal else self.glossary.usual(noun.name)
 
+    def _holds_many(self) -> bool:
+        """Whether the things in mind are several, so that "it" is what they were just put in."""
+        if self.focus is None or self.container is None or " of " in self.focus:
+            return False
+        word = self.focus.rpartition(" ")[2]
+        return singular(word) != word.lower() and self.locations.get(self.focus) == self.container
+
     def _is_followed(self, thing: str | None) -> bool:
         return thing in self.locations or thing in self.attributes
 
@@ -165,6 +176,8 @@ class Things:
                 and (words <= theirs or (plain == theirs and (noun.owner or not noun.of)))
             ):
                 return other
+        if self.container and self.container != besides and name in ("box", "bag", "pot", "case"):
+            return self.container if self.container.endswith(name) else None
         shortened = self.focus and len(name) > 3 and self.focus.endswith(name)
         return (
             self.focus

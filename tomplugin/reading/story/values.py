@@ -44,6 +44,17 @@ def leadership(clause: Clause, things: Things) -> Iterator[Fact]:
             yield Fact(what, "leader", people[0])
 
 
+def purchase(clause: Clause, things: Things) -> Iterator[Fact]:
+    """Read "paid ten euros for the hat", "bought it for $5" and "a hat priced at $5"."""
+    for part in (clause, *(inner for inner in clause.inner if inner.act == "price")):
+        if part.does("buy") and (money := next(filter(_is_money, part.nouns()), None)):
+            bought = (*part.objects, part.phrase("for"), *clause.objects, part.subject)
+            goods = (n for n in bought if n and n is not money and not things.people.known(n))
+            if thing := things.of(next(goods, None)):
+                yield Fact(thing, "price", money.name)
+                return
+
+
 def valuation(clause: Clause, things: Things) -> Iterator[Fact]:
     """Read times, prices and other values: "is 4412", "moved to Thursday", "costs $5"."""
     changes = clause.does("change")
@@ -86,6 +97,8 @@ def valuation(clause: Clause, things: Things) -> Iterator[Fact]:
     attribute, value = "", ""
     if money := next((noun for _, noun in candidates if _is_money(noun)), None):
         attribute, value = "value" if theme.head in NOUNS["price"] else "price", money.name
+    elif changes and after and things.attributes.get(things.of(theme) or "") == "price":
+        attribute, value = "price", after[0][1].name
     elif times:
         attribute = "time"
         value = " ".join([times[0][1].name, *(f"{w} {n.name}".strip() for w, n in times[1:])])
@@ -105,6 +118,8 @@ def valuation(clause: Clause, things: Things) -> Iterator[Fact]:
         return
     if theme.of and theme.head in ("price", "cost", "time", "date"):
         theme, attribute = theme.of, "price" if theme.head in ("price", "cost") else "time"
+    if theme.name in ("price", "cost") and not theme.owner and things.focus:
+        theme, attribute = Noun("it", "it", theme.start, theme.end, pronoun=True), "price"
     if thing := things.of(theme) or (theme.name if theme.head in ("answer", "word") else None):
         yield Fact(thing, attribute, value.strip(" .,!"))
         if attribute == "time":

@@ -58,6 +58,8 @@ def _hide(beat: Beat, remark: Remark) -> None:
 
 
 def _correct(stage: Stage, beat: Beat, person: str, remark: Remark, simultaneous: bool) -> None:
+    if remark.clause.does("know") and remark.clause.phrase("about") and _is_told(beat, person):
+        return
     if not (remark.perceived or remark.local):
         beat.denied.add(person)
     if remark.perceived and person in beat.denied:
@@ -72,6 +74,11 @@ def _correct(stage: Stage, beat: Beat, person: str, remark: Remark, simultaneous
     elif beat.reaches(person) and not (remark.untold and person not in stage.assumed):
         known = (remark.local or remark.untold or person in stage.inattentive) and not simultaneous
         beat.roles[person] = "without" if known else "missed"
+
+
+def _is_told(beat: Beat, person: str) -> bool:
+    spoken = beat.clause is not None and not beat.clause.does("remote", "write", "put")
+    return spoken and person in (beat.fields.get("to") or ())
 
 
 def _of_others(beats: list[Beat], remark: Remark) -> list[Beat]:
@@ -96,6 +103,7 @@ def _search(
     own = {word for name in remark.people for word in content_words(name)}
     topic = set() if remark.untold else _topic(remark.clause) - own
     eventive = not topic or bool(topic & NOUNS["act"])
+    eventive |= any(inner.link == "where" and inner.act != "be" for inner in remark.clause.inner)
     nearest = True
     for index, beats in groups.items():
         if not beats:
