@@ -45,7 +45,8 @@ def introduce(stage: Stage, clause: Clause) -> None:
                 stage.people.of(noun, stage.people.recent[:1])
     for inner in clause.inner:
         if inner.subject and (
-            _is_role(inner.subject) or (inner.subject.proper and not inner.subject.determiner)
+            _is_role(inner.subject)
+            or (inner.subject.proper and not inner.subject.determiner and not inner.does("label"))
         ):
             stage.people.of(inner.subject, stage.people.recent[:1])
         introduce(stage, inner)

@@ -1,6 +1,7 @@
 """Clauses that change nothing that is followed: thoughts, scenery and plain doings."""
 
-from tomplugin.beliefs.actions import Happen
+from tomplugin.beliefs.actions import Happen, Say
+from tomplugin.beliefs.facts import Fact
 from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.handling import record
 from tomplugin.reading.story.lexicon import MODIFIERS, NOUNS, PERSON_NOUNS
@@ -89,18 +90,32 @@ def _mentions(stage: Stage, clause: Clause, actors: list[str]) -> None:
 
 def read_thought(stage: Stage, clause: Clause, actors: list[str]) -> None:
     """Keep a thought to its thinkers. What they know is also so."""
+    if len(actors) == 1 and (facts := _supposed(stage, clause)):
+        said = {"speaker": actors[0], "to": (), "facts": tuple(facts), "reported": True}
+        stage.voice(stage.emit(Say, actors, None, **said)).aside = True
+        return
     stage.aside(actors)
     for noun in clause.objects[:1]:
         stage.things.notice(noun)
-    for inner in clause.inner[:1]:
-        if inner.subject and inner.act == "be" and clause.does("believe"):
-            stage.things.notice(inner.subject)
     if clause.does("know") and not clause.negated:
         for inner in filter(is_asserted, clause.inner):
             for fact in stated(inner, stage.things):
                 if fact.subject not in stage.people:
                     stage.settle(actors)
                     record(stage, inner, [], fact).only = list(actors)
+
+
+def _supposed(stage: Stage, clause: Clause) -> list[Fact]:
+    """What "Ana thinks the key is in the jar" has her tell herself, of a thing new to the story."""
+    if not (clause.does("believe") and is_asserted(clause) and clause.inner):
+        return []
+    inner, things = clause.inner[0], stage.things
+    if inner.act != "be" or not is_asserted(inner) or not inner.subject or inner.subject.pronoun:
+        return []
+    if stage.people.known(inner.subject) or things.locations or things.attributes:
+        things.notice(inner.subject)
+        return []
+    return stated(inner, things)
 
 
 def _was_there(clause: Clause) -> bool:

@@ -43,6 +43,8 @@ class Beat:
     only: list[str] | None = None
     roles: dict[str, str] = field(default_factory=dict)
     """People, each with the field of `Witnesses` that they belong in."""
+    doubted: frozenset[str] = frozenset()
+    """Those left out only because they may have gone."""
     denied: set[str] = field(default_factory=set)
     """Those said outright not to have perceived it, which no later hint undoes."""
     aware: list[tuple[str, str]] = field(default_factory=list)

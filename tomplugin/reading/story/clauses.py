@@ -1,5 +1,6 @@
 """Cutting a sentence into clauses, each with its subject, verb, objects and phrases."""
 
+import re
 from collections.abc import Container
 
 from tomplugin.reading.story.chunks import chunks
@@ -15,6 +16,8 @@ _EMBEDDING = _REPORTING | VERBS["perceive"] | {"let", "help", "have"}
 _EARLIER = ("after", "once", "while", "whilst", "as soon as", "now that", "when")
 _LATER = ("before", "by the time", "until", "till")
 _SUBJECTS = ("i", "he", "she", "we", "they")
+_AFRESH = re.compile(r"(;|\b(and|but|so)),? (when|once|after|while|as soon as) ")
+"""A clause of time that goes with what follows it, and not with what came before."""
 _DEEPEST = 12
 
 
@@ -67,6 +70,7 @@ class _Builder:
             one, two = ordered[at : at + 2]
             ongoing = two.link == "when" and (one.act == "be" or one.verb.form == "gerund")
             ongoing &= not two.does("arrive") and two.verb.word != "come"
+            ongoing |= bool(_AFRESH.search(self.sentence, one.verb.end, two.verb.start))
             parting = (
                 one.link == "when" and one.does("depart", "go") and not is_personal(two.subject)
             )
@@ -150,7 +154,10 @@ class _Builder:
         if len(earlier) > 1 and source and source.link in GRAMMAR["subordinator"]:
             source = earlier[-2] if earlier[-2].verb.finite and clause.verb.finite else source
         source = source or (earlier[-1] if earlier else None)
-        if self.waiting and _has_subject(self.waiting.items):
+        resumed = bool(self.open) and self.open[0].relative and clause.verb.form == "base"
+        if resumed and source and source.verb.word in VERBS["perceive"] and source.objects:
+            clause.subject = source.objects[0]
+        elif self.waiting and _has_subject(self.waiting.items):
             clause.subject = next(c for c in self.waiting.items if isinstance(c, Noun))
         elif source:
             clause.subject = source.subject

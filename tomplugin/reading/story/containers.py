@@ -95,17 +95,25 @@ def _marking(clause: Clause) -> Noun | None:
     return next((clause.objects[0] if clause.objects else c.subject for c in inner), None)
 
 
+def _samples(clause: Clause) -> bool:
+    """Whether a clause is like "takes a sip", which tells what a container really holds."""
+    tasted = any(noun.head in ("sip", "gulp", "mouthful", "sniff") for noun in clause.objects)
+    return tasted or (clause.act in ("sip", "sniff") and clause.verb.finite)
+
+
 def read_lid(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     """Read opening, closing and looking inside."""
+    if actors and _samples(clause) and (name := _container(stage, None)) in stage.labelled:
+        stage.settle(actors, stage.place_of(name))
+        stage.voice(stage.emit(Look, actors, stage.where[actors[0]], by=actors[0], target=name))
+        return True
     if clause.does("inspect") and actors:
         noun = clause.phrase("in", "into", "inside", "through")
         direct = clause.objects[0] if clause.objects and clause.act != "look" else None
         inside = any("inside" in part.marks for part in (clause, *clause.inner))
         noun = None if noun and noun.head == "lid" else noun
         inside |= any(word == "through" and n.head == "lid" for word, n in clause.phrases)
-        if (noun or direct or inside) and (
-            name := _container(stage, noun or direct)
-        ):
+        if (noun or direct or inside) and (name := _container(stage, noun or direct)):
             stage.settle(actors, stage.place_of(name))
             stage.things.container = name
             stage.voice(stage.emit(Look, actors, stage.where[actors[0]], by=actors[0], target=name))

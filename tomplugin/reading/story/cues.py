@@ -55,6 +55,12 @@ def achieved(clause: Clause) -> Clause:
     return clause
 
 
+def complies(clause: Clause) -> bool:
+    """Whether a clause is like "he did so" or "she obliged"."""
+    bare = not clause.inner and all(noun.word in ("it", "that") for noun in clause.objects)
+    return clause.act in ("do", "oblige", "obey", "comply") and bare and is_asserted(clause)
+
+
 def disbelieves(clause: Clause) -> bool:
     """Whether a clause is like "did not believe her"."""
     if clause.does("doubt"):

@@ -202,7 +202,9 @@ def containment(clause: Clause, things: Things) -> Iterator[Fact]:
             if noun and inside and noun.end < inside.start
         ]
         container = max(before, key=lambda noun: noun.start, default=None)
-    elif clause.act in ("use", "reuse") and clause.objects and _size(clause.objects[0], things) == 1:
+    elif (
+        clause.act in ("use", "reuse") and clause.objects and _size(clause.objects[0], things) == 1
+    ):
         purpose = (part.phrase("for") for part in (clause, *clause.inner))
         container, inside = clause.objects[0], next(filter(None, purpose), None)
     elif _only_relates(clause, things):

@@ -88,6 +88,10 @@ def read_mentioned_movement(stage: Stage, clause: Clause) -> bool:
             if _PASSAGES[noun.head]:
                 return arrive(stage, clause, movers, stage.place_named(where) if where else None)
             return depart(stage, clause, movers, where)
+    shift = clause.subject
+    if shift and shift.head == "shift" and clause.act in ("end", "finish"):
+        owner = stage.people.owner(shift)
+        return bool(owner and owner in stage.people) and depart(stage, clause, [str(owner)], None)
     last = stage.beats[-1] if stage.beats else None
     if (
         clause.act == "follow"
@@ -319,6 +323,8 @@ def _whereabouts(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     if noun is None and clause.does("stay", "locate"):
         if _is_absent(stage, clause):
             return depart(stage, clause, actors, None)
+        if any(word == "on" and noun.head == "way" for word, noun in clause.phrases):
+            return False
         if clause.marks & {"back", "here", "home"} and clause.act == "be":
             return arrive(stage, clause, actors, None)
         noun = place_after(stage, clause, ("inside", "within")) or clause.phrase("in")

@@ -1,6 +1,7 @@
 """Reading a story: each clause goes to the first reading that fits it."""
 
 import re
+from dataclasses import replace
 
 from tomplugin.beliefs.actions import Attend, Enter, Happen, Leave, Witnesses
 from tomplugin.beliefs.names import fold
@@ -13,6 +14,7 @@ from tomplugin.reading.story.beats import actions
 from tomplugin.reading.story.clauses import clauses
 from tomplugin.reading.story.cues import (
     achieved,
+    complies,
     disbelieves,
     is_open_question,
     is_thought,
@@ -65,6 +67,8 @@ class _Narrative:
         self.remarks: list[Remark] = []
         self.simultaneous = False
         """The sentence is about the moment of the one before: "While this was happening…"."""
+        self.request: tuple[int, Clause] | None = None
+        """What someone was last asked to do, and in which sentence."""
 
     def read(self, parsed: list[list[Clause]]) -> Stage:
         stage = self.stage
@@ -130,6 +134,8 @@ class _Narrative:
             is_asserted(clause) and read_mentioned_movement(stage, clause)
         ):
             read_plain(stage, clause, actors)
+        if clause.act == "stand" and clause.phrase("beside", "next to") and is_asserted(clause):
+            witnesses.admit(stage, actors)
         stage.people.meet(clause.mentions())
         introduce(stage, clause)
         if clause.verb.word == "leave" and not clause.verb.finite and clause.objects:
@@ -158,7 +164,7 @@ class _Narrative:
 
     def _clause(self, clause: Clause, actors: list[str]) -> None:
         stage = self.stage
-        clause = achieved(clause)
+        clause = achieved(self._complied(clause, actors))
         if self.simultaneous and perception.is_lapse(clause):
             self.remarks.append(Remark(actors, False, clause))
             stage.aside([])
@@ -178,6 +184,18 @@ class _Narrative:
             self._event(clause, actors)
         elif actors and clause.negated:
             is_gone(stage, clause, actors)
+
+    def _complied(self, clause: Clause, actors: list[str]) -> Clause:
+        """Take "and he did so" to be the doing of what was just asked."""
+        if clause.act in ("ask", "tell") and clause.inner and not clause.negated:
+            if clause.inner[0].verb.form == "infinitive":
+                self.request = self.stage.sentence, clause.inner[0]
+        elif self.request and actors and complies(clause):
+            (since, asked), self.request = self.request, None
+            if self.stage.sentence - since < 3:
+                verb = replace(asked.verb, finite=True, form="past")
+                return replace(asked, verb=verb, subject=clause.subject)
+        return clause
 
     def _speech(self, clause: Clause, actors: list[str]) -> bool:
         if clause.subject and clause.subject.head in NOUNS["container"] | NOUNS["label"]:

@@ -15,6 +15,7 @@ _IN_VIEW = ("in front of", "in full view of", "in view of", "in sight of")
 _VANTAGES = ("through", "from", "behind", "via", "on", "to", "at", "over", "in")
 _TURNED_AWAY = (("on", "phone"), ("on", "telephone"), ("with", "back"))
 _DEVICES = ("phone", "mobile", "battery")
+_INBOXES = NOUNS["message"] | {"inbox", *_DEVICES}
 _BINS = ("spam", "junk")
 _SPYHOLE = re.compile(
     r"\b(keyhole|peephole|reflection|hiding (place|spot)|behind the (door|curtains?|hedge))\b"
@@ -90,6 +91,8 @@ def remark_in(stage: Stage, clause: Clause, actors: list[str]) -> Remark | None:
         )
     clueless = any(noun.head in ("idea", "clue", "knowledge") for noun in clause.objects)
     ignorant = clause.negated and (clueless or clause.does("know")) and not clause.verb.modal
+    if ignorant and clause.link == "what" and not clause.inner:
+        return None
     if ignorant or (clause.marks & {"aware", "privy"} and clause.does("exist")):
         return Remark(actors, not clause.negated, clause, local=local)
     if not clause.does("perceive") or clause.verb.passive or clause.verb.modal[:1] not in ("", "c"):
@@ -105,7 +108,10 @@ def remark_in(stage: Stage, clause: Clause, actors: list[str]) -> Remark | None:
         or stage.people.known(next(iter(clause.objects), None), actors)
     ):
         return None
-    vantage |= any(word == "^through" for word, _ in clause.phrases)
+    vantage |= any(
+        word == "^through" or (word.lstrip("^") == "from" and noun.head in NOUNS["lookout"])
+        for word, noun in (*clause.phrases, *clause.qualifiers)
+    )
     if clause.link == "before" and not clause.verb.finite:
         return Remark(actors, False, clause)
     if not clause.negated and (stage.line.endswith("?") or (clause.link and clause.verb.modal)):
@@ -126,8 +132,19 @@ def _unreachable(stage: Stage, clause: Clause, actors: list[str]) -> list[str]:
     subject = clause.subject
     if subject and (subject.head in NOUNS["message"] or subject.word == "it"):
         astray = clause.act == "bounce" or any(n.name.startswith(_BINS) for n in clause.nouns())
-        failed = clause.negated and clause.act in ("go", "get", "send", "arrive", "reach", "deliver")
+        failed = clause.negated and clause.act in (
+            "go",
+            "get",
+            "send",
+            "arrive",
+            "reach",
+            "deliver",
+        )
         return sent if astray or failed else []
+    if clause.negated and clause.does("receive") and not clause.inner:
+        unread = all(n.word == "it" or n.head in _INBOXES for n in clause.objects)
+        posted = any(b.clause and b.clause.does("remote", "put") for b in stage.beats[-2:])
+        return [name for name in actors if name in sent and unread and posted]
     phone = next((n for n in (subject, *clause.nouns()) if n and n.head in _DEVICES), None)
     if phone is None or clause.negated:
         return []

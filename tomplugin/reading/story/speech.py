@@ -167,6 +167,8 @@ def _content(stage: Stage, clause: Clause, actors: list[str]) -> list[Fact]:
         people.speaker = None
         return facts
     inner = list(clause.inner)
+    if clause.act in ("promise", "swear", "agree") and inner and inner[0].does("address"):
+        return []
     while inner and inner[0].does("say") and not inner[0].verb.finite:
         if inner[0].quote:
             return _content(stage, inner[0], actors)

@@ -122,7 +122,8 @@ class Stage:
                 self.occupied.difference_update(actors, fields.get("to") or ())
             unsure = self.doubtful | self.occupied if kind is Change else self.doubtful
             if kind not in (Enter, Leave) and fields.get("to") is None:
-                beat.roles.update(dict.fromkeys(sorted(unsure & beat.present), "without"))
+                beat.doubted = beat.present & unsure
+                beat.roles.update(dict.fromkeys(sorted(beat.doubted), "without"))
         return beat
 
     def voice(self, beat: Beat) -> Beat:

@@ -65,6 +65,8 @@ def valuation(clause: Clause, things: Things) -> Iterator[Fact]:
         theme = clause.subject
     if theme is None or theme.word in ("that", "this", "there") or things.people.of(theme):
         return
+    if theme.head == "shift" and clause.act in ("end", "finish") and clause.verb.form == "past":
+        return
     if theme.pronoun and not changes and things.focus is None:
         return
     words = ("to", "for", "until", "till") if changes else ("at", "on", "in", "for", "by")

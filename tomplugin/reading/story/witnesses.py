@@ -39,6 +39,14 @@ def correct(stage: Stage, remark: Remark, lines: list[str], simultaneous: bool) 
     return bool(targets)
 
 
+def admit(stage: Stage, people: list[str]) -> None:
+    """People who stood right by had not wandered off before what was just told."""
+    for beat in stage.beats[-6:]:
+        for name in beat.doubted.intersection(people) - beat.denied:
+            if beat.sentence >= stage.sentence - 1 and beat.roles.get(name) == "without":
+                del beat.roles[name]
+
+
 def _spot_watchers(stage: Stage, remark: Remark, beats: list[Beat]) -> None:
     """Those who catch sight of someone who has just been watching know of the watching."""
     spotted = {
@@ -60,6 +68,7 @@ def _hide(beat: Beat, remark: Remark) -> None:
 def _correct(stage: Stage, beat: Beat, person: str, remark: Remark, simultaneous: bool) -> None:
     if remark.clause.does("know") and remark.clause.phrase("about") and _is_told(beat, person):
         return
+    beat.doubted -= {person}
     if not (remark.perceived or remark.local):
         beat.denied.add(person)
     if remark.perceived and person in beat.denied:
