@@ -24,7 +24,9 @@ def read_plain(stage: Stage, clause: Clause, actors: list[str]) -> None:
         stage.aside(actors if clause.relative else [])
         return
     _mentions(stage, clause, actors)
-    noun = clause.phrase("in", "inside", "^in")
+    noun = clause.phrase("in", "inside")
+    if noun is None and not stage.things.glossary.ornate:
+        noun = clause.phrase("^in")
     if (
         actors
         and noun
@@ -65,11 +67,12 @@ def read_plain(stage: Stage, clause: Clause, actors: list[str]) -> None:
 
 def _is_unseen(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     """Whether a plain doing is kept from the others: it is stealthy, or a hidden watcher's."""
-    if clause.does("steal") or not clause.marks.isdisjoint(MODIFIERS["apart"]):
+    if clause.does("steal") or (clause.marks & MODIFIERS["apart"] and clause.act != "leave"):
         return True
-    if any(word == "to" and n.word.endswith("self") for word, n in clause.phrases):
+    inward = any(word == "to" and n.word.endswith("self") for word, n in clause.phrases)
+    if inward and not stage.things.glossary.ornate:
         return True
-    return any(
+    return not clause.does("put") and any(
         beat.roles.get(actors[0]) == "secret" and beat.sentence >= stage.sentence - 2
         for beat in stage.beats[-6:]
     )

@@ -12,12 +12,14 @@ from tomplugin.reading.story.live import asserted, spoken
 from tomplugin.reading.story.phrases import Noun
 from tomplugin.reading.story.stage import LOOKBACK, Stage
 
+_SENT = NOUNS["message"] | {"photo", "picture"}
 _ANSWER = re.compile(r"((still|right|just|back|over) )?(in|on|under|behind|inside) ", re.I)
 
 
 def read_speech(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     """Read reported or quoted speech, a call, or the writing or reading of a note."""
-    message = next((noun for noun in clause.objects if noun.head in NOUNS["message"]), None)
+    kinds = _SENT if clause.act == "send" else NOUNS["message"]
+    message = next((noun for noun in clause.objects if noun.head in kinds), None)
     noted = (stage.things.focus or "?").split()[-1] in NOUNS["message"]
     reads = noted and clause.does("receive") and [n.word for n in clause.objects] == ["it"]
     reads |= clause.link == "which" and not clause.objects and clause.act in ("read", "find", "see")
@@ -180,7 +182,7 @@ def _content(stage: Stage, clause: Clause, actors: list[str]) -> list[Fact]:
     indirect = [c for c in inner if c.link in ("where", "what", "how")]
     if indirect:
         topics = [noun for c in indirect for noun in (c.subject, *c.objects) if noun]
-    bare = not inner and all(noun.head in NOUNS["message"] | NOUNS["time"] for noun in topics)
+    bare = not inner and all(noun.head in _SENT | NOUNS["time"] for noun in topics)
     fresh = any(b.kind is Change and b.actors == actors for b in stage.beats[-2:])
     bare &= clause.does("address") or fresh
     vague = bare or bool(indirect) or any(map(_is_news, topics))
