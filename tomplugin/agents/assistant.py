@@ -35,6 +35,7 @@ from tomplugin.beliefs.scene import Scene
 from tomplugin.errors import InputError
 from tomplugin.models import chat_model
 from tomplugin.prompting import prompt
+from tomplugin.validation import first_problem
 
 __all__ = ["AssistantState", "shared_assistant"]
 
@@ -107,9 +108,9 @@ def _read(data: object, assistant: str) -> _Post:
     try:
         post = _Post.model_validate(data)
     except ValidationError as error:
-        problem = error.errors()[0]
-        field = ".".join(map(str, ("post", *problem["loc"])))
-        raise InputError(f"`{field}` cannot be used: {problem['msg']}.") from None
+        where, message, _ = first_problem(error)
+        field = f"post.{where}" if where else "post"
+        raise InputError(f"`{field}` cannot be used: {message}.") from None
     if same(checked(post.speaker), assistant):
         raise InputError(f"A post cannot come from {assistant}, who is the assistant.")
     return post

@@ -16,6 +16,7 @@ from tomplugin.beliefs.names import fold
 from tomplugin.errors import InputError, StorageError
 from tomplugin.limits import NAME_CHARACTERS, enforce
 from tomplugin.tracker import Tracker
+from tomplugin.validation import first_problem
 
 NAMES = ("Ana", "Ben", "Cleo", "Dev", "Eli", "Fay", "Gus", "Hana", "Ivo", "Jo")
 REMARK_CHARACTERS = 500
@@ -125,9 +126,8 @@ class Game:
         try:
             saved = _Saved.model_validate(data)
         except ValidationError as error:
-            first = error.errors()[0]
-            where = ".".join(map(str, first["loc"])) or "game"
-            raise StorageError(f"Not a saved Avalon game ({where}: {first['msg']}).") from None
+            field, message, _ = first_problem(error)
+            raise StorageError(f"Not a saved Avalon game ({field or 'game'}: {message}).") from None
         names, roles = [name for name, _ in saved.roles], [role for _, role in saved.roles]
         game = cls(saved.setup, names, seed=saved.seed, talk=saved.talk, roles=roles)
         for name, move, replaced in saved.moves:

@@ -18,6 +18,7 @@ from tomplugin.avalon.record import Record
 from tomplugin.avalon.rules import TEAM_SIZES, RuleError, check_size
 from tomplugin.errors import InputError
 from tomplugin.limits import enforce
+from tomplugin.validation import first_problem
 
 LOG_BYTES = 500_000_000
 
@@ -98,8 +99,8 @@ def record_of(log: object) -> Record:
     try:
         game = _Game.model_validate(log)
     except ValidationError as error:
-        first = error.errors()[0]
-        raise InputError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}.") from None
+        field, message, _ = first_problem(error)
+        raise InputError(f"{field}: {message}.") from None
     check_size(len(game.players))
     record = Record(tuple(each if isinstance(each, str) else each.name for each in game.players))
     record.seated(record.players)

@@ -8,6 +8,7 @@ from tomplugin.beliefs.audiences import Audience
 from tomplugin.beliefs.events import Event, Mark, Speech
 from tomplugin.beliefs.facts import Fact
 from tomplugin.errors import StorageError
+from tomplugin.validation import first_problem
 
 FORMAT = 1
 
@@ -45,9 +46,8 @@ def load(data: object) -> Event:
     try:
         record = _Record.model_validate(data)
     except ValidationError as error:
-        problem = error.errors()[0]
-        where = ".".join(map(str, problem["loc"])) or "event"
-        raise StorageError(f"Not a valid event ({where}: {problem['msg']}).") from None
+        field, message, _ = first_problem(error)
+        raise StorageError(f"Not a valid event ({field or 'event'}: {message}).") from None
     position = record.moment if record.position is None else record.position
     if position > record.moment or any(old >= record.moment for old in record.supersedes):
         raise StorageError("Not a valid event (it refers to a later one).")

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from tomplugin.errors import InputError
 from tomplugin.limits import enforce
+from tomplugin.validation import first_problem
 
 FILE_BYTES = 500_000_000
 
@@ -95,9 +96,8 @@ def rows_as(shape: type[_Row], path: Path) -> Iterator[_Row]:
         try:
             yield shape.model_validate(row)
         except ValidationError as error:
-            problem = error.errors()[0]
-            field = ".".join(map(str, problem["loc"]))
-            cause = problem["msg"].removeprefix("Value error, ")
+            field, message, _ = first_problem(error)
+            cause = message.removeprefix("Value error, ")
             raise InputError(
                 f"{path}, line {number}: {f'{field}: ' if field else ''}{cause}."
             ) from None

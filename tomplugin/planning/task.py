@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 from tomplugin import limits
 from tomplugin.beliefs.names import fold
 from tomplugin.errors import InputError, UnknownNameError
+from tomplugin.validation import first_problem
 
 NAMES = 200
 GOALS = 500
@@ -75,10 +76,10 @@ def parsed(task: Task | Mapping[str, Any]) -> Task:
     try:
         return Task.model_validate(task)
     except ValidationError as error:
-        problem = error.errors()[0]
-        where = ".".join(map(str, problem["loc"])) or "task"
-        blank = problem["type"] == "string_pattern_mismatch"
-        fault = "A name must be one line of text" if blank else problem["msg"]
+        problem = first_problem(error)
+        where = problem.field or "task"
+        blank = problem.kind == "string_pattern_mismatch"
+        fault = "A name must be one line of text" if blank else problem.message
         raise InputError(f"The task cannot be used: {where!r}: {fault}.") from None
 
 
