@@ -69,9 +69,9 @@ def the(name: str | None) -> str:
     return f"the {name}" if bare else name
 
 
-def listed(words: Sequence[str]) -> str:
+def listed(words: Sequence[str], joiner: str = "and") -> str:
     """Return words joined as in "Ana, Ben and Cleo"."""
-    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+    return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
 def _is_named(place: str | None) -> bool:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from tomplugin import narration
+
 
 def listed(names: Iterable[str], joiner: str = "and") -> str:
     """Names in a sentence.
@@ -9,8 +11,7 @@ def listed(names: Iterable[str], joiner: str = "and") -> str:
     >>> listed(["Ana", "Ben", "Cleo"])
     'Ana, Ben and Cleo'
     """
-    *first, last = list(names) or ["nobody"]
-    return f"{', '.join(first)} {joiner} {last}" if first else last
+    return narration.listed(list(names) or ["nobody"], joiner)
 
 
 def counted(count: int, noun: str) -> str:
