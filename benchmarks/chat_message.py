@@ -7,9 +7,9 @@ import json
 import random
 import statistics
 import sys
-import time
 from collections.abc import Callable
 
+from benchmarks.timing import seconds
 from tomplugin.tracker import Tracker
 
 PEOPLE = ["Ana", "Ben", "Cleo", "Dev"]
@@ -29,12 +29,6 @@ REMARKS = [
 def messages(count: int) -> list[tuple[str, str]]:
     rng = random.Random(0)
     return [(rng.choice(PEOPLE), rng.choice(REMARKS)) for _ in range(count)]
-
-
-def seconds(work: Callable[..., object], *arguments: str, **options: bool) -> float:
-    start = time.process_time()
-    work(*arguments, **options)
-    return time.process_time() - start
 
 
 def live_median() -> float:

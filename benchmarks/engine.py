@@ -2,12 +2,12 @@
 
 import gc
 import random
-import time
 import tracemalloc
 from collections.abc import Callable
 from functools import partial
 from statistics import median
 
+from benchmarks import timing
 from tests.support.eager import Eager
 from tomplugin import Tracker
 from tomplugin.beliefs.actions import Action, Change, Enter, Leave, Say
@@ -50,9 +50,7 @@ def seconds(work: Callable[[], object], repeats: int = 5) -> float:
     times = []
     for _ in range(repeats):
         gc.collect()
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
+        times.append(timing.seconds(work))
     return min(times)
 
 

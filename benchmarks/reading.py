@@ -8,10 +8,10 @@ The exit status is 1 if a target is missed.
 
 import random
 import sys
-import time
 from collections.abc import Callable
 from functools import partial
 
+from benchmarks import timing
 from tomplugin import Tracker
 from tomplugin.beliefs.world import World
 from tomplugin.reading.story import claims, read_story
@@ -46,9 +46,7 @@ def story(length: int) -> str:
 def seconds(work: Callable[[], object]) -> float:
     times = []
     for _ in range(3):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
+        times.append(timing.seconds(work))
         if times[-1] > 2:
             break
     return min(times)

@@ -25,6 +25,7 @@ from langgraph.graph import START, StateGraph
 from langgraph.types import Overwrite
 
 from benchmarks.gate import PEOPLE, message
+from benchmarks.timing import seconds
 from tomplugin import BeliefState, Tracker, gated, narrate, say
 from tomplugin.agents import forget
 
@@ -58,12 +59,6 @@ def _history(turns: int) -> Iterator[BaseMessage]:
         yield AIMessage(_REPLY, name="Cleo", id=f"{random.getrandbits(128):x}")
 
 
-def _seconds(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
-
-
 def _one_more(state: dict[str, Any], store: str, *, gate: bool) -> tuple[float, float]:
     """Return the seconds for a turn in a worker that is new to the thread, and for later ones."""
     random, config = Random(1), {"configurable": {"thread_id": "1"}}
@@ -83,7 +78,7 @@ def _one_more(state: dict[str, Any], store: str, *, gate: bool) -> tuple[float, 
             graph.update_state(config, snapshot, as_node="cleo")
         forget()
         gc.collect()
-        return _seconds(turn), median(_seconds(turn) for _ in range(_SAMPLES))
+        return seconds(turn), median(seconds(turn) for _ in range(_SAMPLES))
 
 
 def report_turns() -> None:
@@ -150,7 +145,7 @@ def report_line() -> None:
         take(_LINES["sentences"])
         for shape, piece in _LINES.items():
             lines = [(piece * (size // len(piece) + 1))[:size] for size in (100_000, 1_000_000)]
-            short, long = (_seconds(partial(take, line)) for line in lines)
+            short, long = (seconds(partial(take, line)) for line in lines)
             print(f"{way}, {shape}: 1 MB in {long:.2f} s, {long / short:.1f} times 100 kB")
     peaks = [_megabytes(partial(ways["say"], _LINES["words"] * n))[1] for n in (5_556, 55_556)]
     print(f"say, words: 1 MB peaks at {peaks[1]:.1f} MB, {peaks[1] / peaks[0]:.1f} times 100 kB")

@@ -14,14 +14,6 @@ def forget():
 
 
 @pytest.fixture
-def cached():
-    try:
-        embeddings.embed(["ready"])
-    except ModelError as error:
-        pytest.skip(str(error))
-
-
-@pytest.fixture
 def offline(monkeypatch):
     def refuse(*arguments, **options):
         raise OSError("no network")
@@ -30,14 +22,14 @@ def offline(monkeypatch):
     forget()
 
 
-def test_rows_are_unit_length_and_follow_meaning(cached):
+def test_rows_are_unit_length_and_follow_meaning(by_meaning):
     rows = embeddings.embed(TEXTS)
     assert np.allclose(np.linalg.norm(rows, axis=1), 1)
     assert rows[0] @ rows[1] > rows[0] @ rows[2] + 0.3
     assert embeddings.embed([]).shape == (0, embeddings.DIMENSIONS)
 
 
-def test_a_row_does_not_depend_on_the_batch(cached):
+def test_a_row_does_not_depend_on_the_batch(by_meaning):
     together = embeddings.embed(TEXTS)
     embeddings._encoded.cache_clear()
     assert embeddings.embed(TEXTS[1:2])[0].tobytes() == together[1].tobytes()
@@ -46,12 +38,12 @@ def test_a_row_does_not_depend_on_the_batch(cached):
 @pytest.mark.parametrize(
     ("text", "words"), [("Unbelievable, Ana!", ("unbelievable", "ana")), ("", ()), ("\ud800?", ())]
 )
-def test_each_word_has_a_row(cached, text, words):
+def test_each_word_has_a_row(by_meaning, text, words):
     found, rows = embeddings.embed_words(text)
     assert (found, rows.shape) == (words, (len(words), embeddings.DIMENSIONS))
 
 
-def test_a_cached_model_needs_no_network(cached, offline):
+def test_a_cached_model_needs_no_network(by_meaning, offline):
     assert embeddings.embed(["hello"]).any()
 
 

@@ -1,7 +1,6 @@
 import pytest
 
 from tomplugin import Tracker, embeddings
-from tomplugin.errors import ModelError
 
 STORY = """
 Ana, Ben and Cleo entered the kitchen. Ana put the key in the box. Ben left the kitchen.
@@ -27,14 +26,6 @@ def chat():
     tracker.enter("Ben")
     tracker.say("Ben", "My solicitor is drafting a letter to the landlord.")
     return tracker
-
-
-@pytest.fixture
-def by_meaning():
-    try:
-        embeddings.embed(["ready"])
-    except ModelError as error:
-        pytest.skip(str(error))
 
 
 @pytest.fixture
