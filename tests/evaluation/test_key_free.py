@@ -88,7 +88,7 @@ def test_a_file_scores_the_same_however_it_was_saved(reports, write, case, saved
     [
         ("a.jsonl", None, "No such file"),
         ("a.jsonl", b" \n", "is empty"),
-        ("a.jsonl", b"\x89PNG\xff\x00", "not UTF-8"),
+        ("a.jsonl", b"\x89PNG\xff\x00", "binary file"),
         ("a.jsonl", b"Ana left.", "line 1: expected one JSON object"),
         ("a.jsonl", b'\n{"text": "Hi."}', "line 2: a case needs questions"),
         ("a.jsonl", b'{"text": "Hi.", "questions": [{"question": "Who?"}]}', "0.answer"),

@@ -18,6 +18,7 @@ from tomplugin.avalon.record import Record
 from tomplugin.avalon.rules import TEAM_SIZES, RuleError, check_size
 from tomplugin.errors import InputError
 from tomplugin.limits import enforce
+from tomplugin.storage.decoding import decode
 from tomplugin.validation import first_problem
 
 LOG_BYTES = 500_000_000
@@ -166,10 +167,7 @@ def _text(path: str | Path) -> str:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"Cannot read {path}: {reason}.") from None
     enforce("bytes of logs", len(data), LOG_BYTES)
-    try:
-        return data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+    return decode(data, str(path))
 
 
 def _values(text: str) -> Iterator[Any]:

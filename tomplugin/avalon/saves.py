@@ -1,20 +1,17 @@
 """A game in a file, so that it can be resumed."""
 
 import json
-import tempfile
 from pathlib import Path
 
 from tomplugin.avalon.game import Game
 from tomplugin.errors import StorageError, TomError
+from tomplugin.storage.atomic import write_atomically
 
 
 def save_game(game: Game, path: Path) -> None:
     """Replace the file whole or not at all."""
     try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".tomplugin-") as folder:
-            draft = Path(folder, "game.json")
-            draft.write_text(json.dumps(game.dump()), encoding="utf-8")
-            draft.replace(path)
+        write_atomically(path, [json.dumps(game.dump()).encode()])
     except OSError as error:
         raise StorageError(f"Cannot save {path}: {error.strerror}.") from None
 

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from tomplugin.errors import InputError
 from tomplugin.limits import enforce
+from tomplugin.storage.decoding import UNICODE, decode
 from tomplugin.validation import first_problem
 
 FILE_BYTES = 500_000_000
@@ -129,7 +130,7 @@ def first_row(path: Path) -> dict[str, Any]:
 
 
 def text_of(path: Path) -> str:
-    """Return a file's text: gzipped or not, in UTF-8 or UTF-16, with plain line ends."""
+    """Return a file's text: gzipped or not, in any form of Unicode, with plain line ends."""
     try:
         with path.open("rb") as file:
             data = file.read(FILE_BYTES + 1)
@@ -141,8 +142,5 @@ def text_of(path: Path) -> str:
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     enforce(f"bytes in {path}", len(data), FILE_BYTES)
-    try:
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 or UTF-16 text.") from None
+    text = decode(data, str(path), UNICODE)
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 import shutil
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -16,6 +15,7 @@ from pydantic_core import to_json
 
 from tomplugin.errors import StorageError
 from tomplugin.models.failures import fault_in
+from tomplugin.storage.atomic import write_atomically
 
 _VERSION = 1
 
@@ -49,9 +49,7 @@ class ReplyCache(BaseCache):
         entry = {"version": _VERSION, "replies": [message_to_dict(reply) for reply in replies]}
         try:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile(dir=self._folder, delete=False) as draft:
-                draft.write(to_json(entry, fallback=str))
-            Path(draft.name).replace(self._file(prompt, llm_string))
+            write_atomically(self._file(prompt, llm_string), [to_json(entry, fallback=str)])
         except OSError as error:
             raise StorageError(f"Cannot write to {self._folder}: {error.strerror}.") from error
 

@@ -34,7 +34,6 @@ def test_a_dash_is_standard_input(monkeypatch):
         (bytes(range(256)), "binary"),
         (b"%PDF-1.7", "a PDF"),
         (b"PK\x03\x04", "Office document"),
-        ("Мария: привет".encode("cp1251"), "unknown encoding"),
         (TEXT.encode("utf-16")[:-1], "damaged"),
     ],
 )

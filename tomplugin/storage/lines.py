@@ -1,11 +1,8 @@
-"""Saved logs: a header line, then one event to a line, as JSON Lines."""
+"""The stored form of a log: a header line, then one event to a line, each in JSON."""
 
 import json
-import os
-import shutil
-import tempfile
+from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
@@ -22,9 +19,8 @@ SIGNATURE = f'"format": "{_NAME}"'
 """How a header starts. With anything before it, the file is a damaged log and not a story."""
 
 
-def save(world: World, path: str | os.PathLike[str]) -> None:
-    """Write a log. The file is replaced whole or not at all; a new one is its owner's alone."""
-    target = Path(path).resolve()
+def dump(world: World) -> Iterator[bytes]:
+    """Yield a log's lines in UTF-8, each with its line end."""
     events = world.log[:]
     header = {
         "format": _NAME,
@@ -32,35 +28,19 @@ def save(world: World, path: str | os.PathLike[str]) -> None:
         "rules": world.rules.model_dump(),
         "events": len(events),
     }
-    draft = None
-    try:
-        _refuse_to_replace_newer(target)
-        handle, draft = tempfile.mkstemp(dir=target.parent, prefix=".tomplugin-", suffix=".tmp")
-        with os.fdopen(handle, "wb") as file:
-            for record in (header, *map(records.dump, events)):
-                line = json.dumps(record, ensure_ascii=False)
-                file.write(line.encode("utf-8", "backslashreplace") + b"\n")
-            file.flush()
-            os.fsync(file.fileno())
-        if target.is_file():
-            shutil.copymode(target, draft)
-        Path(draft).replace(target)
-    except OSError as error:
-        raise StorageError(f"Cannot save {path}: {error.strerror}.") from error
-    finally:
-        if draft:
-            Path(draft).unlink(missing_ok=True)
+    for record in (header, *map(records.dump, events)):
+        yield json.dumps(record, ensure_ascii=False).encode("utf-8", "backslashreplace") + b"\n"
 
 
-def _refuse_to_replace_newer(target: Path) -> None:
-    if target.is_file():
-        with target.open("rb") as file, suppress(ValueError):
-            header = json.loads(file.readline(1000))
-            if isinstance(header, dict) and header.get("format") == _NAME:
-                _refuse_newer(header, str(target))
+def refuse_newer(first_line: bytes, name: str) -> None:
+    """Raise `StorageError` if `first_line` is the header of a format that is not yet known."""
+    with suppress(ValueError):
+        header = json.loads(first_line)
+        if isinstance(header, dict) and header.get("format") == _NAME:
+            _check_version(header, name)
 
 
-def _refuse_newer(header: dict[str, Any], name: str) -> None:
+def _check_version(header: dict[str, Any], name: str) -> None:
     version = header.get("version")
     if isinstance(version, int) and version > records.FORMAT:
         raise StorageError(
@@ -73,18 +53,6 @@ def is_saved_log(text: str) -> bool:
     """Return whether a text sets out to be a saved log, whole or damaged."""
     start = text[:1000].lstrip("\ufeff \t\r\n")
     return start.startswith("{") and f'"{_NAME}"' in start.partition("\n")[0]
-
-
-def load(path: str | os.PathLike[str]) -> World:
-    """Read a saved log. The file is never changed."""
-    try:
-        data = Path(path).read_bytes()
-        text = data.decode(json.detect_encoding(data))
-    except OSError as error:
-        raise StorageError(f"Cannot open {path}: {error.strerror}.") from error
-    except UnicodeDecodeError:
-        raise StorageError(f"{path} is damaged, or is not a saved log: it is not text.") from None
-    return parse(text, str(path))
 
 
 def parse(text: str, name: str) -> World:
@@ -115,7 +83,7 @@ def _json(number: int, line: str, name: str) -> Any:
 
 
 def _open(header: dict[str, Any], name: str) -> tuple[World, int]:
-    _refuse_newer(header, name)
+    _check_version(header, name)
     try:
         rules = Rules.model_validate(header.get("rules"))
     except ValidationError:
