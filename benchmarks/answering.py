@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tomplugin import TomError, Tracker
-from tomplugin.answering.options import claim, denies_knowledge
+from tomplugin.answering.wording.choices import claim, denies_knowledge
 from tomplugin.evaluation.cases import case_suite
 from tomplugin.reading.questions import read_question
 from tomplugin.reading.questions.queries import peel

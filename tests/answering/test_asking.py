@@ -177,7 +177,7 @@ def test_bad_choices_are_refused(story, choices):
 @pytest.mark.parametrize(
     ("sentence", "expected"),
     [
-        ("The key found a new home in the depths of a dusty leather bag.", "leather bag"),
+        ("Somehow the key wound up inside a dusty leather bag.", "leather bag"),
         ("Ana wants the key to be in the bag.", "vase"),
         ("The key is certainly not in the bag.", "vase"),
     ],

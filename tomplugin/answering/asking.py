@@ -4,13 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from tomplugin.answering import options
-from tomplugin.answering.choosing import by_polarity, chosen
 from tomplugin.answering.engine import evaluate
 from tomplugin.answering.findings import NO, UNKNOWN, Answer, Finding
-from tomplugin.answering.moments import rewound
+from tomplugin.answering.multiple_choice import by_polarity, chosen
 from tomplugin.answering.standpoint import NeedsModel, Standpoint
 from tomplugin.answering.terms import terms
+from tomplugin.answering.wording.choices import (
+    checked_choices,
+    denies_knowledge,
+    is_summary,
+    polarity,
+)
+from tomplugin.answering.wording.moments import rewound
 from tomplugin.beliefs.views import View
 from tomplugin.errors import QuestionError
 from tomplugin.reading.questions import Query, read_question, read_statement
@@ -44,7 +49,7 @@ def answer(
     `filter_by_question` it then gets only the lines that name something in the question.
     Raises `QuestionError` for a question that cannot be read, and `UnknownNameError`.
     """
-    given = options.checked(choices)
+    given = checked_choices(choices)
     standpoint = Standpoint(view, has_model=model is not None)
     if model is None:
         return _by_engine(_read(question, standpoint), given, standpoint)
@@ -67,7 +72,7 @@ def answer_by_model(
     filter_by_question: bool = False,
 ) -> Answer:
     """Have a model answer from the sentences of the chain's view, even if facts would decide."""
-    from tomplugin.answering.consulting import consulted
+    from tomplugin.answering.by_model import consulted
 
     standpoint = Standpoint(view, has_model=True)
     _require_text(question, "question")
@@ -75,7 +80,7 @@ def answer_by_model(
         query = _read(question, standpoint)
     except QuestionError:
         query = None
-    given = options.checked(choices) or (query.options if query else ())
+    given = checked_choices(choices) or (query.options if query else ())
     return consulted(question, query, given, standpoint, model, filter_by_question)
 
 
@@ -104,9 +109,10 @@ def _read(question: str, standpoint: Standpoint) -> Query:
 
 
 def _by_engine(query: Query, choices: Sequence[str], standpoint: Standpoint) -> Answer:
+    """Return the answer that needs no chat model."""
     chain, ask = peel(query.ask)
     moment, choices = query.moment, choices or query.options
-    if options.is_summary(choices) or any(map(options.denies_knowledge, choices)):
+    if is_summary(choices) or any(map(denies_knowledge, choices)):
         moment = moment if isinstance(ask, Where | Contents) else None  # it names the matter
     if moment and moment.event:
         if past := rewound(standpoint, moment):
@@ -118,7 +124,7 @@ def _by_engine(query: Query, choices: Sequence[str], standpoint: Standpoint) -> 
             moment = None  # "after Ben returns" looks ahead from the end of the story
     for person in chain:
         standpoint = standpoint.of(person)
-    polar = query.polar and sum(options.polarity(one) is not None for one in choices) > 1
+    polar = query.polar and sum(polarity(one) is not None for one in choices) > 1
     if choices and not polar:
         found = chosen(ask, choices, standpoint, moment)
     else:
@@ -129,7 +135,7 @@ def _by_engine(query: Query, choices: Sequence[str], standpoint: Standpoint) -> 
 
 
 def _qualified(found: Finding, ask: Ask, standpoint: Standpoint) -> Finding:
-    """Keep claims apart from reality, and not having heard apart from not being able to tell."""
+    """Return a finding with hearsay kept out of reality, and "never heard it" made a no."""
     if standpoint.chain and found.text is None and isinstance(ask, Statement):
         return replace(found, text=NO) if found.evidence or not standpoint.asker.chain else found
     if standpoint.view.chain or not isinstance(ask, Worldly):
@@ -145,6 +151,7 @@ def _qualified(found: Finding, ask: Ask, standpoint: Standpoint) -> Finding:
 
 
 def _worded(found: Finding, standpoint: Standpoint) -> Answer:
+    """Return a finding as an answer, with its evidence as lines."""
     lines = []
     for event in found.evidence:
         # An event with no words of its own is part of the sentence before it.
@@ -161,8 +168,8 @@ def _worded(found: Finding, standpoint: Standpoint) -> Answer:
 
 
 def _is_settled(found: Answer, view: View) -> bool:
-    """A model is no help where a fact decides, or where it is plain why someone cannot know."""
+    """Tell whether a model would be no help: a fact decides, or someone plainly missed it."""
     if found.text == UNKNOWN:
         return found.source == "beliefs" and bool(found.evidence)
-    who_heard_what = found.chain != view.chain and options.polarity(found.text) is not None
+    who_heard_what = found.chain != view.chain and polarity(found.text) is not None
     return found.source == "beliefs" or who_heard_what

@@ -1,12 +1,18 @@
-"""Putting a query to a standpoint, one mind at a time."""
+"""Putting a question to a standpoint, one mind at a time: facts first, and then wording."""
 
 from dataclasses import replace
 
-from tomplugin.answering import comparisons, details, places, statements
-from tomplugin.answering.absences import explained
+from tomplugin.answering.facts.absences import explained
+from tomplugin.answering.facts.attributes import detail
+from tomplugin.answering.facts.comparisons import lied, missed, mistaken
+from tomplugin.answering.facts.places import contents
+from tomplugin.answering.facts.subjects import name_match
 from tomplugin.answering.findings import NO, YES, Finding, Source, verdict
 from tomplugin.answering.standpoint import Standpoint
-from tomplugin.answering.subjects import likeness
+from tomplugin.answering.statements import stated
+from tomplugin.answering.wording.hearing import PRESUPPOSED, heard
+from tomplugin.answering.wording.places import talked_of, where
+from tomplugin.answering.wording.quotes import everything, quoted
 from tomplugin.reading.questions.queries import (
     Ask,
     Contents,
@@ -37,9 +43,9 @@ def evaluate(ask: Ask, standpoint: Standpoint, moment: Moment | None = None) -> 
         case Knows(person, about):
             return _knows(standpoint, standpoint.of(person), about, moment)
         case Mistaken(person, about):
-            return comparisons.mistaken(standpoint, standpoint.person(person), about.text)
+            return mistaken(standpoint, standpoint.person(person), about.text)
         case Missed(person):
-            return comparisons.missed(standpoint, standpoint.person(person))
+            return missed(standpoint, standpoint.person(person))
         case Not(about):
             found = evaluate(about, standpoint, moment)
             return replace(found, text=verdict(found.text == NO)) if found.text else found
@@ -53,33 +59,36 @@ def evaluate(ask: Ask, standpoint: Standpoint, moment: Moment | None = None) -> 
 
 
 def _about_the_world(ask: Ask, standpoint: Standpoint, moment: Moment | None) -> Finding:
+    """Return the answer to a question that names no further mind."""
     match ask:
         case Where():
-            found = places.where(ask, standpoint, moment)
+            found = where(ask, standpoint, moment)
             if found.text or found.evidence or moment or ask.by or ask.level:
                 return found
-            return places.talked_of(ask.thing, standpoint) or found
+            return talked_of(ask.thing, standpoint) or found
         case Contents():
-            return places.contents(ask, standpoint, moment)
+            return contents(ask, standpoint, moment)
         case Detail(asking, text):
-            return details.detail(asking, text, standpoint, moment)
+            return detail(asking, text, standpoint, moment) or quoted(
+                asking, text, standpoint, moment
+            )
         case Statement():
-            return statements.stated(ask, standpoint)
+            return stated(ask, standpoint)
         case Lied(person, Topic(to)):
             hearer = standpoint.person(to) if standpoint.is_person(to) else None
-            found = comparisons.lied(standpoint, standpoint.person(person), hearer)
+            found = lied(standpoint, standpoint.person(person), hearer)
             lie = Statement(f"{person} lied to {to}" if to else f"{person} lied")
-            return found if found.text else statements.stated(lie, standpoint)
+            return found if found.text else stated(lie, standpoint)
         case Topic(""):
-            return comparisons.everything(standpoint)
+            return everything(standpoint)
         case _:
-            found = statements.heard(subject_of(ask), standpoint)
+            found = heard(subject_of(ask), standpoint)
             lines = " ".join(event.line for event in found.evidence)
             return replace(found, text=lines) if found.text else found
 
 
 def _knows(outer: Standpoint, inner: Standpoint, ask: Ask, moment: Moment | None) -> Finding:
-    """To know is to hold an answer that the outer standpoint has no reason to call wrong."""
+    """Return whether `inner` holds an answer that `outer` has no reason to call wrong."""
     if isinstance(ask, Statement | Topic):
         return _knows_that(outer, inner, ask)
     theirs = evaluate(ask, inner, moment)
@@ -92,17 +101,19 @@ def _knows(outer: Standpoint, inner: Standpoint, ask: Ask, moment: Moment | None
         return _knows_that(outer, inner, Topic(subject_of(ask)))
     if theirs.text is None:
         return replace(theirs, text=NO) if truth.text or not outer.view.chain else theirs
-    if truth.text is None or any(likeness(theirs.text, one) for one in (truth.text, *truth.also)):
+    if truth.text is None or any(name_match(theirs.text, one) for one in (truth.text, *truth.also)):
         return replace(theirs, text=YES)
     reason = f"{inner.holder} takes it to be {theirs.text!r}, and it is {truth.text!r}."
     return Finding(NO, (*theirs.evidence, *truth.evidence), reason, theirs.source)
 
 
 def _knows_that(outer: Standpoint, inner: Standpoint, ask: Statement | Topic) -> Finding:
+    """Return whether `inner` has come across a statement or topic that `outer` does not deny."""
+
     def held(standpoint: Standpoint) -> Finding:
         if isinstance(ask, Topic):
-            return statements.heard(ask.text, standpoint)
-        return statements.stated(ask, standpoint, statements.PRESUPPOSED)
+            return heard(ask.text, standpoint)
+        return stated(ask, standpoint, PRESUPPOSED)
 
     theirs = held(inner)
     if theirs.text == NO:
@@ -120,6 +131,7 @@ def _knows_that(outer: Standpoint, inner: Standpoint, ask: Statement | Topic) ->
 
 
 def _who(ask: Who, standpoint: Standpoint, moment: Moment | None) -> Finding:
+    """Return the people of whom a question holds, or whether it holds of all or any."""
     findings = {
         person: evaluate(replace(ask.about, person=person), standpoint, moment)
         for person in [*map(standpoint.person, ask.among)] or standpoint.view.people()

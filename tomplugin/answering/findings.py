@@ -47,6 +47,7 @@ class Finding:
 
 
 def verdict(truth: bool) -> str:
+    """Return "yes" or "no"."""
     return YES if truth else NO
 
 

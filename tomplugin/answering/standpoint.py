@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tomplugin.answering.findings import Finding
-from tomplugin.answering.matching import Matcher, Passage
 from tomplugin.answering.terms import sentences, terms
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.percepts import Percept
 from tomplugin.beliefs.views import View
 from tomplugin.errors import UnknownNameError
 from tomplugin.reading.story.lexicon import PERSON_NOUNS
+
+SUGGESTIONS = 8
+"""The most names that an error or a reason offers."""
 
 _SELF = ("i", "me", "you")
 _SPACING = re.compile(r"[\s.-]")
@@ -23,13 +25,26 @@ _TITLE = re.compile(
 _NOT_OF_A_NAME = re.compile(r"'s\b|\b(?:and|or|of|in|to|that|is|was|will|not)\b")
 
 
+@dataclass(frozen=True)
+class Passage:
+    """One sentence, and the position of its event among those of a view."""
+
+    text: str
+    position: int = 0
+    speaker: str | None = None
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(terms(self.text) + terms(self.speaker or ""))
+
+
 class NeedsModel(Exception):
     """Words alone do not settle the question, and a chat model is there to take it."""
 
 
 @dataclass(frozen=True)
 class Standpoint:
-    """Everything here is reached through `asker`, so nothing outside it can show."""
+    """The view that a question is put to. It is reached through `asker`, so nothing else shows."""
 
     asker: View
     chain: tuple[str, ...] = ()
@@ -74,16 +89,13 @@ class Standpoint:
         return self.view.chain[-1] if self.view.chain else None
 
     def of(self, name: str) -> "Standpoint":
+        """Return what this standpoint takes a person to believe."""
         inner = replace(self, chain=(*self.chain, self.person(name)), speaker=None)
         vars(inner)["root"] = self.root  # so that the root's passages are listed only once
         return inner
 
-    def matcher(self, *, by_meaning: bool = False, given: str = "") -> Matcher:
-        if by_meaning and self.has_model:
-            raise NeedsModel
-        return Matcher(self.root.passages, self.root.people, by_meaning=by_meaning, given=given)
-
     def cite(self, passages: Iterable[Passage]) -> tuple[Percept, ...]:
+        """Return the events that these passages come from, in order."""
         return tuple(self.events[at] for at in sorted({passage.position for passage in passages}))
 
     def quote(self, text: str, passages: Iterable[Passage]) -> Finding:
@@ -96,12 +108,15 @@ class Standpoint:
         """Return who is meant, by a whole name or a part that only one person has."""
         meant = self._meant(name)
         if len(meant) > 1:
-            raise UnknownNameError(f"{name!r} could be {' or '.join(map(repr, meant[:8]))}.")
+            raise UnknownNameError(
+                f"{name!r} could be {' or '.join(map(repr, meant[:SUGGESTIONS]))}."
+            )
         if not meant and self.has_model and self._is_mentioned(name):
             raise NeedsModel  # not mistyped: the reader did not take them for a person
         return meant[0] if meant else self.asker.person(name)
 
     def is_person(self, name: str) -> bool:
+        """Tell whether a name fits anyone whom the asker has met."""
         return bool(self._meant(name))
 
     def _is_mentioned(self, name: str) -> bool:

@@ -46,7 +46,8 @@ _NUMBERS = {word: n for n, word in enumerate(_SMALL_NUMBERS.split())} | {
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1_000, "million": 1_000_000}
 _WORD = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_]+")
 _SWITCHED = re.compile(
-    r"\b(?:turn|switch|is|are|was|left)\w* (?:\w+ ){0,3}?(on|off)\b(?=\W*$|[,;]| (?:and|but|or)\b)",
+    r"\b(?:turn|switch|is|are|was|left)\w* (?:\w+ ){0,3}?(on|off)\b"
+    r"(?=\W*$|[,;]| (?:and|but|or|before|when)\b)",
     re.I,
 )
 """Where "on" and "off" are states, and not function words."""

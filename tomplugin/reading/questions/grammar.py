@@ -49,7 +49,7 @@ def read_question(question: str, is_person: Callable[[str], bool]) -> Query:
     limits.enforce("characters in a question", len(question), QUESTION_CHARACTERS)
     framed = unframe(question, is_person)
     limits.enforce("characters in a question", len(framed.core), _CORE_CHARACTERS)
-    parser = _Parser(framed, is_person)
+    parser = _QuestionParser(framed, is_person)
     ask = parser.question()
     if ask is None or not _is_whole(ask):
         shown = " ".join(question.split())
@@ -68,11 +68,11 @@ def read_statement(statement: str, is_person: Callable[[str], bool]) -> Ask:
     """Read a statement, which may itself be about minds: "Ben thinks that the key is lost"."""
     limits.enforce("characters in a statement", len(statement), _CORE_CHARACTERS)
     text = " ".join(statement.replace("’", "'").split()).rstrip(".!")
-    return _Parser(Framed(text), is_person).clause("", text, strict=True)
+    return _QuestionParser(Framed(text), is_person).clause("", text, strict=True)
 
 
 @dataclass
-class _Parser:
+class _QuestionParser:
     framed: Framed
     is_person: Callable[[str], bool]
     moment: Moment | None = None

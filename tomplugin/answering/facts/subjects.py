@@ -1,9 +1,10 @@
-"""Which recorded thing a phrase means: "her keys" may be on record as "van keys"."""
+"""Which recorded thing or person a phrase means: "her keys" may be on record as "van keys"."""
 
+import re
 from collections.abc import Iterable
 
 from tomplugin.answering.standpoint import Standpoint
-from tomplugin.answering.terms import name_terms
+from tomplugin.answering.terms import name_terms, terms
 from tomplugin.beliefs.facts import LOCATION
 from tomplugin.beliefs.names import fold
 
@@ -32,11 +33,11 @@ def meant(phrase: str, attribute: str, standpoint: Standpoint) -> list[str]:
 
 def closest(phrase: str, names: Iterable[str]) -> list[str]:
     """Return the names that say most of what the phrase says, and nothing against it."""
-    fits = {name: fit for name in names if (fit := likeness(phrase, name))}
+    fits = {name: fit for name in names if (fit := name_match(phrase, name))}
     return [name for name, fit in fits.items() if fit == max(fits.values())]
 
 
-def likeness(phrase: str, name: str) -> float:
+def name_match(phrase: str, name: str) -> float:
     """Score two names for one thing from 0 to 1. "Red box" and "blue box" score nothing."""
     mine, theirs = name_terms(phrase), name_terms(name)
     if "".join(mine) == "".join(theirs):
@@ -58,3 +59,15 @@ def _heads(name: str) -> set[str]:
     for joint in (" with ", " for ", " from ", " in ", " that ", " which "):
         name = name.partition(joint)[0]
     return {found[-1] for part in name.split(" of ") if (found := name_terms(part))}
+
+
+def opening_person(text: str, people: list[str]) -> str | None:
+    """Return the person whose name a text starts with."""
+    named = (one for one in people if re.match(rf"{re.escape(one)}\b", text, re.I))
+    return max(named, key=len, default=None)
+
+
+def named_in(text: str, people: list[str]) -> list[str]:
+    """Return the people whom a text names."""
+    found = set(terms(text))
+    return [one for one in people if found.intersection(terms(one)[-1:])]

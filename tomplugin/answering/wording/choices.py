@@ -9,7 +9,11 @@ from tomplugin.errors import InputError
 from tomplugin.reading.questions import words as w
 
 _CHARACTERS = 100_000
+"""The most that all the choices may hold."""
 _BRIEF = 12
+"""The most content words in a choice that gives one value, and not an account."""
+_OPENING_WORDS = 16
+"""How far into a choice its main verb is looked for."""
 _POLAR = re.compile(r"\W*(?:(yes|true|correct)|no|false|incorrect)(?:\W*$|\s*[,.:;–—-])", re.I)
 _GRASP = r"know|aware|understand|sure|certain|hear|heard|told|tell|say|learn|provide|mention|have"
 _IGNORANCE = re.compile(
@@ -28,7 +32,7 @@ _ATTRIBUTION = re.compile(
 )
 
 
-def checked(choices: Sequence[str] | None) -> tuple[str, ...]:
+def checked_choices(choices: Sequence[str] | None) -> tuple[str, ...]:
     """Return the choices without repeats, or raise `InputError`."""
     if choices is None:
         return ()
@@ -50,7 +54,7 @@ def denies_knowledge(choice: str) -> bool:
     """Tell whether a choice says that someone does not know, or that nobody can tell."""
     text = choice.replace("’", "'")
     main = _MAIN_CLAUSE.split(text, maxsplit=1)[0] or text
-    return bool(_IGNORANCE.search(" ".join(main.split()[:16])))
+    return bool(_IGNORANCE.search(" ".join(main.split()[:_OPENING_WORDS])))
 
 
 def claim(choice: str) -> str:
@@ -62,7 +66,9 @@ def claim(choice: str) -> str:
 
 def distinctive(choices: Sequence[str]) -> dict[str, frozenset[str]]:
     """Return the terms of each choice, less those that all of them share."""
-    found = {choice: frozenset(name_terms(claim(choice))) for choice in choices}
+    found = {
+        choice: frozenset(name_terms(claim(choice).replace(" no longer", ""))) for choice in choices
+    }
     shared = frozenset.intersection(*found.values()) if len(found) > 1 else frozenset()
     return {choice: own - shared or own for choice, own in found.items()}
 

@@ -21,7 +21,7 @@ _NUMBER = (
     r"(?:one|two|three|four|five|six|seven|eight|nine)|ten|eleven|twelve|[a-z]+teen"
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
 )
-_CLOCK = (
+CLOCK = (
     rf"(?:(?:half|quarter) (?:past|to) )?(?:{_NUMBER})(?: ?(?:[ap]\.?m\b|o'clock))?|noon|midnight"
 )
 _AMOUNT = (
@@ -34,11 +34,11 @@ def _either(words: str) -> str:
     return "|".join(words.split())
 
 
-_DATE = rf"(?:{_either(_DAYS)})|(?:\d+\w* (?:of )?)?(?:{_either(_MONTHS)})(?: \d+\w*)?"
+DATE = rf"(?:{_either(_DAYS)})|(?:\d+\w* (?:of )?)?(?:{_either(_MONTHS)})(?: \d+\w*)?"
 _ASKED = (
-    (r"what time", ("time",), _CLOCK),
-    (r"wh\w+ (?:day|date|month)", ("day", "date", "time"), _DATE),
-    (r"when", ("time", "day", "date", "deadline"), rf"(?:{_DATE})(?: at (?:{_CLOCK}))?|{_CLOCK}"),
+    (r"what time", ("time",), CLOCK),
+    (r"wh\w+ (?:day|date|month)", ("day", "date", "time"), DATE),
+    (r"when", ("time", "day", "date", "deadline"), rf"(?:{DATE})(?: at (?:{CLOCK}))?|{CLOCK}"),
     (r"how (?:much|many|old|long|far)", ("price", "cost", "amount", "count", "value"), _AMOUNT),
     (r"wh\w+ colou?r", ("color", "colour"), _either(_COLOURS)),
 )
@@ -50,25 +50,6 @@ boy girl
 """
 _KINDS = [*_CLASSES, *(frozenset(terms(words)) for words in _RIVALS.split(","))]
 """Sets of words of which one rules out the rest."""
-_FORMER = re.compile(
-    r"\bfrom (?:\S+ ){1,4}?(?=(?:in)?to\b)|\b(?:instead of|rather than|in place of|no longer"
-    r"|used to be|out of|, not)(?: [^\s,.;]+){1,4}"
-    r"|(?:(?<=\bswap)|(?<=\bswapp)|(?<=\breplac)|(?<=\bexchang)|(?<=\bswitch)|(?<=\btrad))"
-    r"(?:s|es?|ed|ing)? [^,.;]{1,80}?(?= (?:with|for) )",
-    re.I,
-)
-_PHRASE_END = (
-    r"(?=[.!]*$|[,;]| (?:but|because|so|to|in|into|on|at|for|from|with|and (?:\w+ed|I|ha\w+)"
-    r"|while|when|after|before|today|tomorrow|yesterday|last|next|this|now|instead)\b)"
-)
-_NOUN_PHRASE = (
-    r"((?:(?:the|an?|some|my|our|his|her|their|room) |(?=[\d$€£A-Z]))[^\s,;]+(?:,\d+)*"
-    rf"(?: [^\s,;]+){{0,3}}?){_PHRASE_END}"
-)
-_COMPLEMENT = re.compile(rf"(?: (?:is|are|was|were|will be|to|up))* {_NOUN_PHRASE}")
-_PLACE = re.compile(
-    rf"(?: (?:is|are|will|be|now|has|been|moved|held|booked))* (?:in|at|to) {_NOUN_PHRASE}"
-)
 
 
 def attributes_asked(asking: str) -> tuple[str, ...]:
@@ -76,52 +57,16 @@ def attributes_asked(asking: str) -> tuple[str, ...]:
     return next((names for phrase, names, _ in _ASKED if re.search(phrase, asking)), ())
 
 
-def value_in(sentence: str, asking: str) -> str | None:
-    """Return the last value in a sentence that is of the kind asked for."""
-    for phrase, _, form in _ASKED:
-        if re.search(phrase, asking):
-            found = re.findall(rf"(?<!\w)(?:{form})(?!\w)", current(sentence), re.I)
-            return found[-1] if found else None
-    return None
+def values_asked(asking: str, text: str) -> list[str]:
+    """Return the values in a text that have the form asked for: clock times for "what time"."""
+    form = next((form for phrase, _, form in _ASKED if re.search(phrase, asking)), None)
+    return re.findall(rf"(?<!\w)(?:{form})(?!\w)", text, re.I) if form else []
 
 
 def is_time(phrase: str) -> bool:
     """Tell "the 14th" and "Friday at two", which can follow "on" or "at", from a place."""
-    moment = rf"(?:the )?(?:{_DATE}|{_CLOCK})"
+    moment = rf"(?:the )?(?:{DATE}|{CLOCK})"
     return bool(re.fullmatch(rf"{moment}(?: (?:at |on )?{moment})*", phrase, re.I))
-
-
-def phrase_after(asking: str, question: str, sentence: str) -> str | None:
-    """Return the noun phrase that completes a question: "a pear" for "what" and "Ana eat"."""
-    kind = set(terms(asking))
-    for name in re.findall(r"(?<= )[A-Z]\w+(?: [A-Z]\w+)+", sentence):
-        if kind and kind < set(terms(name)):
-            return str(name)  # "which hotel"
-    rest, dangling = _after(question, sentence), question.rpartition(" ")[2]
-    found = _COMPLEMENT.match(rest)
-    if dangling in ("has", "have", "had", "to", "of", "with", "for"):
-        found = found or re.match(rf" {dangling} ([\w-]+(?: [\w-]+)??){_PHRASE_END}", rest)
-    if found and set(terms(found[1])) <= set(terms(question)):
-        return None  # the question's own subject is no answer to it
-    return found[1].rstrip(".!") if found else None
-
-
-def place_after(question: str, sentence: str) -> str | None:
-    """Return the place that a sentence gives the subject of a question: "lunch is at the pub"."""
-    rest = _after(question, current(sentence))
-    found = _PLACE.match(re.sub(rf" (?:at|on|in|to) (?:{_DATE}|{_CLOCK})\b", "", rest, flags=re.I))
-    return found[1].rstrip(".!") if found else None
-
-
-def _after(question: str, sentence: str) -> str:
-    last = terms(question)[-1:]
-    ends = (word.end() for word in re.finditer(r"[\w'’]+", sentence) if terms(word[0]) == last)
-    return sentence[next(ends, len(sentence)) :] if last else ""
-
-
-def current(sentence: str) -> str:
-    """Drop what a sentence names only as replaced: "moved from ten to three" keeps "three"."""
-    return _FORMER.sub(" ", sentence)
 
 
 def clashes(claimed: frozenset[str], stated: frozenset[str]) -> bool:

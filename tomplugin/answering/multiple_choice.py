@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tomplugin.answering import details, rivals, statements
-from tomplugin.answering.absences import explained
 from tomplugin.answering.engine import evaluate
+from tomplugin.answering.facts.absences import explained
+from tomplugin.answering.facts.attributes import keys_asked, recorded
 from tomplugin.answering.findings import NO, YES, Finding
-from tomplugin.answering.matching import LITERAL
-from tomplugin.answering.options import (
+from tomplugin.answering.standpoint import Standpoint
+from tomplugin.answering.terms import terms
+from tomplugin.answering.wording.choices import (
     claim,
     denies_knowledge,
     distinctive,
@@ -19,9 +20,16 @@ from tomplugin.answering.options import (
     naming,
     polarity,
 )
-from tomplugin.answering.rivals import Mention
-from tomplugin.answering.standpoint import Standpoint
-from tomplugin.answering.terms import terms
+from tomplugin.answering.wording.hearing import HINTED, heard
+from tomplugin.answering.wording.mentions import (
+    Mention,
+    best_summary,
+    first_mentions,
+    hinted,
+    is_unreal,
+    mentions,
+)
+from tomplugin.answering.wording.similarity import LITERAL, matcher_for
 from tomplugin.beliefs.events import Event
 from tomplugin.beliefs.facts import LOCATION
 from tomplugin.reading.questions.queries import (
@@ -68,15 +76,15 @@ def chosen(
     elif isinstance(ask, Who):
         found = _by_facts(ask, accounts, standpoint, moment)
     elif isinstance(ask, Detail) and not standpoint.view.chain:
-        found = _in_so_many_words(ask, accounts, standpoint, moment)
+        found = _stated_literally(ask, accounts, standpoint, moment)
     elif denials and len(accounts) == 1:
         found = _one_account(ask, accounts[0], standpoint, moment)
     elif is_summary(accounts):
-        found = rivals.best_summary(accounts, standpoint)
+        found = best_summary(accounts, standpoint)
         if denials and found.text:
             found = _if_heard(claim(found.text), found.text, ask, standpoint)
     else:
-        found = _latest(ask, accounts, standpoint, moment, forced=not denials)
+        found = _latest(ask, accounts, standpoint, moment)
     if found.text is not None:
         return found
     if not found.reason and isinstance(ask, Where | Contents):
@@ -84,15 +92,17 @@ def chosen(
         reason = f"It is held to be {own.text!r}, which is none of the choices."
         found = replace(own, text=None, reason=reason) if own.text else found
     if not found.reason and accounts and not isinstance(ask, Who):
-        found = explained(found, _known(ask, accounts, standpoint.root, moment), standpoint)
+        found = explained(
+            found, _known_to_asker(ask, accounts, standpoint.root, moment), standpoint
+        )
     return replace(found, text=_denial(denials, found, standpoint))
 
 
-def _in_so_many_words(
+def _stated_literally(
     ask: Detail, choices: Sequence[str], standpoint: Standpoint, moment: Moment | None
 ) -> Finding:
-    """With no mind to ask, a choice that only resembles the story would be a guess."""
-    matcher, own = standpoint.matcher(), distinctive(choices)
+    """Return the choice that a fact or the very words give. A likeness is not enough here."""
+    matcher, own = matcher_for(standpoint), distinctive(choices)
     stated = [
         choice
         for choice in choices
@@ -100,11 +110,12 @@ def _in_so_many_words(
     ]
     found = _by_facts(ask, choices, standpoint, moment)
     if stated:
-        found = _latest(ask, choices, standpoint, moment, forced=False)
+        found = _latest(ask, choices, standpoint, moment)
     return found if found.source == "beliefs" or found.text in stated else Finding(None)
 
 
 def _one_account(ask: Ask, account: str, standpoint: Standpoint, moment: Moment | None) -> Finding:
+    """Return the only choice that is not "does not know", if the standpoint has it."""
     if is_bare(account):
         if isinstance(ask, Where | Contents):
             found = evaluate(ask, standpoint, moment)
@@ -119,16 +130,16 @@ def _one_account(ask: Ask, account: str, standpoint: Standpoint, moment: Moment 
 
 def _if_heard(matter: str, account: str | None, ask: Ask, standpoint: Standpoint) -> Finding:
     """Return the account only if the matter reached the standpoint."""
-    found = statements.heard(matter, standpoint, statements.PRESUPPOSED / 2, subject_of(ask))
+    found = heard(matter, standpoint, HINTED, subject_of(ask))
     if found.text:
         return replace(found, text=account) if account else Finding(None, source="sentences")
-    return explained(found, statements.heard(matter, standpoint.root, 0.0), standpoint)
+    return explained(found, heard(matter, standpoint.root, 0.0), standpoint)
 
 
 def _latest(
-    ask: Ask, choices: Sequence[str], standpoint: Standpoint, moment: Moment | None, *, forced: bool
+    ask: Ask, choices: Sequence[str], standpoint: Standpoint, moment: Moment | None
 ) -> Finding:
-    """Go by the recorded fact, unless a later sentence that gave no fact names another choice."""
+    """Return the recorded choice, unless a later sentence that gave no fact names another."""
     fact = _by_facts(ask, choices, standpoint, moment)
     if fact.text and (moment or standpoint.speaker or (isinstance(ask, Contents) and ask.supposed)):
         return fact
@@ -136,9 +147,7 @@ def _latest(
         lying = evaluate(replace(ask, level=None), standpoint, moment)
         if lying.text and lying.source == "beliefs" and not standpoint.is_person(lying.text):
             return Finding(None, lying.evidence, f"Its place is {lying.text!r}, and not a person.")
-    news = rivals.fresh(
-        _relevant(ask, rivals.mentions(choices, standpoint), standpoint), standpoint
-    )
+    news = first_mentions(_relevant(ask, mentions(choices, standpoint), standpoint), standpoint)
     if isinstance(ask, Detail) and ask.past and len(news) == 1:
         pass  # the question picks out one sentence, whatever has changed since
     elif fact.evidence:
@@ -148,16 +157,16 @@ def _latest(
             return fact
     elif isinstance(ask, Statement | Topic) or not news:
         least = _HINT_OF_A_STATE if isinstance(ask, Statement | Topic) else _HINT_OF_A_NAME
-        news = sorted([*news, *rivals.hinted(choices, standpoint, least)], key=lambda one: one[:2])
+        news = sorted([*news, *hinted(choices, standpoint, least)], key=lambda one: one[:2])
     if not news:
-        return _remaining(ask, choices, standpoint) if forced else Finding(None, source="sentences")
+        return Finding(None, source="sentences")
     if moment:
         news = news[:1] if moment.relation == "first" else news[:-1] or news
     return Finding(news[-1].choice, standpoint.cite([news[-1].passage]), source="sentences")
 
 
 def _relevant(ask: Ask, found: list[Mention], standpoint: Standpoint) -> list[Mention]:
-    """Keep the mentions in sentences on the subject of the question, if there are any."""
+    """Return the mentions in sentences on the subject of the question, or all if none is."""
     subject = set(terms(subject_of(ask)))
     if isinstance(ask, Detail) and ask.past:
         shared = [len(subject & one.passage.terms) for one in found]
@@ -181,46 +190,36 @@ def _relevant(ask: Ask, found: list[Mention], standpoint: Standpoint) -> list[Me
 
 
 def _overrules(one: Mention, since: Event, choices: Sequence[str], standpoint: Standpoint) -> bool:
+    """Tell whether a mention comes after the recorded fact, and was not itself read."""
     event = standpoint.events[one.passage.position]
     named = (name for fact in event.facts for name in (fact.subject, fact.value) if name)
     understood = any(naming(name, choices) == one.choice for name in named)
     # The "toy" of a toy car that is on record does not name the toy chest.
     spent = {term for fact in event.facts for term in terms(fact.subject)}
     is_named = not (set(terms(one.choice)) & one.passage.terms) <= spent
-    return event.event > since and is_named and not (understood or rivals.is_unreal(one))
+    return event.event > since and is_named and not (understood or is_unreal(one))
 
 
-def _remaining(ask: Ask, choices: Sequence[str], standpoint: Standpoint) -> Finding:
-    """Of two accounts, one that came up only in what was missed is not the one held."""
-    root = standpoint.root
-    missed = rivals.fresh(rivals.mentions(choices, root), root)
-    left = [choice for choice in choices if all(choice != one.choice for one in missed)]
-    if len(choices) != 2 or len(left) != 1 or not standpoint.chain:
-        return Finding(None, source="sentences")
-    if not isinstance(ask, Statement):  # it must be where a thing that they saw was taken from
-        seen = any(set(terms(subject_of(ask))) <= one.terms for one in standpoint.passages)
-        if not (seen and any(set(terms(left[0])) <= one.terms for one in root.passages)):
-            return Finding(None, source="sentences")
-    known = Finding(missed[0].choice, root.cite([missed[0].passage]))
-    return replace(explained(Finding(None), known, standpoint), text=left[0], source="sentences")
-
-
-def _known(ask: Ask, choices: Sequence[str], root: Standpoint, moment: Moment | None) -> Finding:
+def _known_to_asker(
+    ask: Ask, choices: Sequence[str], root: Standpoint, moment: Moment | None
+) -> Finding:
+    """Return the choice that the asker holds, to explain why someone else does not."""
     if (fact := _by_facts(ask, choices, root, moment)).text:
         return fact
-    found = rivals.mentions(choices, root)[-1:]
+    found = mentions(choices, root)[-1:]
     return Finding(found[0].choice, root.cite([found[0].passage])) if found else Finding(None)
 
 
 def _by_facts(
     ask: Ask, choices: Sequence[str], standpoint: Standpoint, moment: Moment | None
 ) -> Finding:
+    """Return the choice that names the answer which the question has without choices."""
     if isinstance(ask, Where | Contents | Who):
         findings = [evaluate(ask, standpoint, moment)]
     else:
         asking = ask.asking if isinstance(ask, Detail) else ""
-        keys = details.keys_asked(asking, subject_of(ask), standpoint)
-        held = ((key[1], details.recorded(key, standpoint, moment)) for key in keys)
+        keys = keys_asked(asking, subject_of(ask), standpoint)
+        held = ((key[1], recorded(key, standpoint, moment)) for key in keys)
         findings = [one for attribute, one in held if attribute != "state" or _is_inferred(one)]
     for found in findings:
         values = [found.text, *found.also] if found.text else []
@@ -235,7 +234,7 @@ def _by_facts(
 
 
 def _is_inferred(state: Finding) -> bool:
-    """States pile up, so one that its sentence spells out is left to be weighed as a sentence."""
+    """Tell whether a reader inferred a state, which its sentence does not spell out."""
     spelled = {term for event in state.evidence for term in terms(event.text)}
     return not set(terms(state.text or "")) <= spelled
 
@@ -246,7 +245,7 @@ def _was_moved(container: str, standpoint: Standpoint) -> bool:
 
 
 def _denial(denials: Sequence[str], found: Finding, standpoint: Standpoint) -> str | None:
-    """Of several ways to say that it is not known, name the person only if they missed it."""
+    """Return the choice that says "not known". It names the person only if they missed it."""
     if len(denials) > 1:
         holder = set(terms(standpoint.holder or ""))
         named = [one for one in denials if holder & set(terms(" ".join(claim(one).split()[:3])))]

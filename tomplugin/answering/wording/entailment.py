@@ -1,14 +1,16 @@
-"""A second look at a sentence that resembles a statement: does it really say that?"""
+"""Whether a sentence that resembles a statement really says it."""
 
 import re
 from dataclasses import replace
 
-from tomplugin.answering.doers import could_be_about, named_in, opening
+from tomplugin.answering.facts.subjects import named_in, opening_person
+from tomplugin.answering.facts.values import clashes, opposed, particulars
 from tomplugin.answering.findings import NO, Finding
-from tomplugin.answering.matching import LITERAL, Passage
-from tomplugin.answering.standpoint import Standpoint
+from tomplugin.answering.standpoint import Passage, Standpoint
 from tomplugin.answering.terms import NEGATIONS, is_negative, terms, words
-from tomplugin.answering.values import clashes, current, opposed, particulars
+from tomplugin.answering.wording.phrases import current
+from tomplugin.answering.wording.pronouns import could_be_about
+from tomplugin.answering.wording.similarity import LITERAL, matcher_for
 from tomplugin.reading.questions.queries import Statement
 from tomplugin.reading.story.lexicon import NAMES, PERSON_NOUNS
 
@@ -26,14 +28,14 @@ _NAMES = NAMES["female"] | NAMES["male"]
 _REFERS = re.compile(r"\b(?:it|them|there|one|this|that)\b", re.I)
 
 
-def scrutinised(statement: Statement, found: Finding, standpoint: Standpoint) -> Finding:
-    """Keep a yes, turn it to no if the sentence says otherwise, or drop it if it says less."""
+def entailed(statement: Statement, found: Finding, standpoint: Standpoint) -> Finding:
+    """Return the yes that was found, no if its sentence says otherwise, or nothing if less."""
     text, said = statement.text, frozenset(terms(statement.text))
     cited = [at for at, event in enumerate(standpoint.events) if event in found.evidence]
     own = [one for one in standpoint.passages if one.position in cited]
     if not statement.granted and all(one.text.endswith("?") for one in own):
         own += [one for one in standpoint.passages if one.position - 1 in cited]  # the reply
-    scores = standpoint.matcher().each(text, own)
+    scores = matcher_for(standpoint).each(text, own)
     score, best = max(zip(scores, own, strict=True), key=lambda pair: (pair[0], pair[1].position))
     clause = max(_CLAUSES.split(best.text), key=lambda one: len(said.intersection(terms(one))))
     if _is_about_another(text, best, clause, standpoint):
@@ -42,7 +44,7 @@ def scrutinised(statement: Statement, found: Finding, standpoint: Standpoint) ->
         return Finding(None, source="sentences")
     if clashes(said, frozenset(terms(current(" ".join(one.text for one in own))))):
         return replace(found, text=NO, reason="It was put otherwise.")
-    if not statement.granted and _differs(text, best, standpoint):
+    if not statement.granted and _is_look_alike(text, best, standpoint):
         return Finding(None, source="sentences")
     reverses = opposed(said, frozenset(terms(clause)))
     negates = is_negative(clause) != is_negative(text)
@@ -61,10 +63,10 @@ def _denies(denial: str, other: str) -> bool:
     return bool(denied) and set(denied) <= set(terms(other))
 
 
-def _differs(statement: str, best: Passage, standpoint: Standpoint) -> bool:
-    """Tell a look-alike: it has another person, name, number or day, or another last word."""
+def _is_look_alike(statement: str, best: Passage, standpoint: Standpoint) -> bool:
+    """Tell whether a sentence has another person, name, number, day or last word."""
     people = standpoint.root.people
-    subject = opening(statement, people)
+    subject = opening_person(statement, people)
     if subject and not could_be_about(subject, best, standpoint, statement):
         return True
     if subject and _has_other_doer(statement, subject, best):
@@ -77,7 +79,7 @@ def _differs(statement: str, best: Passage, standpoint: Standpoint) -> bool:
 
 
 def _has_other_doer(statement: str, subject: str, best: Passage) -> bool:
-    """Tell "Theo has flu" from his "my son has flu", and from his "I hear Dara has flu"."""
+    """Tell whether the deed is another's: "Theo has flu" against his "my son has flu"."""
     rest = statement[len(subject) :]
     if not rest.startswith(" ") or _PASSIVE.match(rest):
         return False
@@ -107,34 +109,36 @@ def _ends_otherwise(statement: str, best: Passage, standpoint: Standpoint) -> bo
         return False
     reach = 2 if _REFERS.search(best.text) else int(bool(best.speaker))
     near = [one for one in standpoint.passages if abs(one.position - best.position) <= reach]
-    if standpoint.matcher().covered(last, near) > 0:
+    if matcher_for(standpoint).covered(last, near) > 0:
         return False
-    return standpoint.matcher(by_meaning=True).covered(last, [best]) == 0
+    return matcher_for(standpoint, by_meaning=True).covered(last, [best]) == 0
 
 
 def _is_covered(statement: str, best: Passage, standpoint: Standpoint) -> bool:
+    """Tell whether enough of a statement's words are in a sentence and its neighbours."""
     least = _EXACTLY_COVERED if standpoint.exacting else _COVERED
     near = [one for one in standpoint.passages if abs(one.position - best.position) <= 1]
-    if standpoint.matcher().covered(statement, near) >= least:
+    if matcher_for(standpoint).covered(statement, near) >= least:
         return True
-    return standpoint.matcher(by_meaning=True).covered(statement, near) >= least
+    return matcher_for(standpoint, by_meaning=True).covered(statement, near) >= least
 
 
 def _is_about_another(statement: str, best: Passage, clause: str, standpoint: Standpoint) -> bool:
-    """Tell "Maia is leaving" from Ola's "I am leaving", and from "Ola is leaving"."""
-    subject = _opening(statement, standpoint.root.people)
+    """Tell whether a clause has another subject: "Maia left" against Ola's "I left"."""
+    subject = _subject(statement, standpoint.root.people)
     if subject is None or _PASSIVE.match(statement, len(subject)):
         return False
     if re.search(r"\bI\b", clause) and best.terms.isdisjoint(terms(subject)):
         return _shares_verb(statement, subject, re.split(r"\bI\b(?:['’]\w+)?", clause)[-1])
-    other = _opening(clause.strip(), standpoint.root.people)
+    other = _subject(clause.strip(), standpoint.root.people)
     if other is None or other == subject or _PASSIVE.match(clause.strip(), len(other)):
         return False
     return _shares_verb(statement, subject, clause.strip()[len(other) :])
 
 
-def _opening(text: str, people: list[str]) -> str | None:
-    person = opening(text, people)
+def _subject(text: str, people: list[str]) -> str | None:
+    """Return the person who is the subject of a text, and not the owner of its subject."""
+    person = opening_person(text, people)
     return person if person and text[len(person) :].startswith(" ") else None
 
 

@@ -3,10 +3,9 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
+from tomplugin.answering.standpoint import NeedsModel, Passage, Standpoint
 from tomplugin.answering.terms import is_number, sentences, terms, words
 
 LITERAL = 0.84
@@ -15,16 +14,21 @@ LITERAL = 0.84
 _NEARBY = 0.85
 """What a word is worth in the next sentence or two, against one in the sentence itself."""
 _ELSEWHERE = 0.75
+"""The same for a word anywhere else in the view: a summary draws on the whole talk."""
 _REACH = 2
+"""How many sentences either side are nearby."""
 _SAME_WORD = 0.85
+"""What the same stem is worth at least, when its context suggests another sense."""
 _UNRELATED, _ALIKE = 0.2, 0.8
 """The cosines at which two words in context have nothing in common, and mean the same."""
 _SYNONYM = 0.55
+"""The cosine at which two words out of context stand for each other."""
 _GIST = 0.2
 """The share of a score that comes from comparing whole sentences."""
 _GIVEN = 0.5
 """What names count for, and words that the question itself gave: neither is the news."""
 _SHORTLIST = 250
+"""The most passages that are scored, so that a long view costs no more than a short one."""
 
 _ABOUT_TALK = frozenset(
     terms(
@@ -33,19 +37,6 @@ _ABOUT_TALK = frozenset(
     )
 )
 _VAGUE = frozenset(terms("move put go come happen"))
-
-
-@dataclass(frozen=True)
-class Passage:
-    """One sentence, and the position of its event among those of a view."""
-
-    text: str
-    position: int = 0
-    speaker: str | None = None
-
-    @cached_property
-    def terms(self) -> frozenset[str]:
-        return frozenset(terms(self.text) + terms(self.speaker or ""))
 
 
 class Fit(NamedTuple):
@@ -128,6 +119,7 @@ class Matcher:
         return self._weighed(found)
 
     def _weighed(self, found: Iterable[str]) -> dict[str, float]:
+        """Return each term's inverse document frequency, lowered for those that were given."""
         return {
             term: math.log((self._size + 2) / (self._counts[term] + 0.5))
             * (_GIVEN if term in self._given else 1.0)
@@ -137,7 +129,7 @@ class Matcher:
     def _shortlist(
         self, weights: dict[str, float], passages: Sequence[Passage]
     ) -> Sequence[Passage]:
-        """Keep the work bounded in a long view: the most words in common, then the latest."""
+        """Return the passages with the most words in common, and of equals the latest."""
         if len(passages) <= _SHORTLIST:
             return passages
         common = [sum(weights[t] for t in sorted(p.terms & weights.keys())) for p in passages]
@@ -149,7 +141,7 @@ class Matcher:
     ) -> list[float]:
         own = [passage.terms for passage in passages]
         columns = {term: [float(term in found) for found in own] for term in weights}
-        gists = self._soften(sentence, columns, passages) if self.by_meaning else None
+        gists = self._score_by_meaning(sentence, columns, passages) if self.by_meaning else None
         if spread:
             columns = {term: _spread(column, passages) for term, column in columns.items()}
         size = sum(weights.values())
@@ -161,7 +153,7 @@ class Matcher:
             return scores
         return [(1 - _GIST) * a + _GIST * b for a, b in zip(scores, gists, strict=True)]
 
-    def _soften(
+    def _score_by_meaning(
         self, sentence: str, columns: dict[str, list[float]], passages: Sequence[Passage]
     ) -> list[float]:
         """Give part marks for words of like meaning, and return the likeness of whole sentences."""
@@ -181,16 +173,18 @@ class Matcher:
             others = embed_words(passage.text)[1]
             nearest = (vectors @ others.T).max(axis=1, initial=0.0).tolist()
             for n, term in loose:
-                columns[term][at] = max(columns[term][at], _likeness(nearest[n]))
+                columns[term][at] = max(columns[term][at], _rescaled(nearest[n]))
         cosines = embed([passage.text for passage in passages]) @ embed([sentence])[0]
-        return [_likeness(cosine) for cosine in cosines.tolist()]
+        return [_rescaled(cosine) for cosine in cosines.tolist()]
 
 
-def _likeness(cosine: float) -> float:
+def _rescaled(cosine: float) -> float:
+    """Return a cosine as a score from 0 to 1."""
     return min(1.0, max(0.0, (cosine - _UNRELATED) / (_ALIKE - _UNRELATED)))
 
 
 def _spread(column: list[float], passages: Sequence[Passage]) -> list[float]:
+    """Return a word's score in each passage, with part marks for having it in another."""
     anywhere = _ELSEWHERE * max(column)
     spread = []
     for n, own in enumerate(column):
@@ -199,3 +193,11 @@ def _spread(column: list[float], passages: Sequence[Passage]) -> list[float]:
         nearby = max(column[m] for m in near if abs(passages[m].position - here) <= _REACH)
         spread.append(max(own, _NEARBY * nearby, anywhere))
     return spread
+
+
+def matcher_for(standpoint: Standpoint, *, by_meaning: bool = False, given: str = "") -> Matcher:
+    """Return a matcher over the asker's sentences. With a chat model, leave meaning to that."""
+    if by_meaning and standpoint.has_model:
+        raise NeedsModel
+    root = standpoint.root
+    return Matcher(root.passages, root.people, by_meaning=by_meaning, given=given)

@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
-from tomplugin.answering.matching import Passage
-from tomplugin.answering.standpoint import Standpoint
-from tomplugin.answering.subjects import head, likeness
+from tomplugin.answering.facts.subjects import head, name_match
+from tomplugin.answering.standpoint import Passage, Standpoint
 from tomplugin.answering.terms import terms
+from tomplugin.answering.wording.similarity import matcher_for
 from tomplugin.beliefs.facts import LOCATION
 from tomplugin.beliefs.percepts import Percept
 from tomplugin.beliefs.views import View
@@ -14,6 +14,7 @@ from tomplugin.reading.questions.queries import Moment
 from tomplugin.reading.story.lexicon import VERBS, content_words
 
 _NAMED = 0.6
+"""The share of a phrase's words that an event must have to be the one meant."""
 _MOVE = re.compile(r"(?P<deed>.+) (?:to|into|in) (?P<goal>[^,]+).*")
 
 
@@ -36,11 +37,11 @@ def _start(event: Percept, view: View) -> Percept:
 
 
 def _event(phrase: str, root: Standpoint) -> Percept | None:
-    """Find an event by its words, or else by who did it and the kind of verb."""
+    """Return the event that a phrase names: by its words, or by its doer and kind of verb."""
     if move := _move(phrase, root):
         return move
     lines = [Passage(event.text, at, event.speaker) for at, event in enumerate(root.events)]
-    scores = root.matcher().each(phrase, lines)
+    scores = matcher_for(root).each(phrase, lines)
     if max(scores, default=0.0) < _NAMED:
         kinds = _kinds(phrase)
         names = {term for person in root.people for term in terms(person)} & set(terms(phrase))
@@ -53,7 +54,7 @@ def _event(phrase: str, root: Standpoint) -> Percept | None:
 
 
 def _move(phrase: str, root: Standpoint) -> Percept | None:
-    """Find the one event that put a thing where "moved the key to the tin" has it go."""
+    """Return the one event that put a thing where "moved the key to the tin" has it go."""
     done = _MOVE.fullmatch(phrase.rstrip("?."))
     if not done or VERBS["put"].isdisjoint(content_words(done["deed"])):
         return None
@@ -64,12 +65,13 @@ def _move(phrase: str, root: Standpoint) -> Percept | None:
         if not event.is_speech
         and fact.attribute == LOCATION
         and head(fact.subject) in terms(done["deed"])
-        and likeness(done["goal"], fact.value or "")
+        and name_match(done["goal"], fact.value or "")
     ]
     return moves[0] if len({event.text for event in moves}) == 1 else None
 
 
 def _kinds(text: str) -> set[str]:
+    """Return the kinds of verb in a text, such as putting or leaving."""
     found = set(content_words(text))
     plain = text.lower().replace("went ", "go ").replace("came ", "come ")
     return {

@@ -11,7 +11,7 @@ from tomplugin.beliefs.views import View
 
 
 def explained(unknown: Finding, known: Finding, standpoint: Standpoint) -> Finding:
-    """Give a finding of nothing its reason. `known` is the asker's own finding."""
+    """Return an empty finding with the reason for it. `known` is the asker's own finding."""
     if unknown.reason:
         return unknown
     for event in known.evidence if known.text else ():
@@ -38,6 +38,7 @@ def explained(unknown: Finding, known: Finding, standpoint: Standpoint) -> Findi
 
 
 def _absence(person: str, event: Percept, view: View) -> tuple[str, Percept | None]:
+    """Return why a person did not perceive an event, and the event that shows it."""
     happened = "was said" if event.is_speech else "happened"
     if event.private or event.channel:
         return f"{person} was not among those who were told this.", None

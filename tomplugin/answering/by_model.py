@@ -5,16 +5,17 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import groupby
+from string import ascii_uppercase
 
 from langchain_core.language_models import BaseChatModel
 from pydantic import BaseModel
 
 from tomplugin.answering.findings import UNKNOWN, Answer
-from tomplugin.answering.matching import Passage
-from tomplugin.answering.moments import rewound
-from tomplugin.answering.options import claim, denies_knowledge, naming, polarity
-from tomplugin.answering.standpoint import NeedsModel, Standpoint
+from tomplugin.answering.standpoint import NeedsModel, Passage, Standpoint
 from tomplugin.answering.terms import terms
+from tomplugin.answering.wording.choices import claim, denies_knowledge, naming, polarity
+from tomplugin.answering.wording.moments import rewound
+from tomplugin.answering.wording.similarity import matcher_for
 from tomplugin.beliefs.facts import HERE, Fact
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.percepts import Percept
@@ -27,6 +28,7 @@ from tomplugin.reading.questions.queries import Knows, Query, Worldly, peel, wor
 Model = str | BaseChatModel
 
 _CITED = 3
+"""How many of the lines that a model read are given as evidence."""
 _ENGLISH = re.compile(r"\b(?:wh(?:at|ere|y|o|ich|en)|how|does|did|the|would|should)\b", re.I)
 _ANSWER_LABEL = re.compile(r"\A.*\banswer(?: is\b:?|:)\s*", re.I | re.S)
 _LETTER = re.compile(r"\W*(?:(?:option|choice) )?\(?([A-Za-z]|\d+)(?:[).:\]]|\W*$)", re.I)
@@ -100,7 +102,7 @@ def _narrowed(query: Query, standpoint: Standpoint) -> tuple[Standpoint, str | N
 
 
 def _sights(standpoint: Standpoint, events: list[Percept]) -> list[str]:
-    """Word what was seen on entering or looking, such as a label, which no line spells out."""
+    """Return what was seen on entering or looking, such as a label, which no line spells out."""
     told = " ".join(fold(event.text) for event in events)
     return [
         f"{statement(Fact(one.subject, one.attribute, one.value, one.kind))}."
@@ -119,6 +121,8 @@ def _differ(standpoint: Standpoint) -> bool:
 def _narrowed_by_model(
     question: str, standpoint: Standpoint, model: Model
 ) -> tuple[Standpoint, str | None]:
+    """Return the same as `_narrowed`, for a question that only the model can read."""
+
     def check(rewritten: Rewritten) -> None:
         if strangers := [name for name in rewritten.chain if not standpoint.is_person(name)]:
             raise ValueError(f"{strangers[0]!r} is not in the list of people.")
@@ -135,12 +139,13 @@ def _narrowed_by_model(
 
 
 def _naming(question: str, events: list[Percept]) -> list[Percept]:
-    """SymbolicToM's filter: keep the lines that share an entity with the question."""
+    """Return the lines that share an entity with the question: SymbolicToM's filter."""
     entities = set(terms(question))
     return [event for event in events if entities.intersection(terms(event.line))]
 
 
 def _perceivers(events: list[Percept], people: list[str]) -> str:
+    """Return a line for each person, with the numbers of the lines that they perceived."""
     notes = []
     for person in people:
         heard = [n for n, one in enumerate(events, start=1) if person in one.audience.perceivers]
@@ -159,7 +164,7 @@ def _ranges(numbers: list[int]) -> str:
 
 
 def _labels(choices: Sequence[str]) -> dict[str, str]:
-    lettered = len(choices) <= 26
+    lettered = len(choices) <= len(ascii_uppercase)
     return {chr(ord("A") + n) if lettered else str(n + 1): one for n, one in enumerate(choices)}
 
 
@@ -171,6 +176,7 @@ def _form(choices: Sequence[str]) -> str:
 
 
 def _choice_in(reply: str, choices: Sequence[str]) -> str | None:
+    """Return the choice that a reply names, by its letter or its words."""
     reply = _ANSWER_LABEL.sub("", reply).strip()
     labels = _labels(choices)
     if (letter := _LETTER.match(reply)) and letter[1].upper() in labels:
@@ -187,6 +193,6 @@ def _choice_in(reply: str, choices: Sequence[str]) -> str | None:
 
 def _cited(text: str, events: list[Percept], standpoint: Standpoint) -> list[str]:
     lines = [Passage(event.line, at) for at, event in enumerate(events)]
-    scores = standpoint.matcher().each(text, lines)
+    scores = matcher_for(standpoint).each(text, lines)
     best = sorted(range(len(lines)), key=lambda at: (scores[at], at))[-_CITED:]
     return [lines[at].text for at in sorted(best) if scores[at] or not any(scores)]

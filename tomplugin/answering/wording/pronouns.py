@@ -2,8 +2,8 @@
 
 import re
 
-from tomplugin.answering.matching import Passage
-from tomplugin.answering.standpoint import Standpoint
+from tomplugin.answering.facts.subjects import named_in
+from tomplugin.answering.standpoint import Passage, Standpoint
 from tomplugin.answering.terms import terms
 from tomplugin.reading.story.lexicon import NAMES
 
@@ -13,17 +13,6 @@ _SPEAKER = re.compile(r"\b(?:i|my|mine)\b", re.I)
 _GROUP = re.compile(r"\b(?:we|us|our|let['’]s)\b", re.I)
 _HEARER = re.compile(r"\byour?\b", re.I)
 _OTHER = re.compile(r"\b(?:he|she|they|him|her|his|them|their)\b", re.I)
-
-
-def opening(text: str, people: list[str]) -> str | None:
-    """Return the person whose name a text starts with."""
-    named = (one for one in people if re.match(rf"{re.escape(one)}\b", text, re.I))
-    return max(named, key=len, default=None)
-
-
-def named_in(text: str, people: list[str]) -> list[str]:
-    found = set(terms(text))
-    return [one for one in people if found.intersection(terms(one)[-1:])]
 
 
 def could_be_about(person: str, passage: Passage, standpoint: Standpoint, asked: str) -> bool:

@@ -9,14 +9,8 @@ from tomplugin.beliefs.names import same
 from tomplugin.narration import statement
 
 
-def everything(standpoint: Standpoint) -> Finding:
-    """Answer "what does Ben know" and "what did Ben say" with all such lines."""
-    events = standpoint.cite(standpoint.passages)
-    return Finding(" ".join(one.line for one in events) or None, events, source="sentences")
-
-
 def missed(outer: Standpoint, person: str) -> Finding:
-    """Answer with the lines of the outer standpoint that the person did not perceive."""
+    """Return the lines of the outer standpoint that the person did not perceive."""
     if person == outer.holder:
         return Finding(None, reason=f"{person} cannot know what {person} did not perceive.")
     events = tuple(event for event in outer.events if person not in event.audience.perceivers)

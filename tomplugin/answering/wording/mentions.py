@@ -11,16 +11,22 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tomplugin.answering.findings import Finding
-from tomplugin.answering.matching import Passage
-from tomplugin.answering.options import claim, distinctive
-from tomplugin.answering.standpoint import Standpoint
-from tomplugin.answering.statements import PRESUPPOSED, fits
+from tomplugin.answering.standpoint import Passage, Standpoint
 from tomplugin.answering.terms import is_negative, terms
-from tomplugin.answering.values import current
+from tomplugin.answering.wording.choices import claim, distinctive
+from tomplugin.answering.wording.hearing import HINTED, fits
+from tomplugin.answering.wording.phrases import current
+from tomplugin.answering.wording.similarity import matcher_for
 from tomplugin.reading.story.lexicon import NOUNS
 
 _NAMED = 0.3
+"""The share of a choice's own words that a sentence must have to mention it."""
+_NEAR_BEST = 0.6
+"""How much of the best sentence's score any other mention must reach."""
 _RIVALRY = 0.5
+"""How much a sentence's likeness to another choice counts against it."""
+_MISSED_PENALTY = 4
+"""Support that only missed lines give a summary counts this many times against it."""
 _PLACES = frozenset(term for noun in NOUNS["place"] for term in terms(noun))
 _WISH = re.compile(
     r"\b(?:(?:want|wish|hope|aim|plan|intend|desire|need|wonder|ask)(?:s|ed|d|ned)?|goal is|if"
@@ -42,11 +48,11 @@ class Mention(NamedTuple):
 def mentions(choices: Sequence[str], standpoint: Standpoint) -> list[Mention]:
     """Return every place where the view names a choice in its own words, in order."""
     passages = _current(standpoint)
-    matcher, found = standpoint.matcher(), []
+    matcher, found = matcher_for(standpoint), []
     for choice, own in distinctive(choices).items():
-        own = _telling(choice, own, standpoint.root.people)
+        own = _naming_terms(choice, own, standpoint.root.people)
         scores = matcher.each(choice, passages, own)
-        least = max(_NAMED, max(scores, default=0.0) * 0.6)
+        least = max(_NAMED, max(scores, default=0.0) * _NEAR_BEST)
         for at, passage in enumerate(passages):
             if scores[at] >= least and (is_negative(choice) or not _denies(passage.text, own)):
                 places = [n for n, term in enumerate(terms(passage.text)) if term in own]
@@ -56,8 +62,8 @@ def mentions(choices: Sequence[str], standpoint: Standpoint) -> list[Mention]:
     return sorted((one for one in found if spots[one[:2]] == 1), key=lambda one: one[:2])
 
 
-def fresh(found: list[Mention], standpoint: Standpoint) -> list[Mention]:
-    """Keep the mentions that are news: not a wish, the believer's own talk, or a repeat."""
+def first_mentions(found: list[Mention], standpoint: Standpoint) -> list[Mention]:
+    """Return the mentions that are news: not a wish, the believer's own talk, or a repeat."""
     sound = [one for one in found if not is_unreal(one)] or found
     others = [one for one in sound if one.passage.speaker != (standpoint.holder or "")]
     news: list[Mention] = []
@@ -68,15 +74,15 @@ def fresh(found: list[Mention], standpoint: Standpoint) -> list[Mention]:
 
 
 def hinted(choices: Sequence[str], standpoint: Standpoint, least: float) -> list[Mention]:
-    """Place by meaning each choice that the asker never met in so many words."""
+    """Return a mention, found by meaning, of each choice that no sentence has the words of."""
     root = standpoint.root
-    named = fresh(mentions(choices, root), root)
+    named = first_mentions(mentions(choices, root), root)
     unnamed = [choice for choice in choices if all(choice != one.choice for one in named)]
     taken = {one.passage.text for one in named}
     passages = [one for one in _current(root) if one.text not in taken]
     if not (unnamed and passages):
         return []
-    matcher, own = root.matcher(by_meaning=True), distinctive(choices)
+    matcher, own = matcher_for(root, by_meaning=True), distinctive(choices)
     scores = {choice: matcher.each(claim(choice), passages, own[choice]) for choice in choices}
     in_view = {one.text: at for at, one in enumerate(_current(standpoint))}
     best: dict[int, tuple[float, str]] = {}
@@ -91,14 +97,14 @@ def hinted(choices: Sequence[str], standpoint: Standpoint, least: float) -> list
 
 
 def best_summary(choices: Sequence[str], standpoint: Standpoint) -> Finding:
-    """Prefer the account that the view bears out, and that owes least to what the view missed."""
+    """Return the account that the view bears out, and that owes least to what it missed."""
     ranked = []
     for choice in choices:
         known, fit = fits(claim(choice), standpoint)
-        ranked.append((fit.score - 4 * (known.score - fit.score), choice, fit))
+        ranked.append((fit.score - _MISSED_PENALTY * (known.score - fit.score), choice, fit))
     ranked.sort(key=lambda entry: entry[0], reverse=True)
     merit, choice, fit = ranked[0]
-    if fit.score < PRESUPPOSED / 2 or merit in [entry[0] for entry in ranked[1:]]:
+    if fit.score < HINTED or merit in [entry[0] for entry in ranked[1:]]:
         return Finding(None, source="sentences")
     return Finding(choice, standpoint.cite(fit.passages), source="sentences")
 
@@ -111,8 +117,8 @@ def is_unreal(mention: Mention) -> bool:
     return mention.passage.text.endswith("?") or bool(_WISH.search(clause))
 
 
-def _telling(choice: str, own: frozenset[str], people: list[str]) -> frozenset[str]:
-    """Drop the owner and the room from "Ana's kitchen drawer": alone, neither names it."""
+def _naming_terms(choice: str, own: frozenset[str], people: list[str]) -> frozenset[str]:
+    """Return a choice's terms without its owner and room: "drawer" for "Ana's hall drawer"."""
     beside = {term for person in people for term in terms(person)} | _PLACES
     return own - (beside - set(terms(choice)[-1:])) or own
 
@@ -122,6 +128,7 @@ def _current(standpoint: Standpoint) -> list[Passage]:
 
 
 def _denies(sentence: str, wanted: frozenset[str]) -> bool:
+    """Tell whether every clause that has these terms is negative."""
     clauses = re.split(r"[,;:]| (?:but|and|so|because|without) ", sentence)
     naming = [clause for clause in clauses if wanted.intersection(terms(clause))]
     return bool(naming) and all(map(is_negative, naming))

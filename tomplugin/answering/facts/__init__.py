@@ -1,0 +1,1 @@
+"""Answers that recorded facts decide. Nothing here judges a sentence by its wording."""

@@ -1,0 +1,1 @@
+"""Answers guessed from the wording of sentences, where no recorded fact decides."""

@@ -1,0 +1,112 @@
+"""Whether the sentences that reached a view say what a statement says."""
+
+import re
+from collections.abc import Sequence
+
+from tomplugin.answering.findings import YES, Finding
+from tomplugin.answering.standpoint import Passage, Standpoint
+from tomplugin.answering.terms import sentences, terms
+from tomplugin.answering.wording.choices import is_summary
+from tomplugin.answering.wording.similarity import LITERAL, Fit, Matcher, matcher_for
+from tomplugin.beliefs.names import same
+
+STATED = 0.45
+"""The least score by meaning at which sentences are taken to state something."""
+PRESUPPOSED = 0.3
+"""The same, where the question takes for granted that it was stated somewhere."""
+SHARED = 0.8
+"""How much of the asker's score a view must reach to have got the same news."""
+RETOLD = 0.72
+"""A score that is enough even where the asker heard it put more exactly."""
+HINTED = PRESUPPOSED / 2
+"""The same for a choice that sums up a whole talk, and so shares few words with it."""
+_SOME_WORDS = 0.25
+"""A score by words alone at which a view may have been told in other words."""
+_LABEL = re.compile(r"(?:^|(?<=[.?!] ))(?:question|answer|q|a): ", re.I)
+_PARTICULAR = re.compile(r"(?<=[\w,] )[A-Z]\w+|\d[\d.,:]*")
+
+
+def support(statement: str, texts: Sequence[str]) -> float:
+    """Score from 0 to 1 how far `texts` say what `statement` says, in its words or in others.
+
+    Above about 0.55 they are on the same matter. Negation is not weighed, as a denial can give a
+    secret away too. Unless the words already match, this uses the embedding model.
+    """
+    passages = [Passage(one, n) for n, text in enumerate(texts) for one in sentences(text)]
+    literal = Matcher(passages).fit(statement, passages).score
+    if literal >= LITERAL or not passages:
+        return literal
+    return Matcher(passages, by_meaning=True).fit(statement, passages).score
+
+
+def heard(
+    matter: str, standpoint: Standpoint, least: float = PRESUPPOSED, given: str = ""
+) -> Finding:
+    """Return yes if what the asker has on a matter reached the standpoint too, or else nothing."""
+    matter = _LABEL.sub("", matter)
+    known, fit = fits(matter, standpoint, given)
+    is_borne_out = fit.score >= max(least, _enough(known))
+    if is_borne_out and not (
+        _lacks_particulars(matter, standpoint) or _lacks_reply(matter, standpoint)
+    ):
+        return standpoint.quote(YES, fit.passages)
+    learnt = known.score >= least and not is_summary([matter]) and _learnt(known, standpoint)
+    return learnt or Finding(None, source="sentences")
+
+
+def fits(statement: str, standpoint: Standpoint, given: str = "") -> tuple[Fit, Fit]:
+    """Return how well the asker's sentences, and the standpoint's, bear a statement out."""
+    root, matcher = standpoint.root, matcher_for(standpoint, given=given)
+    known = matcher.fit(statement, root.passages)
+    fit = matcher.fit(statement, standpoint.passages) if standpoint is not root else known
+    # A view that shares only some of the words may still have been told in other words.
+    retold = (
+        known.score >= LITERAL and _SOME_WORDS < fit.score < LITERAL and _has_quotes(standpoint)
+    )
+    if root.passages and (known.score < LITERAL or retold):
+        matcher = matcher_for(standpoint, by_meaning=True, given=given)
+        return matcher.fit(statement, root.passages), matcher.fit(statement, standpoint.passages)
+    if fit.score < LITERAL:
+        fit = Fit(0.0, ())
+    return known, fit
+
+
+def _enough(known: Fit) -> float:
+    """Return the score that a view must reach, given the asker's."""
+    return min(RETOLD, SHARED * known.score)
+
+
+def _lacks_reply(matter: str, standpoint: Standpoint) -> bool:
+    """Tell whether a view heard the topic of a question, and not the answer given with it."""
+    asked, _, reply = matter.rpartition("? ")
+    if not (asked and terms(reply)):
+        return False
+    known, fit = fits(reply, standpoint, asked)
+    return fit.score < _enough(known)
+
+
+def _lacks_particulars(matter: str, standpoint: Standpoint) -> bool:
+    """Tell whether most of the names and numbers in a matter came up only outside the view."""
+    people = {term for person in standpoint.view.people() for term in terms(person)}
+    named = {term for word in _PARTICULAR.findall(matter) for term in terms(word)} - people
+    named |= set(terms(matter)) & {t for one in standpoint.root.people for t in terms(one)} - people
+    known, met = (
+        named & {term for passage in one.passages for term in passage.terms}
+        for one in (standpoint.root, standpoint)
+    )
+    return len(met) < len(known) / 2
+
+
+def _has_quotes(standpoint: Standpoint) -> bool:
+    return any(event.is_speech and not event.reported for event in standpoint.events)
+
+
+def _learnt(known: Fit, standpoint: Standpoint) -> Finding | None:
+    """Return yes if the standpoint missed an event, but has since come to believe its facts."""
+    facts = [fact for event in standpoint.root.cite(known.passages) for fact in event.facts]
+    facts = [fact for fact in facts if fact.value and fact.subject not in standpoint.people][:1]
+    for fact in facts if not standpoint.speaker else ():
+        belief = standpoint.view.belief(fact.subject, fact.attribute)
+        if belief and belief.basis == "told" and same(belief.value, fact.value):
+            return Finding(YES, (belief.evidence,), "They were told the outcome.")
+    return None

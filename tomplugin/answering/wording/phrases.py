@@ -1,0 +1,66 @@
+"""Taking the phrase that answers a question out of a sentence."""
+
+import re
+
+from tomplugin.answering.facts.values import CLOCK, DATE, values_asked
+from tomplugin.answering.terms import terms
+
+_FORMER = re.compile(
+    r"\bfrom (?:\S+ ){1,4}?(?=(?:in)?to\b)|\b(?:instead of|rather than|in place of|no longer"
+    r"|used to be|out of|, not)(?: [^\s,.;]+){1,4}"
+    r"|(?:(?<=\bswap)|(?<=\bswapp)|(?<=\breplac)|(?<=\bexchang)|(?<=\bswitch)|(?<=\btrad))"
+    r"(?:s|es?|ed|ing)? [^,.;]{1,80}?(?= (?:with|for) )",
+    re.I,
+)
+_PHRASE_END = (
+    r"(?=[.!]*$|[,;]| (?:but|because|so|to|in|into|on|at|for|from|with|and (?:\w+ed|I|ha\w+)"
+    r"|while|when|after|before|today|tomorrow|yesterday|last|next|this|now|instead)\b)"
+)
+_NOUN_PHRASE = (
+    r"((?:(?:the|an?|some|my|our|his|her|their|room) |(?=[\d$€£A-Z]))[^\s,;]+(?:,\d+)*"
+    rf"(?: [^\s,;]+){{0,3}}?){_PHRASE_END}"
+)
+_COMPLEMENT = re.compile(rf"(?: (?:is|are|was|were|will be|to|up))* {_NOUN_PHRASE}")
+_PLACE = re.compile(
+    rf"(?: (?:is|are|will|be|now|has|been|moved|held|booked))* (?:in|at|to) {_NOUN_PHRASE}"
+)
+
+
+def current(sentence: str) -> str:
+    """Return a sentence without the values it replaces: "from ten to three" keeps "three"."""
+    return _FORMER.sub(" ", sentence)
+
+
+def value_in(sentence: str, asking: str) -> str | None:
+    """Return the last value in a sentence that is of the kind asked for."""
+    found = values_asked(asking, current(sentence))
+    return found[-1] if found else None
+
+
+def phrase_after(asking: str, question: str, sentence: str) -> str | None:
+    """Return the noun phrase that completes a question: "a pear" for "what" and "Ana eat"."""
+    kind = set(terms(asking))
+    for name in re.findall(r"(?<= )[A-Z]\w+(?: [A-Z]\w+)+", sentence):
+        if kind and kind < set(terms(name)):
+            return str(name)  # "which hotel"
+    rest, dangling = _after(question, sentence), question.rpartition(" ")[2]
+    found = _COMPLEMENT.match(rest)
+    if dangling in ("has", "have", "had", "to", "of", "with", "for"):
+        found = found or re.match(rf" {dangling} ([\w-]+(?: [\w-]+)??){_PHRASE_END}", rest)
+    if found and set(terms(found[1])) <= set(terms(question)):
+        return None  # the question's own subject is no answer to it
+    return found[1].rstrip(".!") if found else None
+
+
+def place_after(question: str, sentence: str) -> str | None:
+    """Return the place that a sentence gives the subject of a question: "lunch is at the pub"."""
+    rest = _after(question, current(sentence))
+    found = _PLACE.match(re.sub(rf" (?:at|on|in|to) (?:{DATE}|{CLOCK})\b", "", rest, flags=re.I))
+    return found[1].rstrip(".!") if found else None
+
+
+def _after(question: str, sentence: str) -> str:
+    """Return the part of a sentence that follows the question's last content word."""
+    last = terms(question)[-1:]
+    ends = (word.end() for word in re.finditer(r"[\w'’]+", sentence) if terms(word[0]) == last)
+    return sentence[next(ends, len(sentence)) :] if last else ""

@@ -1,0 +1,71 @@
+"""Answering an open question with words from the sentence that fits it best."""
+
+import re
+
+from tomplugin.answering.facts.places import at_moment
+from tomplugin.answering.facts.subjects import opening_person
+from tomplugin.answering.facts.values import attributes_asked
+from tomplugin.answering.findings import Finding
+from tomplugin.answering.standpoint import Passage, Standpoint
+from tomplugin.answering.terms import terms
+from tomplugin.answering.wording.phrases import current, phrase_after, value_in
+from tomplugin.answering.wording.pronouns import could_be_about, doer
+from tomplugin.answering.wording.similarity import LITERAL, matcher_for
+from tomplugin.reading.questions.queries import Moment
+
+_ON_TOPIC = 0.5
+"""The share of a question's words that a sentence must have to be quoted."""
+_HAS_VALUE = 0.3
+"""The same for a sentence with a value of the kind asked for, which is itself a sign."""
+_REFERS = re.compile(r"\b(?:it|them)\b", re.I)
+
+
+def everything(standpoint: Standpoint) -> Finding:
+    """Return all the lines of a standpoint, for "what does Ben know" or "what did Ben say"."""
+    events = standpoint.cite(standpoint.passages)
+    return Finding(" ".join(one.line for one in events) or None, events, source="sentences")
+
+
+def quoted(asking: str, text: str, standpoint: Standpoint, moment: Moment | None) -> Finding:
+    """Return the kind of value asked for from a sentence on the subject, or else all of it."""
+    passages = standpoint.passages
+    scores = matcher_for(standpoint).each(text, passages)
+    best = max(_ON_TOPIC, *scores, 0.0) if not attributes_asked(asking) else _HAS_VALUE
+    person = opening_person(text, standpoint.root.people)
+    counted = set(terms(asking.partition("how many")[2]))
+    stages = []
+    for passage, score in zip(passages, scores, strict=True):
+        if score < best or passage.text.endswith("?") or not counted <= passage.terms:
+            continue
+        if asking == "who" and score < LITERAL and not _REFERS.search(passage.text):
+            continue  # whoever locked the cabinet need not have locked the door
+        if person and not could_be_about(person, passage, standpoint, text):
+            continue
+        if value := _value(asking, text, passage, standpoint):
+            stages.append(standpoint.quote(value, [passage]))
+    return at_moment(stages, moment)
+
+
+def _value(asking: str, text: str, passage: Passage, standpoint: Standpoint) -> str | None:
+    """Return the part of a passage that answers the question, if it has one."""
+    if attributes_asked(asking):
+        return value_in(passage.text, asking)
+    if asking == "who" and not re.fullmatch(r"(?:is|was) [A-Z][\w .]*", text):
+        named = _named(current(passage.text), text)
+        return named or (_lacks_subject(text) and doer(passage, standpoint)) or passage.text
+    is_of_a_thing = asking.startswith(("what", "which"))
+    return (is_of_a_thing and phrase_after(asking, text, passage.text)) or passage.text
+
+
+def _named(sentence: str, question: str) -> str | None:
+    """Return the one name in a sentence that the question did not give."""
+    first, _, rest = sentence.partition(" ")
+    names = re.findall(r"\b[A-Z]\w+(?: [A-Z]\w+)*", sentence if terms(first) else rest)
+    new = [name for name in names if set(terms(name)) - set(terms(question))]
+    is_doer = not re.match(r"(?:I|S?he)\b", sentence, re.I) or not _lacks_subject(question)
+    return new[0] if len(new) == 1 and is_doer else None
+
+
+def _lacks_subject(question: str) -> bool:
+    """Tell "who is flying to Oslo" from "who did Ana tell"."""
+    return question[:1].islower() and not question.startswith(("the ", "he ", "she ", "they "))
