@@ -5,8 +5,8 @@ import pytest
 
 from tomplugin import Tracker
 from tomplugin.beliefs.world import World
+from tomplugin.english.lexicon import GRAMMAR, MODIFIERS, NOUNS, VERBS
 from tomplugin.reading.story import claims, read_story
-from tomplugin.reading.story.lexicon import GRAMMAR, MODIFIERS, NOUNS, VERBS
 
 
 def reading(text):

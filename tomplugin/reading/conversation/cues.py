@@ -7,8 +7,9 @@ from functools import cache, cached_property
 from importlib.resources import files
 from typing import NamedTuple
 
+from tomplugin.english.lexicon import lemma
+from tomplugin.english.terms import content_words
 from tomplugin.reading.conversation.leaning import Leaning, leaning
-from tomplugin.reading.story import content_words, lemma
 
 SURE = 3
 """The score at which wording is enough on its own."""

@@ -12,7 +12,7 @@ from importlib.resources import files
 from itertools import combinations
 from typing import NamedTuple
 
-from tomplugin.reading.story import lemma
+from tomplugin.english.lexicon import lemma
 
 WEIGHTS = "leaning.tsv"
 

@@ -7,8 +7,8 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from tomplugin.english.splitting import sentences
 from tomplugin.reading.formats import Attendance, Narration, Part, Turn
-from tomplugin.reading.story.splitting import sentences
 
 LONGEST_SHOWN = 20_000
 """Characters of one turn that the model is shown. Its audience still gets all of it."""

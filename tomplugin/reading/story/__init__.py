@@ -1,8 +1,9 @@
-"""The key-free reader of narrative English: one sentence analyser over the lists in `words/`."""
+"""The key-free reader of narrative English: one sentence analyser over English word lists."""
 
-from tomplugin.reading.story.lexicon import bare_name, content_words, lemma
+from tomplugin.english.lexicon import bare_name, lemma
+from tomplugin.english.splitting import sentences
+from tomplugin.english.terms import content_words
 from tomplugin.reading.story.live import claims
 from tomplugin.reading.story.narrative import read_story
-from tomplugin.reading.story.splitting import sentences
 
 __all__ = ["bare_name", "claims", "content_words", "lemma", "read_story", "sentences"]

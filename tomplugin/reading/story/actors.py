@@ -1,9 +1,9 @@
 """Whom a clause is about."""
 
 from tomplugin.beliefs.names import fold
+from tomplugin.english.lexicon import KNOWN_NOUNS, NOUNS, PERSON_NOUNS
 from tomplugin.reading.story.cues import achieved
 from tomplugin.reading.story.frames import EXCEPTING, Clause
-from tomplugin.reading.story.lexicon import KNOWN_NOUNS, NOUNS, PERSON_NOUNS
 from tomplugin.reading.story.phrases import Noun
 from tomplugin.reading.story.stage import Stage
 

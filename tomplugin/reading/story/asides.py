@@ -2,9 +2,9 @@
 
 from tomplugin.beliefs.actions import Happen, Say
 from tomplugin.beliefs.facts import Fact
+from tomplugin.english.lexicon import MODIFIERS, NOUNS, PERSON_NOUNS
 from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.handling import record
-from tomplugin.reading.story.lexicon import MODIFIERS, NOUNS, PERSON_NOUNS
 from tomplugin.reading.story.stage import Stage
 from tomplugin.reading.story.statements import is_asserted, stated
 

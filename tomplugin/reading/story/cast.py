@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from tomplugin.beliefs.names import fold
-from tomplugin.limits import NAME_CHARACTERS
-from tomplugin.reading.story.lexicon import (
+from tomplugin.english.lexicon import (
     GIVEN_NAMES,
     NAMES,
     NOUNS,
     PERSON_NOUNS,
     singular,
 )
+from tomplugin.limits import NAME_CHARACTERS
 from tomplugin.reading.story.phrases import Noun
 
 _RECENT = 12

@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from tomplugin.reading.story.lexicon import (
+from tomplugin.english.lexicon import (
     ADJECTIVES,
     GRAMMAR,
     KNOWN_NOUNS,
@@ -13,8 +13,8 @@ from tomplugin.reading.story.lexicon import (
     is_adjective,
     singular,
 )
+from tomplugin.english.tokenising import Token
 from tomplugin.reading.story.phrases import Chunk, Noun, Verb, Word, first_tag
-from tomplugin.reading.story.splitting import Token
 
 _AUXILIARIES = ("be", "have", "do", "modal")
 _NOUN_OPENERS = ("determiner", "possessive", "name", "pronoun")

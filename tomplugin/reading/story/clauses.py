@@ -3,12 +3,12 @@
 import re
 from collections.abc import Container
 
+from tomplugin.english.lexicon import GRAMMAR, NOUNS, VERBS
+from tomplugin.english.tokenising import tokens
 from tomplugin.reading.story.chunks import chunks
 from tomplugin.reading.story.frames import Clause, fill, fill_front, is_personal, is_word, normalise
-from tomplugin.reading.story.lexicon import GRAMMAR, NOUNS, VERBS
 from tomplugin.reading.story.phrases import Chunk, Noun, Verb, Word
 from tomplugin.reading.story.segments import Segment, join_lists, segments
-from tomplugin.reading.story.splitting import tokens
 
 _RELATIVES = ("who", "which", "that", "whom", "where")
 _REPORTING = VERBS["say"] | VERBS["know"] | VERBS["believe"] | VERBS["feel"] | {"show", "make sure"}

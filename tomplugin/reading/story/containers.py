@@ -2,13 +2,13 @@
 
 from tomplugin.beliefs.actions import Container, Look
 from tomplugin.beliefs.facts import LOCATION, Fact
-from tomplugin.reading.story.beats import Beat
-from tomplugin.reading.story.frames import Clause
-from tomplugin.reading.story.lexicon import (
+from tomplugin.english.lexicon import (
     MODIFIERS,
     NOUNS,
     VERBS,
 )
+from tomplugin.reading.story.beats import Beat
+from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.phrases import Noun
 from tomplugin.reading.story.stage import Stage
 from tomplugin.reading.story.things import core

@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
+from tomplugin.english.lexicon import MODIFIERS, NOUNS
 from tomplugin.reading.story.frames import Clause
-from tomplugin.reading.story.lexicon import MODIFIERS, NOUNS
 from tomplugin.reading.story.statements import is_asserted
 
 _SCOFFING = re.compile(

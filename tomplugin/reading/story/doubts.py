@@ -2,7 +2,7 @@
 
 import re
 
-from tomplugin.reading.story.lexicon import TAGS, inflection
+from tomplugin.english.lexicon import TAGS, inflection
 
 _WORD = re.compile(r"[^\W\d_]+")
 _FLASHBACK = re.compile(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from tomplugin.reading.story.lexicon import (
+from tomplugin.english.lexicon import (
     GRAMMAR,
     NOUNS,
     PERSON_NOUNS,

@@ -2,17 +2,11 @@
 
 from tomplugin.beliefs.actions import Change, Enter, Happen, Say
 from tomplugin.beliefs.facts import LOCATION, Fact
+from tomplugin.english.lexicon import HOLDERS, KNOWN_NOUNS, MODIFIERS, NOUNS, VERBS
+from tomplugin.english.terms import content_words
 from tomplugin.reading.story.beats import Beat
 from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.handling import record
-from tomplugin.reading.story.lexicon import (
-    HOLDERS,
-    KNOWN_NOUNS,
-    MODIFIERS,
-    NOUNS,
-    VERBS,
-    content_words,
-)
 from tomplugin.reading.story.phrases import Noun
 from tomplugin.reading.story.stage import Stage
 from tomplugin.reading.story.statements import is_asserted

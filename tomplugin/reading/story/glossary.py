@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from tomplugin.beliefs.facts import Fact
-from tomplugin.reading.story.lexicon import (
+from tomplugin.english.lexicon import (
     HOLDERS,
     MODIFIERS,
     NOUNS,

@@ -3,11 +3,7 @@
 from tomplugin.beliefs.actions import Change
 from tomplugin.beliefs.facts import HERE, LOCATION, Fact
 from tomplugin.beliefs.names import fold
-from tomplugin.limits import NAME_CHARACTERS
-from tomplugin.reading.story.beats import Beat
-from tomplugin.reading.story.containers import found_inside, imply_label, read_label, read_lid
-from tomplugin.reading.story.frames import Clause
-from tomplugin.reading.story.lexicon import (
+from tomplugin.english.lexicon import (
     HOLDERS,
     LISTED_VERBS,
     MODIFIERS,
@@ -15,6 +11,10 @@ from tomplugin.reading.story.lexicon import (
     PERSON_NOUNS,
     participle,
 )
+from tomplugin.limits import NAME_CHARACTERS
+from tomplugin.reading.story.beats import Beat
+from tomplugin.reading.story.containers import found_inside, imply_label, read_label, read_lid
+from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.locations import kind_of, packed, source
 from tomplugin.reading.story.phrases import Noun
 from tomplugin.reading.story.stage import Stage

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from tomplugin.beliefs.facts import LOCATION, Fact
 from tomplugin.beliefs.views import View
+from tomplugin.english.lexicon import GRAMMAR, TAGS, VERBS, inflection
+from tomplugin.english.splitting import sentences
 from tomplugin.reading.story.cast import People
 from tomplugin.reading.story.clauses import clauses
 from tomplugin.reading.story.frames import Clause
-from tomplugin.reading.story.lexicon import GRAMMAR, TAGS, VERBS, inflection
 from tomplugin.reading.story.locations import holder
-from tomplugin.reading.story.splitting import sentences
 from tomplugin.reading.story.statements import is_asserted, stated
 from tomplugin.reading.story.things import Things
 

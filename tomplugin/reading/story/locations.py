@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tomplugin.beliefs.facts import LOCATION, Fact, Kind
-from tomplugin.reading.story.frames import Clause, is_personal
-from tomplugin.reading.story.lexicon import (
+from tomplugin.english.lexicon import (
     GRAMMAR,
     HOLDERS,
     KNOWN_NOUNS,
@@ -14,6 +13,7 @@ from tomplugin.reading.story.lexicon import (
     PERSON_NOUNS,
     singular,
 )
+from tomplugin.reading.story.frames import Clause, is_personal
 from tomplugin.reading.story.phrases import Noun
 from tomplugin.reading.story.things import Things, core
 

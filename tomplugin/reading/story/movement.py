@@ -2,14 +2,14 @@
 
 from tomplugin.beliefs.actions import Enter, Leave
 from tomplugin.beliefs.facts import HERE
-from tomplugin.reading.story.frames import Clause
-from tomplugin.reading.story.lexicon import (
+from tomplugin.english.lexicon import (
     ADJECTIVES,
     MODIFIERS,
     NOUNS,
     PERSON_NOUNS,
     inflection,
 )
+from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.passages import arrive, depart, go_to, is_somewhere, place_after
 from tomplugin.reading.story.phrases import Noun
 from tomplugin.reading.story.stage import Stage

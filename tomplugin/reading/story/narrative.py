@@ -6,6 +6,8 @@ from dataclasses import replace
 from tomplugin.beliefs.actions import Attend, Enter, Happen, Leave, Witnesses
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.views import View
+from tomplugin.english.lexicon import MODIFIERS, NOUNS, TAGS
+from tomplugin.english.splitting import sentences
 from tomplugin.reading.reader import Reading
 from tomplugin.reading.story import gist, ornate, perception, witnesses
 from tomplugin.reading.story.actors import actors_of, introduce
@@ -25,11 +27,9 @@ from tomplugin.reading.story.doubts import doubts
 from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.glossary import Glossary
 from tomplugin.reading.story.handling import read_handling
-from tomplugin.reading.story.lexicon import MODIFIERS, NOUNS, TAGS
 from tomplugin.reading.story.movement import is_gone, read_mentioned_movement, read_movement
 from tomplugin.reading.story.perception import Remark
 from tomplugin.reading.story.speech import disbelieve, read_speech
-from tomplugin.reading.story.splitting import sentences
 from tomplugin.reading.story.stage import LOOKBACK, Hindsight, Stage
 from tomplugin.reading.story.statements import is_asserted, stated
 

@@ -11,21 +11,21 @@ from tomplugin.beliefs.actions import Change, Enter, Happen, Leave, Say
 from tomplugin.beliefs.facts import HERE, LOCATION, Fact
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.views import View
-from tomplugin.reading.story.beats import Beat
-from tomplugin.reading.story.frames import Clause
-from tomplugin.reading.story.glossary import Glossary, spans, tokens_of
-from tomplugin.reading.story.handling import record
-from tomplugin.reading.story.lexicon import (
+from tomplugin.english.lexicon import (
     GIVEN_NAMES,
     KNOWN_NOUNS,
     MODIFIERS,
     NOUNS,
     TAGS,
     VERBS,
-    content_words,
     is_abstract,
     singular,
 )
+from tomplugin.english.terms import content_words
+from tomplugin.reading.story.beats import Beat
+from tomplugin.reading.story.frames import Clause
+from tomplugin.reading.story.glossary import Glossary, spans, tokens_of
+from tomplugin.reading.story.handling import record
 from tomplugin.reading.story.phrases import Noun
 from tomplugin.reading.story.stage import Hindsight, Stage
 from tomplugin.reading.story.things import core

@@ -2,13 +2,13 @@
 
 from tomplugin.beliefs.actions import Happen
 from tomplugin.beliefs.facts import HERE
-from tomplugin.reading.story.frames import Clause
-from tomplugin.reading.story.lexicon import (
+from tomplugin.english.lexicon import (
     GRAMMAR,
     MODIFIERS,
     NOUNS,
     PERSON_NOUNS,
 )
+from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.phrases import Noun
 from tomplugin.reading.story.stage import Stage
 from tomplugin.reading.story.things import core

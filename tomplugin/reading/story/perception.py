@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from tomplugin.beliefs.actions import Attend
+from tomplugin.english.lexicon import MODIFIERS, NOUNS, is_abstract
 from tomplugin.reading.story.frames import EXCEPTING, NOBODY, Clause
-from tomplugin.reading.story.lexicon import MODIFIERS, NOUNS, is_abstract
 from tomplugin.reading.story.stage import Stage
 
 _ANYBODY = (*NOBODY[:4], "anyone", "anybody", "anyone else", "everyone else", "everybody else")

@@ -3,7 +3,7 @@
 from collections.abc import Container
 from dataclasses import dataclass, field
 
-from tomplugin.reading.story.lexicon import (
+from tomplugin.english.lexicon import (
     ADJECTIVES,
     GIVEN_NAMES,
     KNOWN_NOUNS,
@@ -14,7 +14,7 @@ from tomplugin.reading.story.lexicon import (
     is_adverb,
     singular,
 )
-from tomplugin.reading.story.splitting import Token
+from tomplugin.english.tokenising import Token
 
 _UNCOUNTED = (
     "event",

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from tomplugin.english.lexicon import GRAMMAR
 from tomplugin.reading.story.frames import is_personal, is_word
-from tomplugin.reading.story.lexicon import GRAMMAR
 from tomplugin.reading.story.phrases import Chunk, Noun, Verb
 
 _BOUNDARIES = ("comma", "stop", "conjunction", "subordinator", "that", "question")

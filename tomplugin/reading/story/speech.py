@@ -4,10 +4,10 @@ import re
 
 from tomplugin.beliefs.actions import Change, Say
 from tomplugin.beliefs.facts import Fact
+from tomplugin.english.lexicon import MODIFIERS, NOUNS
 from tomplugin.reading.story.beats import Beat
 from tomplugin.reading.story.cast import words_of
 from tomplugin.reading.story.frames import Clause
-from tomplugin.reading.story.lexicon import MODIFIERS, NOUNS
 from tomplugin.reading.story.live import asserted, spoken
 from tomplugin.reading.story.phrases import Noun
 from tomplugin.reading.story.stage import LOOKBACK, Stage

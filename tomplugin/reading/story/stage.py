@@ -8,10 +8,10 @@ from tomplugin.beliefs.actions import Action, Attend, Change, Enter, Happen, Lea
 from tomplugin.beliefs.facts import HERE, LOCATION
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.views import View
+from tomplugin.english.lexicon import NOUNS, singular
 from tomplugin.reading.story.beats import Beat
 from tomplugin.reading.story.cast import People, words_of
 from tomplugin.reading.story.frames import Clause
-from tomplugin.reading.story.lexicon import NOUNS, singular
 from tomplugin.reading.story.phrases import Noun
 from tomplugin.reading.story.things import Things, core
 

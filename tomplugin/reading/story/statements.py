@@ -1,12 +1,12 @@
 """The facts that a clause states, whether a narrator or a speaker states them."""
 
 from tomplugin.beliefs.facts import LOCATION, Fact
-from tomplugin.reading.story.frames import Clause
-from tomplugin.reading.story.lexicon import (
+from tomplugin.english.lexicon import (
     GRAMMAR,
     HOLDERS,
     MODIFIERS,
 )
+from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.locations import (
     containment,
     placement,

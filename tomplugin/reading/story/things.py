@@ -3,10 +3,7 @@
 from itertools import islice
 
 from tomplugin.beliefs.names import fold
-from tomplugin.limits import NAME_CHARACTERS
-from tomplugin.reading.story.cast import People, words_of
-from tomplugin.reading.story.glossary import Glossary
-from tomplugin.reading.story.lexicon import (
+from tomplugin.english.lexicon import (
     GRAMMAR,
     HOLDERS,
     MODIFIERS,
@@ -16,6 +13,9 @@ from tomplugin.reading.story.lexicon import (
     is_adverb,
     singular,
 )
+from tomplugin.limits import NAME_CHARACTERS
+from tomplugin.reading.story.cast import People, words_of
+from tomplugin.reading.story.glossary import Glossary
 from tomplugin.reading.story.phrases import Noun
 
 _RECENT = 12

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from tomplugin.beliefs.facts import Fact
-from tomplugin.reading.story.frames import Clause
-from tomplugin.reading.story.lexicon import (
+from tomplugin.english.lexicon import (
     ADJECTIVES,
     MODIFIERS,
     NOUNS,
     participle,
 )
+from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.locations import holder, is_time, placement, theme_of
 from tomplugin.reading.story.phrases import Noun
 from tomplugin.reading.story.things import Things

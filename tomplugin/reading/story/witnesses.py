@@ -3,9 +3,10 @@
 from itertools import groupby
 
 from tomplugin.beliefs.actions import Attend, Enter, Leave, Say
+from tomplugin.english.lexicon import GRAMMAR, NOUNS, lemma
+from tomplugin.english.terms import content_words
 from tomplugin.reading.story.beats import Beat
 from tomplugin.reading.story.frames import Clause
-from tomplugin.reading.story.lexicon import GRAMMAR, NOUNS, content_words, lemma
 from tomplugin.reading.story.perception import Remark
 from tomplugin.reading.story.stage import LOOKBACK, Stage
 

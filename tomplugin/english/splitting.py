@@ -1,46 +1,19 @@
-"""Cutting text into sentences, and sentences into tokens."""
+"""Splits text into sentences."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from tomplugin.reading.story.lexicon import FIXED_PHRASES, GRAMMAR, TAGS, VERBS, inflection
+from tomplugin.english.lexicon import GRAMMAR, TAGS, VERBS, inflection
+from tomplugin.english.tokenising import QUOTATION
 
 LONGEST_SENTENCE = 1_200
 """Characters. A longer run is cut at a space, which keeps the cost of reading linear."""
 
-_QUOTATION = r"""
-    "[^"]{1,900}" | “[^“”]{1,900}” | «[^«»]{1,900}»
-  | (?<![\w.,!?])['‘](?=\w)(?:[^'‘’]|(?<=\w)['’](?=\w)){1,900}['’](?!\w)
-"""
 _BREAK = re.compile(
-    rf"(?P<quote>{_QUOTATION}) | [.!?…]{{1,9}}[\"”’')\]]{{0,3}}(?=\s) | [。！？]", re.X
-)
-_LETTER = r"[\w\u0300-\u036f\u0900-\u0dff]"
-_TOKEN = re.compile(
-    rf"""(?P<quote>{_QUOTATION})
-      | [ap]\.m\b\.? | (?:Mrs?|Ms|Mx|Dr|Prof|St|Sgt|Capt|Lt)\.
-      | [$€£¥\#]?\d+(?:[.,:/-]\d+)*\w*(?:-\w+)*%?
-      | \w+?(?=n['’]t\b) | n['’]t\b | ['’](?:s|d|m|re|ve|ll)\b | (?<=s)['’](?=\s)
-      | {_LETTER}+(?:(?:[-@/]|\.(?=[a-z0-9])|['’](?!(?:s|d|m|re|ve|ll|t)\b)){_LETTER}+)*
-      | -- | [,;:()\[\]—–?-]""",
-    re.X,
+    rf"(?P<quote>{QUOTATION}) | [.!?…]{{1,9}}[\"”’')\]]{{0,3}}(?=\s) | [。！？]", re.X
 )
 _NEXT_WORDS = re.compile(r"\s*(\S{1,40})(?:\s+(\w{1,40}))?(?:\s+(\w{1,40}))?")
 _DANGLING = ("determiner", "possessive", "conjunction", "subordinator", "be", "have")
-_PHRASE_OPENERS = frozenset(" ".join(phrase.split()[:2]) for phrase in FIXED_PHRASES)
-_LONGEST_PHRASE = max(phrase.count(" ") for phrase in FIXED_PHRASES) + 1
-
-
-@dataclass(slots=True)
-class Token:
-    """A word, fixed phrase, punctuation mark or whole quotation, and its span in the sentence."""
-
-    text: str
-    word: str
-    start: int
-    end: int
-    quoted: bool = False
 
 
 def sentences(text: str) -> list[str]:
@@ -55,33 +28,6 @@ def sentences(text: str) -> list[str]:
         for sentence in _split(passage)
         for piece in _bounded(sentence)
     ]
-
-
-def tokens(sentence: str) -> list[Token]:
-    """Split a sentence into tokens."""
-    found: list[Token] = []
-    for match in _TOKEN.finditer(sentence):
-        text = match.group()
-        if match.lastgroup:
-            found.append(Token(text[1:-1], '"', *match.span(), quoted=True))
-        else:
-            found.append(Token(text, text.lower().replace("’", "'").rstrip("."), *match.span()))
-    for index in range(len(found) - 1):
-        if index + 1 < len(found) and (
-            f"{found[index].word} {found[index + 1].word}" in _PHRASE_OPENERS
-        ):
-            _join_phrase(found, index, sentence)
-    return found
-
-
-def _join_phrase(found: list[Token], index: int, sentence: str) -> None:
-    for length in range(_LONGEST_PHRASE, 1, -1):
-        run = found[index : index + length]
-        phrase = " ".join(token.word for token in run)
-        if phrase in FIXED_PHRASES:
-            start, end = run[0].start, run[-1].end
-            found[index : index + length] = [Token(sentence[start:end], phrase, start, end)]
-            return
 
 
 def _passages(text: str) -> Iterator[str]:

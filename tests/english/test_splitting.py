@@ -1,7 +1,8 @@
 import pytest
 
-from tomplugin.reading.story import bare_name, content_words, lemma, sentences
-from tomplugin.reading.story.splitting import LONGEST_SENTENCE
+from tomplugin.english.lexicon import bare_name, lemma
+from tomplugin.english.splitting import LONGEST_SENTENCE, sentences
+from tomplugin.english.terms import content_words
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """The word lists in `words/`, and what they say of one word."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from importlib.resources import files
 from typing import Literal, NamedTuple
@@ -36,13 +36,14 @@ def _classes(name: str) -> Classes:
 GRAMMAR = _classes("grammar")
 VERBS = _classes("verbs")
 NOUNS = _classes("nouns")
+NOUNS["time"] |= NOUNS["weekday"] | NOUNS["month"]
 MODIFIERS = _classes("modifiers")
 NAMES = _classes("names")
 
 _IRREGULAR = [line.split() for line in _lines("irregular")]
 _SINGULARS = {row[1]: row[0] for row in _IRREGULAR if len(row) == 2}
 _PARTICIPLES = {row[0]: row[2] for row in _IRREGULAR if len(row) == 3}
-_NOT_A_TAG = ("abbreviation", "condition", "number", "particle")
+_NOT_A_TAG = ("abbreviation", "condition", "denial", "number", "particle", "stop")
 _ADJECTIVE_ENDINGS = ("able", "ible", "ous", "ful", "less", "ical", "ional", "-sized", "-like")
 _NOT_PLURAL = ("ss", "us", "is", "atlas", "canvas", "lens")
 _ADVERB = re.compile(r".{2,}(?:ous|ful|[^s]al|ed|ing|ent|ant|t|ive|less|ate|[a-z]{2}i|ab|ib|e|c)ly")
@@ -99,11 +100,22 @@ def _inflections() -> dict[str, Inflection]:
 
 
 _INFLECTIONS = _inflections()
+_OWN_WORDS = ("bit", "bore", "bound", "lay", "rose", "shot", "people")
+"""Irregular forms that are as often words in their own right."""
+_BASES = {form: row[0] for row in _IRREGULAR for form in row[1:] if form not in _OWN_WORDS}
+_BASES |= {"has": "have", "had": "have", "goes": "go", "lied": "lie"}
+_BASES |= {"colour": "color", "grey": "gray"}
+
+
+def alternation(phrases: Iterable[str]) -> str:
+    """Return a pattern that matches any of `phrases`, trying the longest first."""
+    ordered = sorted(phrases, key=lambda phrase: (-len(phrase), phrase))
+    return f"(?:{'|'.join(map(re.escape, ordered))})"
 
 
 @lru_cache(maxsize=20_000)
 def inflection(word: str) -> Inflection | None:
-    """Read a lower-case word as a verb. An unlisted one is known by its ending."""
+    """Return a lower-case word read as a verb. An unlisted one is known by its ending."""
     if word in _INFLECTIONS:
         return _INFLECTIONS[word]
     if len(word) > 5 and word.isalpha() and word not in KNOWN_NOUNS:
@@ -122,12 +134,12 @@ def participle(verb: str) -> str:
 
 
 def is_adjective(word: str) -> bool:
-    """Whether a lower-case word is a listed adjective, or has an adjective's ending."""
+    """Return whether a lower-case word is a listed adjective, or has an adjective's ending."""
     return word in ADJECTIVES or (len(word) > 6 and word.endswith(_ADJECTIVE_ENDINGS))
 
 
 def is_abstract(noun: str) -> bool:
-    """Whether a singular noun names something that cannot be picked up or gone into."""
+    """Return whether a singular noun names something that cannot be picked up or gone into."""
     if noun in KNOWN_NOUNS:
         return noun in _INTANGIBLE
     return noun in NOUNS["attitude"] or noun.endswith(("ness", "ity", "ship", "phere", "ism"))
@@ -135,7 +147,7 @@ def is_abstract(noun: str) -> bool:
 
 @lru_cache(maxsize=20_000)
 def is_adverb(word: str) -> bool:
-    """Whether a lower-case word has an adverb's ending, unlike "family" or "Emily"."""
+    """Return whether a lower-case word has an adverb's ending, unlike "family" or "Emily"."""
     return word.endswith("ly") and len(word) > 5 and word != "family" and bool(_ADVERB.match(word))
 
 
@@ -167,10 +179,17 @@ def lemma(word: str) -> str:
     return verb.lemma if verb else singular(word)
 
 
-def content_words(text: str) -> list[str]:
-    """Return the dictionary forms of a text's words, without its function words."""
-    words = re.findall(r"[^\W_]+", re.sub(r"n['’]t\b|['’]\w{1,2}\b", "", text.lower()))
-    return [lemma(word) for word in words if word not in TAGS]
+@lru_cache(maxsize=65_536)
+def stem(word: str) -> str:
+    """Return a key that a lower-case word shares with its other forms. It need not be a word.
+
+    >>> stem("hid"), stem("arriving"), stem("arrival")
+    ('hide', 'arriv', 'arriv')
+    """
+    from snowballstemmer.english_stemmer import EnglishStemmer
+
+    # An instance keeps state, so threads cannot share one.
+    return str(EnglishStemmer().stemWord(_BASES.get(word, word)))
 
 
 def bare_name(phrase: str) -> str:
