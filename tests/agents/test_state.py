@@ -23,7 +23,6 @@ from tomplugin import TomError, Tracker
 from tomplugin.agents import (
     BeliefNode,
     BeliefState,
-    cache,
     forget,
     gated,
     leave,
@@ -32,6 +31,7 @@ from tomplugin.agents import (
     say,
     visible,
 )
+from tomplugin.agents._log import cache
 
 
 class Merging(MessagesState):

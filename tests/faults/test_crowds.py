@@ -9,7 +9,8 @@ from support.embeddings import WordEmbeddings
 from support.workers import app, on, saver_at, send
 
 from tomplugin import Tracker
-from tomplugin.agents import ChromaRecall, cache, current_turn, say, visible
+from tomplugin.agents import ChromaRecall, current_turn, say, visible
+from tomplugin.agents._log import cache
 
 CONVERSATIONS = 200
 

@@ -1,10 +1,9 @@
 """LangGraph and LangChain: each agent's prompt holds only what its participant perceived."""
 
-from tomplugin.agents.cache import forget
+from tomplugin.agents._log.cache import forget
 from tomplugin.agents.checks import Check, Draft, Verdict
 from tomplugin.agents.erasing import erase
 from tomplugin.agents.gate import Gate, gated
-from tomplugin.agents.looking import prompt_for, tracker_from_state, visible
 from tomplugin.agents.messages import (
     act,
     brief,
@@ -24,6 +23,7 @@ from tomplugin.agents.state import BeliefState
 from tomplugin.agents.stream import astream_for, stream_for
 from tomplugin.agents.tools import acting_tools, belief_tools
 from tomplugin.agents.turn import Recall, Turn, current_turn, queue
+from tomplugin.agents.visibility import prompt_for, tracker_from_state, visible
 
 __all__ = [
     "BeliefMiddleware",

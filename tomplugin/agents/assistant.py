@@ -17,7 +17,6 @@ from tomplugin import limits
 from tomplugin.agents import messages
 from tomplugin.agents.claims import claim_check, claim_tool
 from tomplugin.agents.gate import gated
-from tomplugin.agents.looking import tracker_from_state
 from tomplugin.agents.node import BeliefNode
 from tomplugin.agents.planning import messages_tool
 from tomplugin.agents.recall import ChromaRecall
@@ -25,6 +24,7 @@ from tomplugin.agents.state import BeliefState
 from tomplugin.agents.tools import belief_tools, reports
 from tomplugin.agents.tools.building import bounded
 from tomplugin.agents.turn import Turn, current_turn
+from tomplugin.agents.visibility import tracker_from_state
 from tomplugin.answering import answer
 from tomplugin.answering.findings import UNKNOWN
 from tomplugin.beliefs.actions import Action, Enter, Leave, Membership

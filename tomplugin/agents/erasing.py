@@ -8,7 +8,7 @@ from typing import Any
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.checkpoint.sqlite import SqliteSaver
 
-from tomplugin.agents.cache import forget
+from tomplugin.agents._log.cache import forget
 from tomplugin.agents.recall import ChromaRecall
 from tomplugin.errors import InputError, StorageError
 from tomplugin.models import ReplyCache

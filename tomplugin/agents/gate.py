@@ -18,22 +18,22 @@ from langgraph.constants import TAG_NOSTREAM
 from langgraph.func import task
 from langgraph.types import Command
 
-from tomplugin.agents.calls import Callee, Outcome, after_thinking
+from tomplugin.agents._conversation import Conversation
+from tomplugin.agents._graph import Node, is_checkpointed, paused_metadata
+from tomplugin.agents._log.labels import GIVEN
+from tomplugin.agents._log.settings import Options, Settings
+from tomplugin.agents._open_turn import AgentSpec, OpenTurn
+from tomplugin.agents._runner import AgentOutput, AgentRunner, after_thinking
 from tomplugin.agents.checks import Check, Draft, Verdict, ask_approval, judge
-from tomplugin.agents.conversation import Conversation
-from tomplugin.agents.labels import GIVEN
 from tomplugin.agents.messages import Names, names
-from tomplugin.agents.seat import Opening, Seat
-from tomplugin.agents.settings import Options, Settings
 from tomplugin.agents.turn import Recall, queued, taking
-from tomplugin.agents.wiring import Node, is_checkpointed, paused_metadata
 from tomplugin.prompting import prompt
 
 LIVE = "tomplugin_live"
 """The metadata key that says whose tokens these are, and who may watch them arrive."""
 
 _MARK = "tomplugin_turn"
-_Judged = tuple[Outcome, Verdict | None]
+_Judged = tuple[AgentOutput, Verdict | None]
 
 
 def gated(
@@ -67,9 +67,9 @@ def gated(
         participants: Those present from the start. These and `options` are as for `BeliefNode`,
             and hold for the whole graph.
     """
-    seat = Seat.of(participant, shared, to, recall)
-    settings = Settings.of(participants, options, agent=seat.participant)
-    return Gate(Callee(agent, names(keys)), seat, settings, always, tuple(checks), retries)
+    spec = AgentSpec.of(participant, shared, to, recall)
+    settings = Settings.of(participants, options, agent=spec.participant)
+    return Gate(AgentRunner(agent, names(keys)), spec, settings, always, tuple(checks), retries)
 
 
 class Gate(Node):
@@ -77,126 +77,128 @@ class Gate(Node):
 
     def __init__(
         self,
-        callee: Callee,
-        seat: Seat,
+        runner: AgentRunner,
+        spec: AgentSpec,
         settings: Settings,
         always: bool,
         checks: Sequence[Check],
         retries: int,
     ) -> None:
-        self._callee, self._seat = callee, seat
+        self._runner, self._spec = runner, spec
         self._always, self._checks, self._retries = always, checks, retries
         # LangGraph looks for a subgraph among what a node's function names. It must find the
         # agent, and not this node, whose function it would search again without end.
         turn = partial(self._run)
 
         def run(state: object, config: RunnableConfig) -> Any:
-            _ = callee.runnable
+            _ = runner.runnable
             return turn(state, config)
 
         # A node cache's key includes this name, so no participant gets another's cached reply.
-        run.__qualname__ = f"gated({seat.participant}, shared={seat.shared}, to={seat.to})"
-        super().__init__(seat.participant, settings, run, self._arun)
+        run.__qualname__ = f"gated({spec.participant}, shared={spec.shared}, to={spec.to})"
+        super().__init__(spec.participant, settings, run, self._arun)
 
     def prompt(self, state: object) -> list[BaseMessage]:
         """Return exactly what the agent would be given if it took a turn now."""
-        return deepcopy(self._seat.open(Conversation.of(state, self.settings)).prompt())
+        return deepcopy(self._spec.open(Conversation.of(state, self.settings)).prompt())
 
     def _run(self, state: object, config: RunnableConfig) -> Any:
-        opening = self._begin(state, config)
-        if not (self._always or opening.has_news):
-            return opening.conversation.update(silent=True)
+        open_turn = self._begin(state, config)
+        if not (self._always or open_turn.has_news):
+            return open_turn.conversation.update(silent=True)
 
         def draft() -> _Judged:
-            given = opening.prompt()
+            given = open_turn.prompt()
             for _ in range(max(self._retries, 0) + 1):
-                with taking(opening.turn):
-                    outcome = self._callee.call(given, state, self._config(opening, config))
-                    verdict = self._judge(opening, outcome)
+                with taking(open_turn.turn):
+                    outcome = self._runner.call(given, state, self._config(open_turn, config))
+                    verdict = self._judge(open_turn, outcome)
                 if verdict is None or verdict.outcome != "retry":
                     break
                 given = _sent_back(given, outcome, verdict)
             return outcome, verdict
 
         if not self._saves_drafts(config):
-            return self._finish(opening, *draft())
+            return self._finish(open_turn, *draft())
         # Tasks are saved, so that an approval is of this draft, for these hearers.
-        opening = opening.resumed(_saved("turn", lambda: opening.mark).result())
+        open_turn = open_turn.resumed(_saved("turn", lambda: open_turn.mark).result())
         saved = _saved("draft", lambda: _packed(draft())).result()
-        return self._finish(opening, *_unpacked(saved))
+        return self._finish(open_turn, *_unpacked(saved))
 
     async def _arun(self, state: object, config: RunnableConfig) -> Any:
-        opening = await run_in_executor(config, self._begin, state, config)
-        if not (self._always or opening.has_news):
-            return opening.conversation.update(silent=True)
+        open_turn = await run_in_executor(config, self._begin, state, config)
+        if not (self._always or open_turn.has_news):
+            return open_turn.conversation.update(silent=True)
 
         async def draft() -> _Judged:
-            given, verdict = await run_in_executor(config, opening.prompt), None
+            given, verdict = await run_in_executor(config, open_turn.prompt), None
             for _ in range(max(self._retries, 0) + 1):
-                with taking(opening.turn):
-                    outcome = await self._callee.acall(given, state, self._config(opening, config))
+                with taking(open_turn.turn):
+                    outcome = await self._runner.acall(
+                        given, state, self._config(open_turn, config)
+                    )
                     if self._checks:
-                        verdict = await run_in_executor(config, self._judge, opening, outcome)
+                        verdict = await run_in_executor(config, self._judge, open_turn, outcome)
                 if verdict is None or verdict.outcome != "retry":
                     break
                 given = await run_in_executor(config, _sent_back, given, outcome, verdict)
             return outcome, verdict
 
         async def mark() -> str:
-            return opening.mark
+            return open_turn.mark
 
         async def packed() -> dict[str, Any]:
             return _packed(await draft())
 
         if self._saves_drafts(config):
             first = await _saved("turn", mark)
-            opening = await run_in_executor(config, opening.resumed, first)
+            open_turn = await run_in_executor(config, open_turn.resumed, first)
             judged = _unpacked(await _saved("draft", packed))
         else:
             judged = await draft()
-        return await run_in_executor(config, self._finish, opening, *judged)
+        return await run_in_executor(config, self._finish, open_turn, *judged)
 
-    def _begin(self, state: object, config: RunnableConfig) -> Opening:
-        opening = self._seat.open(Conversation.in_graph(state, config, self.settings))
-        first = paused_metadata(config).get(_MARK) if self._callee.is_graph else None
-        return opening.resumed(first) if first else opening
+    def _begin(self, state: object, config: RunnableConfig) -> OpenTurn:
+        open_turn = self._spec.open(Conversation.in_graph(state, config, self.settings))
+        first = paused_metadata(config).get(_MARK) if self._runner.is_graph else None
+        return open_turn.resumed(first) if first else open_turn
 
     def _saves_drafts(self, config: RunnableConfig) -> bool:
         return bool(self._checks) and is_checkpointed(config)
 
-    def _config(self, opening: Opening, given: RunnableConfig) -> RunnableConfig:
+    def _config(self, open_turn: OpenTurn, given: RunnableConfig) -> RunnableConfig:
         # Inside a task, the agent has to run under the task's own config.
         config = ensure_config(None if self._saves_drafts(given) else given)
         if self._checks:
             config["tags"] = [*config["tags"], TAG_NOSTREAM]
-        live = self._callee.only_speaks and not self._checks
-        watchers = [opening.turn.participant, *opening.perceivers] if live else []
+        live = self._runner.only_speaks and not self._checks
+        watchers = [open_turn.turn.participant, *open_turn.perceivers] if live else []
         config["metadata"] = {**config["metadata"], LIVE: watchers}
-        if self._callee.is_graph:
-            config["metadata"][_MARK] = opening.mark
+        if self._runner.is_graph:
+            config["metadata"][_MARK] = open_turn.mark
         return config
 
-    def _draft(self, opening: Opening, outcome: Outcome) -> Draft:
+    def _draft(self, open_turn: OpenTurn, outcome: AgentOutput) -> Draft:
         text = after_thinking(str(outcome.reply.text)) if outcome.reply else ""
-        return Draft(opening.turn, text, tuple(queued(outcome.traffic, self._seat.participant)))
+        return Draft(open_turn.turn, text, tuple(queued(outcome.traffic, self._spec.participant)))
 
-    def _judge(self, opening: Opening, outcome: Outcome) -> Verdict | None:
+    def _judge(self, open_turn: OpenTurn, outcome: AgentOutput) -> Verdict | None:
         if not self._checks:
             return None
-        draft = self._draft(opening, outcome)
+        draft = self._draft(open_turn, outcome)
         return judge(draft, self._checks) if draft.text or draft.actions else None
 
-    def _finish(self, opening: Opening, outcome: Outcome, verdict: Verdict | None) -> Any:
+    def _finish(self, open_turn: OpenTurn, outcome: AgentOutput, verdict: Verdict | None) -> Any:
         if verdict is not None:
             paused = verdict.outcome == "interrupt"
-            answer = paused and ask_approval(self._draft(opening, outcome), verdict.reason)
+            answer = paused and ask_approval(self._draft(open_turn, outcome), verdict.reason)
             if isinstance(answer, str):
-                outcome = Outcome(AIMessage(answer))
+                outcome = AgentOutput(AIMessage(answer))
             elif not answer:
-                outcome = Outcome()
-        actions = queued(outcome.traffic, self._seat.participant)
-        said = opening.close(outcome.reply, outcome.traffic, actions)
-        update = {**outcome.update, **(opening.conversation.update(said) or {})}
+                outcome = AgentOutput()
+        actions = queued(outcome.traffic, self._spec.participant)
+        said = open_turn.close(outcome.reply, outcome.traffic, actions)
+        update = {**outcome.update, **(open_turn.conversation.update(said) or {})}
         return Command(update=update, goto=outcome.goto) if outcome.goto else update or None
 
 
@@ -206,7 +208,9 @@ def _saved(name: str, work: Callable[[], Any]) -> Any:
     return as_task(work)()
 
 
-def _sent_back(given: list[BaseMessage], outcome: Outcome, verdict: Verdict) -> list[BaseMessage]:
+def _sent_back(
+    given: list[BaseMessage], outcome: AgentOutput, verdict: Verdict
+) -> list[BaseMessage]:
     text = str(outcome.reply.text) if outcome.reply else ""
     place = f"{GIVEN}retry-{len(given)}"
     feedback = HumanMessage(prompt("gate_retry", reason=verdict.reason), id=f"{place}-reason")
@@ -226,7 +230,7 @@ def _packed(judged: _Judged) -> dict[str, Any]:
 
 
 def _unpacked(data: dict[str, Any]) -> _Judged:
-    outcome = Outcome(None, messages_from_dict(data["traffic"]), data["update"], data["goto"])
+    outcome = AgentOutput(None, messages_from_dict(data["traffic"]), data["update"], data["goto"])
     for reply in messages_from_dict(data["reply"]):
         assert isinstance(reply, AIMessage)
         outcome = replace(outcome, reply=reply)

@@ -8,7 +8,7 @@ from langchain_core.messages import HumanMessage
 from pydantic import ValidationError
 
 from tomplugin import limits
-from tomplugin.agents.labels import HOST, LABEL, Label
+from tomplugin.agents._log.labels import HOST, LABEL, MessageLabel
 from tomplugin.beliefs.actions import Action, Enter, Leave, Membership
 from tomplugin.beliefs.facts import Fact
 from tomplugin.beliefs.names import checked
@@ -134,15 +134,15 @@ def _text(value: object) -> str:
     return value
 
 
-def _label(**fields: Any) -> Label:
+def _label(**fields: Any) -> MessageLabel:
     try:
-        return Label(**fields)
+        return MessageLabel(**fields)
     except ValidationError as error:
         problem = error.errors()[0]
         raise InputError(f"`{problem['loc'][0]}` cannot be used: {problem['msg']}.") from None
 
 
-def _message(speaker: str, content: Content, label: Label, id: str | None) -> HumanMessage:
+def _message(speaker: str, content: Content, label: MessageLabel, id: str | None) -> HumanMessage:
     if not isinstance(content, list) or not all(isinstance(b, str | dict) for b in content):
         content = _text(content)
     # Refused here, it is not saved in a thread, where it would fail every later turn.

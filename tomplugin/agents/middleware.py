@@ -18,12 +18,12 @@ from langchain_core.messages.utils import convert_to_messages
 from langchain_core.runnables import ensure_config, run_in_executor
 from langgraph.types import Command
 
-from tomplugin.agents.calls import STRUCTURED, is_traffic
-from tomplugin.agents.conversation import Conversation
-from tomplugin.agents.labels import was_given
+from tomplugin.agents._conversation import Conversation
+from tomplugin.agents._log.labels import was_given
+from tomplugin.agents._log.settings import Options, Settings
+from tomplugin.agents._open_turn import AgentSpec, OpenTurn
+from tomplugin.agents._runner import STRUCTURED, is_traffic
 from tomplugin.agents.messages import Names
-from tomplugin.agents.seat import Opening, Seat
-from tomplugin.agents.settings import Options, Settings
 from tomplugin.agents.state import LOG, WHOLE_LOG_CHANNEL
 from tomplugin.agents.turn import Recall, queued, running_turn, taking
 from tomplugin.models import checked, model_errors
@@ -57,8 +57,8 @@ class BeliefMiddleware(AgentMiddleware[_State, Any, Any]):
         participants: Names | None = None,
         **options: Unpack[Options],
     ) -> None:
-        self._seat = Seat.of(participant, shared, to, recall)
-        self._settings = Settings.of(participants, options, agent=self._seat.participant)
+        self._spec = AgentSpec.of(participant, shared, to, recall)
+        self._settings = Settings.of(participants, options, agent=self._spec.participant)
 
     def before_agent(self, state: _State, runtime: Any) -> dict[str, Any] | None:
         """Record the input before other middleware can trim or rewrite it."""
@@ -74,8 +74,8 @@ class BeliefMiddleware(AgentMiddleware[_State, Any, Any]):
         """Record what other middleware added, and the actions of a turn that had no reply."""
         if _already_gated(state) or not (actions := self._actions(state)):
             return self.before_agent(state, runtime)
-        opening = self._seat.open(self._conversation(state))
-        return opening.conversation.update(opening.close(None, (), actions))
+        open_turn = self._spec.open(self._conversation(state))
+        return open_turn.conversation.update(open_turn.close(None, (), actions))
 
     async def aafter_agent(self, state: _State, runtime: Any) -> dict[str, Any] | None:
         """Do as `after_agent`, asynchronously."""
@@ -87,10 +87,10 @@ class BeliefMiddleware(AgentMiddleware[_State, Any, Any]):
         """Call the model on the participant's view, and record its reply."""
         if _already_gated(request.state):
             return handler(request)
-        opening, narrowed = self._narrow(request)
-        with taking(opening.turn), model_errors():
+        open_turn, narrowed = self._narrow(request)
+        with taking(open_turn.turn), model_errors():
             response = handler(narrowed)
-        return self._record(opening, request, response)
+        return self._record(open_turn, request, response)
 
     async def awrap_model_call(
         self,
@@ -100,10 +100,10 @@ class BeliefMiddleware(AgentMiddleware[_State, Any, Any]):
         """Do as `wrap_model_call`, asynchronously."""
         if _already_gated(request.state):
             return await handler(request)
-        opening, narrowed = await run_in_executor(None, self._narrow, request)
-        with taking(opening.turn), model_errors():
+        open_turn, narrowed = await run_in_executor(None, self._narrow, request)
+        with taking(open_turn.turn), model_errors():
             response = await handler(narrowed)
-        return await run_in_executor(None, self._record, opening, request, response)
+        return await run_in_executor(None, self._record, open_turn, request, response)
 
     def wrap_tool_call(
         self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], _ToolResult]
@@ -111,9 +111,9 @@ class BeliefMiddleware(AgentMiddleware[_State, Any, Any]):
         """Run a tool on the participant's view, and keep its result private."""
         if _already_gated(request.state):
             return handler(request)
-        opening, narrowed = self._narrow_tool(request)
-        with taking(opening.turn):
-            return _kept_private(handler(narrowed), opening)
+        open_turn, narrowed = self._narrow_tool(request)
+        with taking(open_turn.turn):
+            return _kept_private(handler(narrowed), open_turn)
 
     async def awrap_tool_call(
         self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Awaitable[_ToolResult]]
@@ -121,50 +121,50 @@ class BeliefMiddleware(AgentMiddleware[_State, Any, Any]):
         """Do as `wrap_tool_call`, asynchronously."""
         if _already_gated(request.state):
             return await handler(request)
-        opening, narrowed = await run_in_executor(None, self._narrow_tool, request)
-        with taking(opening.turn):
-            return _kept_private(await handler(narrowed), opening)
+        open_turn, narrowed = await run_in_executor(None, self._narrow_tool, request)
+        with taking(open_turn.turn):
+            return _kept_private(await handler(narrowed), open_turn)
 
     def _conversation(self, state: object) -> Conversation:
         return Conversation.in_graph(state, ensure_config(), self._settings)
 
-    def _narrow(self, request: ModelRequest[Any]) -> tuple[Opening, ModelRequest[Any]]:
-        opening = self._seat.open(self._conversation(request.state))
-        given: list[Any] = opening.prompt()
+    def _narrow(self, request: ModelRequest[Any]) -> tuple[OpenTurn, ModelRequest[Any]]:
+        open_turn = self._spec.open(self._conversation(request.state))
+        given: list[Any] = open_turn.prompt()
         system = request.system_message
-        if system is not None and opening.statement is not None:
+        if system is not None and open_turn.statement is not None:
             # Some chat templates allow only one system message.
-            given = [message for message in given if message is not opening.statement]
-            system = _joined(system, str(opening.statement.content))
+            given = [message for message in given if message is not open_turn.statement]
+            system = _joined(system, str(open_turn.statement.content))
         state = _showing(request.state, given)
-        return opening, request.override(messages=given, state=state, system_message=system)
+        return open_turn, request.override(messages=given, state=state, system_message=system)
 
-    def _narrow_tool(self, request: ToolCallRequest) -> tuple[Opening, ToolCallRequest]:
-        opening = self._seat.open(self._conversation(request.state))
+    def _narrow_tool(self, request: ToolCallRequest) -> tuple[OpenTurn, ToolCallRequest]:
+        open_turn = self._spec.open(self._conversation(request.state))
         calling = [
             message
             for message in request.state["messages"]
             if any(c["id"] == request.tool_call["id"] for c in getattr(message, "tool_calls", ()))
         ]
-        call = [opening.private(message) for message in calling[-1:]]
-        return opening, request.override(state=_showing(request.state, opening.prompt() + call))
+        call = [open_turn.private(message) for message in calling[-1:]]
+        return open_turn, request.override(state=_showing(request.state, open_turn.prompt() + call))
 
     def _actions(self, state: Any) -> list[Any]:
         since_input = list(takewhile(is_traffic, reversed(state["messages"])))
-        return queued(reversed(since_input), self._seat.participant)
+        return queued(reversed(since_input), self._spec.participant)
 
     def _record(
-        self, opening: Opening, request: ModelRequest[Any], response: ModelResponse[Any]
+        self, open_turn: OpenTurn, request: ModelRequest[Any], response: ModelResponse[Any]
     ) -> ExtendedModelResponse[Any]:
         *before, last = [checked(message) for message in response.result]
-        result = [opening.private(message) for message in before]
+        result = [open_turn.private(message) for message in before]
         if isinstance(last, AIMessage) and not last.tool_calls:
             # The agent's router needs a last message, even if it says nothing.
-            said = opening.close(last, (), self._actions(request.state))
-            result += said or [opening.private(last)]
+            said = open_turn.close(last, (), self._actions(request.state))
+            result += said or [open_turn.private(last)]
         else:
-            result.append(opening.private(last))
-        update = opening.conversation.update()
+            result.append(open_turn.private(last))
+        update = open_turn.conversation.update()
         command: Command[Any] | None = Command(update=update) if update else None
         return ExtendedModelResponse(replace(response, result=result), command)
 
@@ -187,13 +187,13 @@ def _joined(system: SystemMessage, statement: str) -> SystemMessage:
     return system.model_copy(update={"content": [*content, {"type": "text", "text": statement}]})
 
 
-def _kept_private(result: _ToolResult, opening: Opening) -> _ToolResult:
+def _kept_private(result: _ToolResult, open_turn: OpenTurn) -> _ToolResult:
     if isinstance(result, list):
-        return cast(_ToolResult, [_kept_private(item, opening) for item in result])
+        return cast(_ToolResult, [_kept_private(item, open_turn) for item in result])
     if isinstance(result, ToolMessage):
-        return opening.private(result)
+        return open_turn.private(result)
     if not isinstance(result.update, dict) or "messages" not in result.update:
         return result
     made = convert_to_messages(result.update["messages"])
-    kept = [opening.private(message) for message in made if not was_given(message)]
+    kept = [open_turn.private(message) for message in made if not was_given(message)]
     return replace(result, update={**result.update, "messages": kept})

@@ -4,10 +4,10 @@ from typing import Any, Unpack
 
 from langchain_core.runnables import RunnableConfig, run_in_executor
 
-from tomplugin.agents.conversation import Conversation
+from tomplugin.agents._conversation import Conversation
+from tomplugin.agents._graph import Node
+from tomplugin.agents._log.settings import Options, Settings
 from tomplugin.agents.messages import Names
-from tomplugin.agents.settings import Options, Settings
-from tomplugin.agents.wiring import Node
 
 
 class BeliefNode(Node):

@@ -7,14 +7,14 @@ from langchain_core.messages import AIMessageChunk, BaseMessage, RemoveMessage
 from langchain_core.runnables import RunnableConfig, run_in_executor
 from langgraph.pregel import Pregel
 
-from tomplugin.agents.calls import after_thinking
-from tomplugin.agents.conversation import Conversation
+from tomplugin.agents._conversation import Conversation
+from tomplugin.agents._graph import settings_in
+from tomplugin.agents._log.settings import Settings
+from tomplugin.agents._runner import after_thinking
 from tomplugin.agents.gate import LIVE
-from tomplugin.agents.looking import shown_to
 from tomplugin.agents.messages import name
-from tomplugin.agents.settings import Settings
 from tomplugin.agents.state import record_of
-from tomplugin.agents.wiring import settings_in
+from tomplugin.agents.visibility import shown_to
 from tomplugin.beliefs.names import fold
 from tomplugin.errors import UnknownNameError
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from tomplugin.agents import prompt_for
-from tomplugin.agents.entries import parse
+from tomplugin.agents._log.format import parse
 from tomplugin.agents.state import LOG, record_of
 from tomplugin.beliefs.views import View
 from tomplugin.inspector.export import Table

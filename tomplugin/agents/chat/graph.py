@@ -18,7 +18,6 @@ from tomplugin.agents.chat.reading import load_scenario
 from tomplugin.agents.chat.scenario import TURNS, Persona, Scenario
 from tomplugin.agents.claims import claim_check, claim_tool
 from tomplugin.agents.gate import Gate, gated
-from tomplugin.agents.looking import tracker_from_state
 from tomplugin.agents.messages import act, brief, narrate
 from tomplugin.agents.node import BeliefNode
 from tomplugin.agents.recall import ChromaRecall
@@ -27,6 +26,7 @@ from tomplugin.agents.state import BeliefState
 from tomplugin.agents.tools import acting_tools, belief_tools
 from tomplugin.agents.tools.acting import entering
 from tomplugin.agents.tools.building import bounded
+from tomplugin.agents.visibility import tracker_from_state
 from tomplugin.beliefs.actions import Enter
 from tomplugin.beliefs.facts import HERE
 from tomplugin.errors import InputError

@@ -13,7 +13,7 @@ from pydantic import (
 )
 
 from tomplugin import limits
-from tomplugin.agents.labels import HOST
+from tomplugin.agents._log.labels import HOST
 from tomplugin.beliefs.names import checked, fold, unknown
 from tomplugin.beliefs.rules import resolve
 from tomplugin.errors import InputError

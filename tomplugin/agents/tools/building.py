@@ -8,7 +8,7 @@ from langchain.agents import AgentState
 from langchain.agents.middleware import after_model
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
 
-from tomplugin.agents.labels import was_given
+from tomplugin.agents._log.labels import was_given
 from tomplugin.agents.turn import current_turn
 from tomplugin.errors import InputError, ModelError
 from tomplugin.prompting import prompt

@@ -10,14 +10,14 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
 
-from tomplugin.agents.entries import Entry, load_messages
-from tomplugin.agents.labels import GIVEN
+from tomplugin.agents._log.format import Entry, load_messages
+from tomplugin.agents._log.labels import GIVEN
 from tomplugin.beliefs.percepts import Percept
 from tomplugin.prompting import prompt
 
 
 @dataclass(frozen=True)
-class Item:
+class PromptItem:
     """A percept, a system message or some of the viewer's own tool traffic."""
 
     number: int
@@ -106,7 +106,7 @@ def _heading(percept: Percept) -> str:
 
 
 def assemble(
-    items: Iterable[Item], statement: BaseMessage | None, regular: bool
+    items: Iterable[PromptItem], statement: BaseMessage | None, regular: bool
 ) -> list[BaseMessage]:
     """Return a prompt. With no statement, the messages are as they were sent."""
     form = attrgetter("unchanged" if statement is None else "attributed")

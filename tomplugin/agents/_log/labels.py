@@ -25,7 +25,7 @@ GIVEN = "tomplugin-given-"
 _Message = TypeVar("_Message", bound=BaseMessage)
 
 
-class Label(BaseModel):
+class MessageLabel(BaseModel):
     """What the host says that a message is, and whom it is for."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -50,13 +50,13 @@ class Label(BaseModel):
         return data
 
 
-def label_of(message: BaseMessage) -> Label | None:
+def label_of(message: BaseMessage) -> MessageLabel | None:
     """Return the message's label, if it has one."""
     data = message.additional_kwargs.get(LABEL)
     if data is None:
         return None
     try:
-        return Label.model_validate(data)
+        return MessageLabel.model_validate(data)
     except ValidationError:
         raise InputError(
             "Its label is damaged, as happens when messages are merged before the gate."
@@ -71,7 +71,7 @@ def stamp_of(message: BaseMessage) -> list[str]:
     return lines
 
 
-def marked(message: _Message, *, label: Label | None = None, stamp: list[str]) -> _Message:
+def marked(message: _Message, *, label: MessageLabel | None = None, stamp: list[str]) -> _Message:
     """Return a copy of the message with this stamp, and with this label if one is given."""
     marks: dict[str, Any] = {STAMP: stamp} | ({LABEL: label.dump()} if label else {})
     return message.model_copy(update={"additional_kwargs": message.additional_kwargs | marks})

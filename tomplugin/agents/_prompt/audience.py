@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from tomplugin.agents.ledger import Ledger
-from tomplugin.agents.sight import Sight
+from tomplugin.agents._log.replay import Replay
+from tomplugin.agents._prompt.viewer_cache import ViewerCache
 from tomplugin.beliefs.actions import Say, Witnesses
 from tomplugin.beliefs.audiences import NOBODY, Audience
 from tomplugin.beliefs.facts import HERE, LOCATION
@@ -32,20 +32,20 @@ class Address(NamedTuple):
         )
 
 
-def unanswered(sight: Sight, ledger: Ledger) -> Percept | None:
+def unanswered(seen: ViewerCache, replay: Replay) -> Percept | None:
     """Return the last message that an agent has had no turn since, or else the last such event."""
-    spoken, narrated = sight.summary.spoken, sight.summary.narrated
-    since = ledger.answered(sight.viewer)
-    if spoken and sight.summary.spoken_at >= since:
+    spoken, narrated = seen.speakers.spoken, seen.speakers.narrated
+    since = replay.answered(seen.viewer)
+    if spoken and seen.speakers.spoken_at >= since:
         return spoken
     # By position: an edit of a story's hidden lines must not look like news.
     return narrated if narrated and narrated.event.position >= since else None
 
 
-def reply_address(sight: Sight, ledger: Ledger) -> Address:
+def reply_address(seen: ViewerCache, replay: Replay) -> Address:
     """Return the open audience, still present, of what an agent is answering."""
-    world, agent = ledger.world, sight.viewer
-    message = unanswered(sight, ledger) or sight.summary.spoken
+    world, agent = replay.world, seen.viewer
+    message = unanswered(seen, replay) or seen.speakers.spoken
     if message is None:
         return everyone_present(world, agent)
     audience = message.audience
@@ -53,7 +53,7 @@ def reply_address(sight: Sight, ledger: Ledger) -> Address:
         # A reply to all would tell them of the blind copy.
         return named(filter(None, [message.speaker]), agent)
     if message.private:
-        return named(audience.open - _gone_since(message, sight, world), agent)
+        return named(audience.open - _gone_since(message, seen, world), agent)
     allowed = audience.open | audience.addressed
     if message.channel is None:
         now = everyone_present(world, agent)
@@ -102,11 +102,11 @@ def named(people: Iterable[str], agent: str) -> Address:
     return Address(tuple(sorted(set(people) - {agent})), private=True)
 
 
-def _gone_since(message: Percept, sight: Sight, world: World) -> set[str]:
+def _gone_since(message: Percept, seen: ViewerCache, world: World) -> set[str]:
     """Return those whom the agent has seen go since a message, and not come back."""
-    here = world.scene.place_of_person(sight.viewer)
+    here = world.scene.place_of_person(seen.viewer)
     places: dict[str, str | None] = {}
-    for event in sight.view.lens.backward(world.log.story, message.event):
+    for event in seen.view.lens.backward(world.log.story, message.event):
         for fact in () if event.speech else reversed(event.facts):
             if fact.attribute == LOCATION:
                 places.setdefault(fact.subject, fact.value)

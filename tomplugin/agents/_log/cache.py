@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from langchain_core.messages import BaseMessage
 
-from tomplugin.agents.ledger import Ledger
-from tomplugin.agents.settings import Settings
-from tomplugin.agents.sight import Sight
+from tomplugin.agents._log.replay import Replay
+from tomplugin.agents._log.settings import Settings
+from tomplugin.agents._prompt.viewer_cache import ViewerCache
 from tomplugin.beliefs.names import fold
 
 CONVERSATIONS = 256
@@ -24,7 +24,7 @@ _SIGHTS = 64
 _REPLIES = 64
 
 
-class Reading(NamedTuple):
+class LastRead(NamedTuple):
     """The lines that a log and some messages came to, the last time that they were read."""
 
     log: list[str]
@@ -34,47 +34,47 @@ class Reading(NamedTuple):
 
 
 @dataclass
-class Folded:
+class CachedConversation:
     """All that is kept of one conversation. Hold `lock` to use it."""
 
     lock: threading.RLock = field(default_factory=threading.RLock)
-    ledger: Ledger = field(default_factory=Ledger)
-    reading: Reading | None = None
-    _sights: OrderedDict[tuple[str, frozenset[str] | None], Sight] = field(
+    replay: Replay = field(default_factory=Replay)
+    reading: LastRead | None = None
+    _sights: OrderedDict[tuple[str, frozenset[str] | None], ViewerCache] = field(
         default_factory=OrderedDict
     )
     _replies: deque[tuple[str, str]] = field(default_factory=lambda: deque(maxlen=_REPLIES))
 
     def claim(self, id: str, agent: str) -> bool:
         """Return whether a reply may keep its model's id, which a parallel one may have too."""
-        if id in self.ledger.by_id or any(id == used and agent != by for used, by in self._replies):
+        if id in self.replay.by_id or any(id == used and agent != by for used, by in self._replies):
             return False
         self._replies.append((id, agent))
         return True
 
-    def sight(self, viewer: str, hearers: frozenset[str] | None = None) -> Sight:
-        """Return what a viewer has of the ledger now; with `hearers`, what they all share."""
+    def viewer(self, viewer: str, hearers: frozenset[str] | None = None) -> ViewerCache:
+        """Return what a viewer has of the replay now; with `hearers`, what they all share."""
         key = (viewer, hearers)
-        sight = self._sights.pop(key, None) or Sight(viewer, hearers)
-        sight.follow(self.ledger)
-        self._sights[key] = sight
+        seen = self._sights.pop(key, None) or ViewerCache(viewer, hearers)
+        seen.follow(self.replay)
+        self._sights[key] = seen
         if len(self._sights) > _SIGHTS:
             self._sights.popitem(last=False)
-        return sight
+        return seen
 
 
 _lock = threading.Lock()
-_kept: OrderedDict[tuple[str | None, str], Folded] = OrderedDict()
+_kept: OrderedDict[tuple[str | None, str], CachedConversation] = OrderedDict()
 
 
-def folded(thread: str | None, root: str) -> Folded:
+def folded(thread: str | None, root: str) -> CachedConversation:
     """Return what is kept of a thread, or else of the conversation that starts with `root`."""
     key = (thread, root)
     with _lock:
-        found = _kept.pop(key, None) or Folded()
-        size = sum(other.ledger.characters for other in _kept.values())
+        found = _kept.pop(key, None) or CachedConversation()
+        size = sum(other.replay.characters for other in _kept.values())
         while _kept and (len(_kept) >= CONVERSATIONS or size > CHARACTERS):
-            size -= _kept.popitem(last=False)[1].ledger.characters
+            size -= _kept.popitem(last=False)[1].replay.characters
         _kept[key] = found
         return found
 

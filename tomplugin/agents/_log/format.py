@@ -11,18 +11,18 @@ from langchain_core.messages import BaseMessage, message_to_dict, messages_from_
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import PydanticSerializationError, to_json, to_jsonable_python
 
-from tomplugin.agents.labels import extras_of
+from tomplugin.agents._log.labels import extras_of
 from tomplugin.beliefs.rules import Rules
 from tomplugin.errors import InputError, StorageError
 
 FORMAT = 1
 
 
-class _Record(BaseModel):
+class _Stored(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
-class Setup(_Record):
+class LogSetup(_Stored):
     """How the conversation was declared. A later setup only adds to an earlier one."""
 
     rules: Rules | None = None
@@ -31,9 +31,9 @@ class Setup(_Record):
     infer_presence: bool = False
     strict: bool = False
 
-    def plus(self, later: "Setup") -> "Setup":
+    def plus(self, later: "LogSetup") -> "LogSetup":
         """Return what this setup and a later one declare together."""
-        return Setup(
+        return LogSetup(
             rules=later.rules or self.rules,
             participants=tuple(dict.fromkeys(self.participants + later.participants)),
             agents=tuple(dict.fromkeys(self.agents + later.agents)),
@@ -42,7 +42,7 @@ class Setup(_Record):
         )
 
 
-class Work(_Record):
+class Work(_Stored):
     """What an agent did on a turn that is private to it."""
 
     agent: str
@@ -56,7 +56,7 @@ class Work(_Record):
     """The reply as the model wrote it, if that is more than what the others get."""
 
 
-class Entry(_Record):
+class Entry(_Stored):
     """One thing read, with the events that it became."""
 
     format: int
@@ -83,7 +83,7 @@ class Entry(_Record):
     extras: dict[str, Any] = {}
     """The message's own `additional_kwargs`."""
     work: Work | None = None
-    setup: Setup | None = None
+    setup: LogSetup | None = None
 
     @property
     def source(self) -> str:

@@ -1,4 +1,4 @@
-"""The ledger: a graph's log folded into a world, which can go forward and back along it."""
+"""The replay: a graph's log folded into a world, which can go forward and back along it."""
 
 from collections import defaultdict
 from copy import deepcopy
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from langchain_core.messages import BaseMessage
 
-from tomplugin.agents.entries import FORMAT, Entry, Setup, digest, parse
+from tomplugin.agents._log.format import FORMAT, Entry, LogSetup, digest, parse
 from tomplugin.beliefs import records
 from tomplugin.beliefs.events import Event, Mark
 from tomplugin.beliefs.names import fold
@@ -18,7 +18,7 @@ from tomplugin.tracker import Tracker
 
 
 class Placed(NamedTuple):
-    """An entry, with where it stands in this ledger."""
+    """An entry, with where it stands in this replay."""
 
     entry: Entry
     line: str
@@ -33,7 +33,7 @@ class Placed(NamedTuple):
         return self.start + len(self.entry.events)
 
 
-class Ledger:
+class Replay:
     """A pure fold of the lines of a log. One thread at a time may use it."""
 
     def __init__(self) -> None:
@@ -47,7 +47,7 @@ class Ledger:
         """For each message, the entries that its stamp holds."""
         self.turns: defaultdict[str, list[Placed]] = defaultdict(list)
         """For each folded agent, the entries that end its turns."""
-        self.setup = Setup()
+        self.setup = LogSetup()
         self.characters = 0
         self._changes: list[Placed] = []
         self._orphans: list[Placed] = []
@@ -178,12 +178,12 @@ class Ledger:
             if not table.get(key):
                 table.pop(key, None)
         if entry.setup:
-            setup = Setup()
+            setup = LogSetup()
             for placed in self.placed:
                 setup = setup.plus(placed.entry.setup) if placed.entry.setup else setup
             self._declare(setup)
 
-    def _declare(self, setup: Setup) -> None:
+    def _declare(self, setup: LogSetup) -> None:
         if setup.rules != self.setup.rules:
             events, self._world = self.world.log, Tracker(setup.rules or "default").world
             for event in events:

@@ -6,10 +6,10 @@ from typing import Unpack
 
 from langchain_core.messages import BaseMessage
 
-from tomplugin.agents.conversation import Conversation
+from tomplugin.agents._conversation import Conversation
+from tomplugin.agents._log.settings import Options, Settings
+from tomplugin.agents._open_turn import AgentSpec
 from tomplugin.agents.messages import Names, name
-from tomplugin.agents.seat import Seat
-from tomplugin.agents.settings import Options, Settings
 from tomplugin.agents.turn import Recall
 from tomplugin.beliefs.names import fold, unknown
 from tomplugin.tracker import Tracker
@@ -35,11 +35,11 @@ def visible(
 
 def shown_to(conversation: Conversation, viewer: str) -> list[BaseMessage]:
     """Return the messages of a conversation that `viewer` may be shown."""
-    with conversation.open() as folded:
-        known = folded.ledger.world.log.people.get(fold(name(viewer)))
-        if known is None and folded.ledger.setup.participants:
-            raise unknown(viewer, folded.ledger.setup.participants)
-        items = folded.sight(known).items.copy() if known else []
+    with conversation.open() as cached:
+        known = cached.replay.world.log.people.get(fold(name(viewer)))
+        if known is None and cached.replay.setup.participants:
+            raise unknown(viewer, cached.replay.setup.participants)
+        items = cached.viewer(known).items.copy() if known else []
     present = {message.id for message in conversation.messages}
     counts: Counter[str] = Counter()
     shown = []
@@ -62,9 +62,9 @@ def prompt_for(
     **options: Unpack[Options],
 ) -> list[BaseMessage]:
     """Return exactly what `gated`, with these arguments, would give an agent now."""
-    seat = Seat.of(participant, shared, to, recall)
-    settings = Settings.of(participants, options, agent=seat.participant)
-    return deepcopy(seat.open(Conversation.of(state, settings)).prompt())
+    spec = AgentSpec.of(participant, shared, to, recall)
+    settings = Settings.of(participants, options, agent=spec.participant)
+    return deepcopy(spec.open(Conversation.of(state, settings)).prompt())
 
 
 def tracker_from_state(
@@ -73,8 +73,8 @@ def tracker_from_state(
     """Return the beliefs in a state, as a tracker that goes its own way from here."""
     settings = _settings(participants, options)
     tracker = Tracker(reader=settings.reader, model=options.get("model"))
-    with Conversation.of(state, settings).open() as folded:
-        tracker.world = folded.ledger.world.copy()
+    with Conversation.of(state, settings).open() as cached:
+        tracker.world = cached.replay.world.copy()
     return tracker
 
 

@@ -15,7 +15,7 @@ _PEOPLE = 24
 _CHARACTERS = 120
 
 
-class Statement:
+class BeliefNotes:
     """Follows one view, and works out again only the beliefs that new events touch."""
 
     def __init__(self) -> None:

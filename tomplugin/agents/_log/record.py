@@ -1,4 +1,4 @@
-"""Reads messages into the ledger: who said it, who got it, and what it claims."""
+"""Reads messages into the replay: who said it, who got it, and what it claims."""
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,12 +9,19 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage, SystemMessage, ToolMessage
 
 from tomplugin import limits
-from tomplugin.agents.addressing import Address, last_hearers, reply_address
-from tomplugin.agents.cache import Folded
-from tomplugin.agents.calls import is_summary, is_traffic, spoken
-from tomplugin.agents.entries import Work, digest, dump_message, parse, plain
-from tomplugin.agents.labels import HOST, Label, extras_of, label_of, stamp_of, was_given
-from tomplugin.agents.settings import Settings
+from tomplugin.agents._log.cache import CachedConversation
+from tomplugin.agents._log.format import Work, digest, dump_message, parse, plain
+from tomplugin.agents._log.labels import (
+    HOST,
+    MessageLabel,
+    extras_of,
+    label_of,
+    stamp_of,
+    was_given,
+)
+from tomplugin.agents._log.settings import Settings
+from tomplugin.agents._prompt.audience import Address, last_hearers, reply_address
+from tomplugin.agents._runner import is_summary, is_traffic, spoken
 from tomplugin.beliefs.actions import Action, Attend, Enter, Leave, Say, Witnesses
 from tomplugin.beliefs.audiences import Audience
 from tomplugin.beliefs.events import Event, Mark
@@ -29,24 +36,24 @@ ASSISTANT = "assistant"
 _logger = logging.getLogger("tomplugin")
 
 
-class Intake:
-    """Adds to one conversation's ledger, while its lock is held."""
+class MessageRecorder:
+    """Adds to one conversation's replay, while its lock is held."""
 
-    def __init__(self, folded: Folded, settings: Settings) -> None:
-        self._folded, self._ledger, self._settings = folded, folded.ledger, settings
+    def __init__(self, cached: CachedConversation, settings: Settings) -> None:
+        self._cached, self._replay, self._settings = cached, cached.replay, settings
 
     def read(self, messages: list[BaseMessage], ids: list[str | None]) -> None:
         """Record the messages that are new or edited, in order."""
-        ledger = self._ledger
-        unread = ledger.unread(messages, ids)
-        if any(message.id in ledger.by_id for message in unread):
+        replay = self._replay
+        unread = replay.unread(messages, ids)
+        if any(message.id in replay.by_id for message in unread):
             # A reducer that only appends leaves both versions of an edited message in the list.
             last = {message.id: message for message in messages}
-            unread = [m for m in unread if m is last[m.id] or m.id not in ledger.by_id]
+            unread = [m for m in unread if m is last[m.id] or m.id not in replay.by_id]
         for message in unread:
             with _blaming(message):
                 self._adopt(message)
-            if not ledger.has_read(message):
+            if not replay.has_read(message):
                 self._declare(message.id)
                 with _blaming(message):
                     self._record(message, message.id or "")
@@ -61,27 +68,27 @@ class Intake:
             address.hearers if address.private else None,
             channel=address.channel,
             witnesses=Witnesses(without=address.without) if address.without else None,
-            infer_presence=self._ledger.setup.infer_presence,
+            infer_presence=self._replay.setup.infer_presence,
             id=id,
         )
         if content != message.content:
             work = work.model_copy(update={"reply": dump_message(message)})
         fields = {"message": id, "digest": digest(message), **_content(content)}
-        self._ledger.add(id, "say", role="ai", work=work, **fields)
+        self._replay.add(id, "say", role="ai", work=work, **fields)
 
     def act(self, action: Action, id: str, message: str | None, work: Work) -> None:
         """Record something that an agent did by a tool."""
         self._act(self._tracker(), [action], id)
-        self._ledger.add(id, "act", message=message, work=work)
+        self._replay.add(id, "act", message=message, work=work)
 
     def _tracker(self) -> Tracker:
-        if self._ledger.has_gap:
+        if self._replay.has_gap:
             raise StorageError(
                 "Messages that changed who hears what were trimmed, and the log was not kept. Use "
                 "a checkpointer, or pass the whole of a `BeliefState` to the next turn."
             )
         tracker = Tracker(reader=self._settings.reader)
-        tracker.world = self._ledger.world
+        tracker.world = self._replay.world
         return tracker
 
     def _adopt(self, message: BaseMessage) -> None:
@@ -90,18 +97,18 @@ class Intake:
         own = [(line, entry) for line, entry in stamp if entry.message == message.id]
         if own and len(own) < len(stamp):
             raise InputError("Messages with different audiences were merged before the gate.")
-        if message.id not in self._ledger.by_id:
+        if message.id not in self._replay.by_id:
             for line, entry in own:
-                if entry.id not in self._ledger.by_id:
-                    self._ledger.append(line)
+                if entry.id not in self._replay.by_id:
+                    self._replay.append(line)
 
     def _declare(self, message: str | None) -> None:
         """Record what the graph's nodes declare, if the log does not hold it yet."""
-        old, declared = self._ledger.setup, self._settings.setup
+        old, declared = self._replay.setup, self._settings.setup
         if (setup := old.plus(declared)) == old:
             return
         tracker = self._tracker()
-        id = f"setup-{len(self._ledger.lines)}-"
+        id = f"setup-{len(self._replay.lines)}-"
         id += blake2b(setup.model_dump_json().encode(), digest_size=6).hexdigest()
         scene = tracker.world.scene
         placed = set(map(fold, (*scene.whereabouts, *scene.last_place)))
@@ -115,17 +122,17 @@ class Intake:
                 "speaking or being addressed by name.",
                 absent,
             )
-        self._ledger.add(id, "setup", message=message, setup=setup)
+        self._replay.add(id, "setup", message=message, setup=setup)
 
     def _record(self, message: BaseMessage, id: str) -> None:
         label = label_of(message)
         if was_given(message):
             raise InputError("An agent's prompt was written back to `messages`, with no audience.")
-        if id in self._ledger.by_id:
+        if id in self._replay.by_id:
             self._edit(message, id, label)
         elif is_traffic(message) or (label and label.kind == "private"):
             work = self._owner(message, label)
-            self._ledger.add(id, "private", work=work, **_marks(message))
+            self._replay.add(id, "private", work=work, **_marks(message))
         elif label is None:
             self._unlabelled(message, id)
         elif label.kind == "say":
@@ -140,18 +147,18 @@ class Intake:
                 "under `gated`, where it sees only its own view."
             )
         if isinstance(message, SystemMessage):
-            self._ledger.add(id, "system", content=plain(message.content), **_marks(message))
+            self._replay.add(id, "system", content=plain(message.content), **_marks(message))
         elif isinstance(message, AIMessage) and not message.name:
             self._own(message, id)
         elif message.name == HOST:
             raise InputError("A message of the host's has lost its label.")
-        elif self._ledger.setup.strict:
+        elif self._replay.setup.strict:
             raise InputError("Strict mode refuses a message that states no audience. Use `say`.")
         else:
-            self._say(message, id, Label())
+            self._say(message, id, MessageLabel())
 
-    def _say(self, message: BaseMessage, id: str, label: Label) -> None:
-        tracker, setup, content = self._tracker(), self._ledger.setup, spoken(message)
+    def _say(self, message: BaseMessage, id: str, label: MessageLabel) -> None:
+        tracker, setup, content = self._tracker(), self._replay.setup, spoken(message)
         speaker = message.name or USER
         if setup.strict and not message.name:
             raise InputError("Strict mode refuses a message that names no speaker. Use `say`.")
@@ -170,23 +177,23 @@ class Intake:
         fields = {"role": "named" if message.name else "user", **_content(content)}
         if isinstance(message, AIMessage):
             fields |= {"role": "ai", "work": Work(agent=speaker, answered=self._last())}
-        self._ledger.add(id, "say", **fields, **_marks(message))
+        self._replay.add(id, "say", **fields, **_marks(message))
 
     def _own(self, message: AIMessage, id: str) -> None:
         """Record an unnamed AI message as a reply, so that a whisper is answered in a whisper."""
-        ledger = self._ledger
-        if len(agents := {fold(agent) for agent in ledger.setup.agents}) == 1:
-            agent = ledger.world.log.people[agents.pop()]
-            address = reply_address(self._folded.sight(agent), ledger)
+        replay = self._replay
+        if len(agents := {fold(agent) for agent in replay.setup.agents}) == 1:
+            agent = replay.world.log.people[agents.pop()]
+            address = reply_address(self._cached.viewer(agent), replay)
             self.speak(message, address, Work(agent=agent, answered=self._last()))
             return
         # Nothing says whose it is. It goes to those who heard the last message, as their own.
         tracker, content = self._tracker(), spoken(message)
         hearers = last_hearers(tracker.world)
         tracker.say(ASSISTANT, _text(content), hearers, id=id)
-        ledger.add(id, "say", role="assistant", **_content(content), **_marks(message))
+        replay.add(id, "say", role="assistant", **_content(content), **_marks(message))
 
-    def _host(self, message: BaseMessage, id: str, label: Label) -> None:
+    def _host(self, message: BaseMessage, id: str, label: MessageLabel) -> None:
         tracker, text = self._tracker(), str(message.text)
         if label.kind == "narrate":
             tracker.read(text, id=id)
@@ -196,14 +203,14 @@ class Intake:
         elif label.kind == "act":
             self._act(tracker, label.actions, id)
         else:
-            target = self._ledger.by_id.get(label.target or "")
+            target = self._replay.by_id.get(label.target or "")
             if target is None or target.entry.kind in ("setup", "retract"):
                 raise InputError(f"There is no message {label.target!r} to retract.")
             if tracker.world.log.standing(source := target.entry.source):
                 tracker.retract(source)
-            self._ledger.add(id, "retract", replaces=source, **_marks(message))
+            self._replay.add(id, "retract", replaces=source, **_marks(message))
             return
-        self._ledger.add(id, label.kind, **_marks(message))
+        self._replay.add(id, label.kind, **_marks(message))
 
     def _act(self, tracker: Tracker, actions: Sequence[Action], id: str) -> None:
         if len(actions) == 1 and isinstance(say := actions[0], Say) and say.text and not say.facts:
@@ -220,11 +227,11 @@ class Intake:
                 tracker.view().person(person)
             tracker.record([action], id=id)
 
-    def _edit(self, message: BaseMessage, id: str, label: Label | None) -> None:
+    def _edit(self, message: BaseMessage, id: str, label: MessageLabel | None) -> None:
         """Record new words for an earlier message. Its audience stays as it was first recorded."""
-        ledger, tracker = self._ledger, self._tracker()
-        old, fields = ledger.standing(id), _marks(message)
-        first = ledger.by_id[id].entry
+        replay, tracker = self._replay, self._tracker()
+        old, fields = replay.standing(id), _marks(message)
+        first = replay.by_id[id].entry
         if first.kind in ("act", "retract", "setup") or (old and label and label.kind != old.kind):
             raise InputError("Its id belongs to an earlier message of another kind.")
         if old is not None and old.kind == "system":
@@ -245,31 +252,31 @@ class Intake:
             fields |= {"role": old.role, **_content(content)}
             if old.work:
                 fields["work"] = old.work.model_copy(update={"reply": None, "answered": None})
-        ledger.add(f"{id}#{len(ledger.versions[id])}", first.kind, replaces=id, **fields)
+        replay.add(f"{id}#{len(replay.versions[id])}", first.kind, replaces=id, **fields)
 
-    def _owner(self, message: BaseMessage, label: Label | None) -> Work | None:
+    def _owner(self, message: BaseMessage, label: MessageLabel | None) -> Work | None:
         """Return whose tool traffic a message is. That of no known agent is given to nobody."""
         traffic = (dump_message(message),)
         if label and label.kind == "private" and label.target:
             return Work(agent=label.target, hearers=label.to, traffic=traffic)
         if isinstance(message, ToolMessage):
-            for placed in reversed(self._ledger.placed):
+            for placed in reversed(self._replay.placed):
                 if placed.entry.kind != "private" or not (work := placed.entry.work):
                     continue
                 calls = (call for one in work.traffic for call in one["data"].get("tool_calls", ()))
                 if any(call["id"] == message.tool_call_id for call in calls):
                     return Work(agent=work.agent, hearers=work.hearers, traffic=traffic)
             return None
-        agents = [message.name] if message.name else self._ledger.setup.agents
+        agents = [message.name] if message.name else self._replay.setup.agents
         return Work(agent=agents[0], traffic=traffic) if len(agents) == 1 else None
 
     def _welcome(self, tracker: Tracker, recipients: Iterable[str], id: str) -> None:
         """With no declared participants, any name can be written to. That lets nobody in."""
-        if not self._ledger.setup.participants:
+        if not self._replay.setup.participants:
             _introduce(tracker, recipients, f"{id}/names")
 
     def _last(self) -> str:
-        return self._ledger.placed[-1].entry.id if self._ledger.placed else ""
+        return self._replay.placed[-1].entry.id if self._replay.placed else ""
 
 
 @contextmanager
@@ -292,7 +299,7 @@ def _introduce(tracker: Tracker, people: Iterable[str], source: str) -> list[str
     return new
 
 
-def _check_edit(event: Event, message: BaseMessage, label: Label | None) -> None:
+def _check_edit(event: Event, message: BaseMessage, label: MessageLabel | None) -> None:
     if event.speech is None or (message.name == HOST and not (label and label.kind == "brief")):
         return
     if event.speaker and message.name and not same(message.name, event.speaker):

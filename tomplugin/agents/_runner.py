@@ -22,10 +22,10 @@ from langgraph.errors import ParentCommand
 from langgraph.pregel import Pregel
 from langgraph.types import Command, Send
 
-from tomplugin.agents.entries import json_text
-from tomplugin.agents.labels import was_given
+from tomplugin.agents._graph import is_checkpointed
+from tomplugin.agents._log.format import json_text
+from tomplugin.agents._log.labels import was_given
 from tomplugin.agents.state import LOG, value_of
-from tomplugin.agents.wiring import is_checkpointed
 from tomplugin.errors import InputError, ModelError
 from tomplugin.models import chat_model, checked, model_errors
 
@@ -36,7 +36,7 @@ _SHOWN_BLOCKS = frozenset({"image", "image_url", "audio", "input_audio", "video"
 
 
 @dataclass(frozen=True)
-class Outcome:
+class AgentOutput:
     """What an agent did with a prompt."""
 
     reply: AIMessage | None = None
@@ -46,8 +46,8 @@ class Outcome:
     goto: Sequence[str | Send] = ()
 
 
-class Callee:
-    """An agent of any kind, called the one way: messages in, an `Outcome` out."""
+class AgentRunner:
+    """An agent of any kind, called the one way: messages in, an `AgentOutput` out."""
 
     def __init__(self, agent: Any, keys: Sequence[str]) -> None:
         if {"messages", LOG} & set(keys):
@@ -63,7 +63,7 @@ class Callee:
         tools = (getattr(node.bound, "tools_by_name", {}) for node in nodes)
         self._direct = {name for some in tools for name, tool in some.items() if tool.return_direct}
 
-    def call(self, prompt: list[BaseMessage], state: object, config: RunnableConfig) -> Outcome:
+    def call(self, prompt: list[BaseMessage], state: object, config: RunnableConfig) -> AgentOutput:
         """Run the agent."""
         with self._running() as result:
             given, options = self._input(prompt, state, config)
@@ -72,7 +72,7 @@ class Callee:
 
     async def acall(
         self, prompt: list[BaseMessage], state: object, config: RunnableConfig
-    ) -> Outcome:
+    ) -> AgentOutput:
         """Run the agent asynchronously."""
         with self._running() as result:
             given, options = self._input(prompt, state, config)
@@ -99,7 +99,7 @@ class Callee:
         options = {"durability": "exit"} if is_checkpointed(config) else {}
         return {**allowed, "messages": list(prompt)}, options
 
-    def _outcome(self, result: Any, state: object) -> Outcome:
+    def _outcome(self, result: Any, state: object) -> AgentOutput:
         if isinstance(result, Command):
             targets = [result.goto] if isinstance(result.goto, str | Send) else result.goto
             goto = [_without_messages(target) for target in targets]
@@ -107,22 +107,22 @@ class Callee:
         if self.is_graph:
             return self._from_state(result, state)
         if result is None:
-            return Outcome()
+            return AgentOutput()
         if isinstance(result, dict) and isinstance(result.get("raw"), AIMessage):
             checked(result["raw"])
             if (result := result.get("parsed")) is None:
                 raise ModelError("The model's reply is unusable: it fails the required form.")
         if isinstance(result, str):
-            return Outcome(AIMessage(result))
+            return AgentOutput(AIMessage(result))
         if isinstance(result, BaseMessage):
             return _split([result])
         if isinstance(result, dict) and "messages" in result:
             return self._from_state(result, state)
         if isinstance(result, list) and all(isinstance(item, BaseMessage) for item in result):
             return _split(result)
-        return Outcome(AIMessage(json_text(result)), update={STRUCTURED: result})
+        return AgentOutput(AIMessage(json_text(result)), update={STRUCTURED: result})
 
-    def _from_state(self, result: Any, state: object) -> Outcome:
+    def _from_state(self, result: Any, state: object) -> AgentOutput:
         if value_of(result, "__interrupt__"):
             raise InputError("An agent can pause only when its gate is a node of a graph.")
         messages = value_of(result, "messages") or []
@@ -141,7 +141,7 @@ class Callee:
         return replace(outcome, update=update)
 
 
-def _split(messages: Sequence[BaseMessage]) -> Outcome:
+def _split(messages: Sequence[BaseMessage]) -> AgentOutput:
     made = [
         message_chunk_to_message(message)
         for message in messages
@@ -153,8 +153,8 @@ def _split(messages: Sequence[BaseMessage]) -> Outcome:
         if isinstance(message, AIMessage):
             checked(message)
     if made and isinstance(last := made[-1], AIMessage) and not last.tool_calls:
-        return Outcome(last, made[:-1])
-    return Outcome(None, made)
+        return AgentOutput(last, made[:-1])
+    return AgentOutput(None, made)
 
 
 def is_summary(message: BaseMessage) -> bool:

@@ -32,8 +32,8 @@ from langgraph.graph import StateGraph
 from pydantic import BaseModel, Field, create_model
 from typing_extensions import TypedDict
 
-from tomplugin.agents.labels import LABEL
-from tomplugin.agents.settings import Settings
+from tomplugin.agents._log.labels import LABEL
+from tomplugin.agents._log.settings import Settings
 from tomplugin.agents.state import LOG, LOG_CHANNEL, MESSAGES_CHANNEL, WHOLE_LOG_CHANNEL
 from tomplugin.errors import InputError
 

@@ -9,12 +9,13 @@ from typing import Any, Self
 from langchain_core.messages import BaseMessage
 from langchain_core.runnables import RunnableConfig
 
-from tomplugin.agents import cache, wiring
-from tomplugin.agents.entries import digest, parse
-from tomplugin.agents.intake import Intake
-from tomplugin.agents.labels import STAMP, marked
-from tomplugin.agents.ledger import Ledger
-from tomplugin.agents.settings import Settings
+from tomplugin.agents import _graph
+from tomplugin.agents._log import cache
+from tomplugin.agents._log.format import digest, parse
+from tomplugin.agents._log.labels import STAMP, marked
+from tomplugin.agents._log.record import MessageRecorder
+from tomplugin.agents._log.replay import Replay
+from tomplugin.agents._log.settings import Settings
 from tomplugin.agents.state import LOG, record_of
 
 
@@ -27,7 +28,7 @@ class Conversation:
         log: list[str],
         settings: Settings,
         thread: str | None = None,
-        reducer: wiring.Reducer = "merge",
+        reducer: _graph.Reducer = "merge",
     ) -> None:
         ids = _ids_of(messages)
         self._has_ids = all(ids)
@@ -52,14 +53,14 @@ class Conversation:
     def in_graph(cls, state: object, config: RunnableConfig, settings: Settings) -> Self:
         """Take the state that a node was given, with the settings of the graph's other nodes."""
         messages, log = record_of(state)
-        channels = wiring.channels_of(config)
+        channels = _graph.channels_of(config)
         thread = config.get("configurable", {}).get("thread_id")
         return cls(
             messages,
-            log or wiring.log_in(channels),
-            wiring.settings_in(channels, settings),
+            log or _graph.log_in(channels),
+            _graph.settings_in(channels, settings),
             None if thread is None else str(thread),
-            wiring.reducer_in(channels),
+            _graph.reducer_in(channels),
         )
 
     @classmethod
@@ -75,17 +76,17 @@ class Conversation:
         return self._root if self._thread is None else self._thread
 
     @contextmanager
-    def open(self) -> Iterator[cache.Folded]:
+    def open(self) -> Iterator[cache.CachedConversation]:
         """Hold the conversation, with every message read. Entries added in the block are kept."""
-        folded = cache.folded(self._thread, self._root)
-        with folded.lock:
-            ledger = folded.ledger
+        cached = cache.folded(self._thread, self._root)
+        with cached.lock:
+            replay = cached.replay
             if self._was_read:
-                ledger.seek(self._lines)
+                replay.seek(self._lines)
             else:
-                self._read(folded)
-            yield folded
-            self._lines = ledger.lines.copy()
+                self._read(cached)
+            yield cached
+            self._lines = replay.lines.copy()
 
     def read(self) -> Self:
         """Read every message."""
@@ -108,24 +109,24 @@ class Conversation:
             update[LOG] = added
         return update or None
 
-    def _read(self, folded: cache.Folded) -> None:
-        ledger = folded.ledger
+    def _read(self, cached: cache.CachedConversation) -> None:
+        replay = cached.replay
         known = self._log or _leading_stamps(self.messages)
-        if not self._resume(folded, len(known)):
-            ledger.seek(known)
-        Intake(folded, self.settings).read(self.messages, self.ids)
-        self._lines, self._was_read = ledger.lines.copy(), True
+        if not self._resume(cached, len(known)):
+            replay.seek(known)
+        MessageRecorder(cached, self.settings).read(self.messages, self.ids)
+        self._lines, self._was_read = replay.lines.copy(), True
         if len(self._lines) > len(known):
-            folded.reading = cache.Reading([*self._log], self.messages, self.settings, self._lines)
+            cached.reading = cache.LastRead([*self._log], self.messages, self.settings, self._lines)
         if self._reducer == "replace" or (self._has_ids and self._reducer != "append"):
-            self._stamp(ledger, len(known))
+            self._stamp(replay, len(known))
 
-    def _resume(self, folded: cache.Folded, known: int) -> bool:
+    def _resume(self, cached: cache.CachedConversation, known: int) -> bool:
         """Take up the last reading of this log, as far as it was of the same messages.
 
         Parallel nodes, retries and hosts that keep no log all bring the same unread messages.
         """
-        ledger, last = folded.ledger, folded.reading
+        replay, last = cached.replay, cached.reading
         if last is None or last.settings is not self.settings or len(last.lines) <= known:
             return False
         if last.log != self._log:
@@ -135,24 +136,24 @@ class Conversation:
             (n for n in differing if last.messages[n] != self.messages[n]), len(self.messages)
         )
         others = {None, *(message.id for message in last.messages[same:])}
-        ledger.seek(last.lines)
+        replay.seek(last.lines)
         kept = len(last.lines)
-        for placed in reversed(ledger.placed):
+        for placed in reversed(replay.placed):
             if placed.number < len(self._log) or placed.entry.message not in others:
                 break
             kept = placed.number
-        ledger.seek(last.lines[:kept])
+        replay.seek(last.lines[:kept])
         return True
 
-    def _stamp(self, ledger: Ledger, known: int) -> None:
+    def _stamp(self, replay: Replay, known: int) -> None:
         """Stamp each message that has an entry beyond the first `known` lines."""
-        new = takewhile(lambda placed: placed.number >= known, reversed(ledger.placed))
+        new = takewhile(lambda placed: placed.number >= known, reversed(replay.placed))
         # Where the state shows the log, a message needs no stamp if it can be read again.
         always = self._reducer != "compact"
         ids = {one.message for one, *_ in new if always or one.setup or one.replaces}
         wanted = map(ids.__contains__, self.ids) if ids else ()
         for message in compress(self.messages, wanted):
-            carried = ledger.carried[message.id or ""]
+            carried = replay.carried[message.id or ""]
             lines = [placed.line for placed in carried]
             if lines != message.additional_kwargs.get(STAMP):
                 self._stamped[message.id] = marked(message, stamp=lines)

@@ -7,7 +7,7 @@ from typing import Self, TypedDict
 from langchain_core.language_models import BaseChatModel
 
 from tomplugin import limits
-from tomplugin.agents.entries import Setup
+from tomplugin.agents._log.format import LogSetup
 from tomplugin.agents.messages import Names, names
 from tomplugin.beliefs.names import refuse_lookalikes
 from tomplugin.beliefs.rules import Rules, resolve
@@ -35,7 +35,7 @@ class Options(TypedDict, total=False):
 class Settings:
     """What is declared, which goes into the log, and the reader, which does not."""
 
-    setup: Setup = field(default_factory=Setup)
+    setup: LogSetup = field(default_factory=LogSetup)
     reader: Reader | None = None
 
     @classmethod
@@ -46,7 +46,7 @@ class Settings:
         people = () if participants is None else names(participants)
         limits.enforce("participants", len(people), limits.PARTICIPANTS)
         refuse_lookalikes(people)
-        setup = Setup(
+        setup = LogSetup(
             rules=resolve(options["rules"]) if "rules" in options else None,
             participants=people,
             agents=(agent,) if agent else (),
@@ -65,4 +65,4 @@ class Settings:
         if len({one.setup.rules for one in every} - {None}) > 1:
             raise InputError("The nodes of one graph cannot have different `rules`.")
         reader = next((one.reader for one in every if one.reader is not None), None)
-        return Settings(reduce(Setup.plus, (one.setup for one in every)), reader)
+        return Settings(reduce(LogSetup.plus, (one.setup for one in every)), reader)

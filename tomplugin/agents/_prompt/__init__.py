@@ -1,0 +1,1 @@
+"""A view to a prompt: its messages, its belief notes and the audience of the reply."""
