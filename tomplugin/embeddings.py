@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tomplugin.caching import text_cache
 from tomplugin.errors import ModelError
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -43,7 +44,7 @@ class _Encoded(NamedTuple):
     rows: NDArray[np.float16]
 
 
-@lru_cache(maxsize=4096)
+@text_cache(maxsize=4096)
 def _encoded(text: str) -> _Encoded:
     tokenizer, session = _model()
     ids = list(tokenizer.encode(text.encode(errors="replace").decode()).ids)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Annotated, TypedDict
 
 import pytest
+from cachetools import LRUCache
 from langchain.agents import create_agent
 from langchain_core.messages import HumanMessage
 from langgraph.checkpoint.sqlite import SqliteSaver
@@ -222,7 +223,7 @@ def test_conversations_at_once_never_see_each_other_even_with_the_same_ids():
 
 def test_the_cache_is_bounded_and_erasable(monkeypatch):
     forget()
-    monkeypatch.setattr(cache, "CONVERSATIONS", 3)
+    monkeypatch.setattr(cache, "_kept", LRUCache(3))
     chats = [Chat() for _ in range(5)]
     visible([chat.send(whisper()) for chat in chats][-1], "Ben")
     threads = [chat.config["configurable"]["thread_id"] for chat in chats]

@@ -4,6 +4,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from uuid import uuid4
 
+from cachetools import LRUCache
 from langgraph.checkpoint.memory import InMemorySaver
 from support.embeddings import WordEmbeddings
 from support.workers import app, on, saver_at, send
@@ -41,7 +42,7 @@ def check(number, state):
 
 
 async def test_200_conversations_in_the_model_at_once_never_see_each_other(monkeypatch):
-    monkeypatch.setattr(cache, "CONVERSATIONS", 150)  # Some are evicted in the middle of a turn.
+    monkeypatch.setattr(cache, "_kept", LRUCache(150))  # Some are evicted in mid-turn.
     together = asyncio.Barrier(CONVERSATIONS)
 
     async def model(prompt):

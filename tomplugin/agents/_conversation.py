@@ -11,12 +11,16 @@ from langchain_core.runnables import RunnableConfig
 
 from tomplugin.agents import _graph
 from tomplugin.agents._log import cache
-from tomplugin.agents._log.format import digest, parse
+from tomplugin.agents._log.content import digest
+from tomplugin.agents._log.format import parse
 from tomplugin.agents._log.labels import STAMP, marked
 from tomplugin.agents._log.record import MessageRecorder
 from tomplugin.agents._log.replay import Replay
-from tomplugin.agents._log.settings import Settings
+from tomplugin.agents._log.settings import AS_RECORDED, Settings
+from tomplugin.agents._prompt.audience import reply_address
+from tomplugin.agents._prompt.viewer_cache import viewer_cache
 from tomplugin.agents.state import LOG, record_of
+from tomplugin.beliefs.world import World
 
 
 class Conversation:
@@ -45,7 +49,7 @@ class Conversation:
         self._root = (first and first.message) or (self.messages[0].id if messages else "") or ""
 
     @classmethod
-    def of(cls, state: object, settings: Settings) -> Self:
+    def of(cls, state: object, settings: Settings = AS_RECORDED) -> Self:
         """Take a state that the host holds."""
         return cls(*record_of(state), settings)
 
@@ -66,7 +70,7 @@ class Conversation:
     @classmethod
     def recorded(cls, messages: list[BaseMessage], log: list[str], thread: str | None) -> Self:
         """Take only what some node has already read."""
-        conversation = cls(messages, log or _leading_stamps(messages), Settings(), thread)
+        conversation = cls(messages, log or _leading_stamps(messages), AS_RECORDED, thread)
         conversation._was_read = True
         return conversation
 
@@ -78,7 +82,7 @@ class Conversation:
     @contextmanager
     def open(self) -> Iterator[cache.CachedConversation]:
         """Hold the conversation, with every message read. Entries added in the block are kept."""
-        cached = cache.folded(self._thread, self._root)
+        cached = cache.lookup(self._thread, self._root)
         with cached.lock:
             replay = cached.replay
             if self._was_read:
@@ -88,10 +92,23 @@ class Conversation:
             yield cached
             self._lines = replay.lines.copy()
 
+    def recorder(self, cached: cache.CachedConversation) -> MessageRecorder:
+        """Return what adds to the log of this conversation, while it is open."""
+        return MessageRecorder(
+            cached.replay,
+            self.settings,
+            lambda agent: reply_address(viewer_cache(cached, agent), cached.replay).speech(agent),
+        )
+
     def read(self) -> Self:
         """Read every message."""
         with self.open():
             return self
+
+    def world(self) -> World:
+        """Return a copy of the world after every message."""
+        with self.open() as cached:
+            return cached.replay.world.copy()
 
     def update(
         self, said: Sequence[BaseMessage] = (), *, silent: bool = False
@@ -114,10 +131,12 @@ class Conversation:
         known = self._log or _leading_stamps(self.messages)
         if not self._resume(cached, len(known)):
             replay.seek(known)
-        MessageRecorder(cached, self.settings).read(self.messages, self.ids)
+        self.recorder(cached).read(self.messages, self.ids)
         self._lines, self._was_read = replay.lines.copy(), True
         if len(self._lines) > len(known):
-            cached.reading = cache.LastRead([*self._log], self.messages, self.settings, self._lines)
+            cached.last_read = cache.LastRead(
+                [*self._log], self.messages, self.settings, self._lines
+            )
         if self._reducer == "replace" or (self._has_ids and self._reducer != "append"):
             self._stamp(replay, len(known))
 
@@ -126,7 +145,7 @@ class Conversation:
 
         Parallel nodes, retries and hosts that keep no log all bring the same unread messages.
         """
-        replay, last = cached.replay, cached.reading
+        replay, last = cached.replay, cached.last_read
         if last is None or last.settings is not self.settings or len(last.lines) <= known:
             return False
         if last.log != self._log:

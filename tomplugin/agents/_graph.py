@@ -8,7 +8,6 @@ back on its own settings and on `add_messages`, and the tests of this module fai
 import dataclasses
 import inspect
 from collections.abc import Awaitable, Callable, Mapping
-from functools import lru_cache
 from hashlib import blake2b
 from types import MethodType
 from typing import Annotated, Any, Literal, Self
@@ -35,6 +34,7 @@ from typing_extensions import TypedDict
 from tomplugin.agents._log.labels import LABEL
 from tomplugin.agents._log.settings import Settings
 from tomplugin.agents.state import LOG, LOG_CHANNEL, MESSAGES_CHANNEL, WHOLE_LOG_CHANNEL
+from tomplugin.caching import text_cache
 from tomplugin.errors import InputError
 
 Reducer = Literal["compact", "merge", "append", "replace"]
@@ -160,7 +160,7 @@ def reducer_in(channels: Mapping[str, Any]) -> Reducer:
     return "compact" if channel == MESSAGES_CHANNEL else "merge"
 
 
-@lru_cache(maxsize=64)
+@text_cache(maxsize=64)
 def _tried(reducer: Callable[[Any, Any], Any]) -> Reducer:
     def sample() -> list[HumanMessage]:
         return [HumanMessage("", id="sample", additional_kwargs={LABEL: {}})]

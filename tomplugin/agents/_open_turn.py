@@ -10,13 +10,12 @@ from langchain_core.messages import AIMessage, BaseMessage, SystemMessage
 
 from tomplugin.agents._conversation import Conversation
 from tomplugin.agents._log.cache import CachedConversation
-from tomplugin.agents._log.format import Work, dump_message
+from tomplugin.agents._log.content import dump_message, spoken
+from tomplugin.agents._log.format import Work
 from tomplugin.agents._log.labels import GIVEN, MessageLabel, marked, was_given
-from tomplugin.agents._log.record import MessageRecorder
 from tomplugin.agents._prompt import audience
 from tomplugin.agents._prompt.render import PromptItem, assemble
-from tomplugin.agents._prompt.viewer_cache import ViewerCache
-from tomplugin.agents._runner import spoken
+from tomplugin.agents._prompt.viewer_cache import ViewerCache, viewer_cache
 from tomplugin.agents.messages import Names, name, names
 from tomplugin.agents.turn import Recall, Turn
 from tomplugin.beliefs.actions import Action, Enter, Leave
@@ -58,13 +57,13 @@ class OpenTurn:
         replay = cached.replay
         self.conversation, self._spec = conversation, spec
         agent = self._agent = replay.world.log.people[fold(spec.participant)]
-        seen = cached.viewer(agent)
+        seen = viewer_cache(cached, agent)
         self.has_news = audience.unanswered(seen, replay) is not None
         self._address = self._address_in(cached, seen)
         hearers = self._address.hearers
-        self.perceivers = sorted(self._address.audience(replay.world, agent).perceivers)
+        self.perceivers = sorted(replay.world.audience_of(self._address.speech(agent)).perceivers)
         if spec.shared:
-            seen = cached.viewer(agent, frozenset(hearers))
+            seen = viewer_cache(cached, agent, frozenset(hearers))
         self.turn = Turn(agent, hearers, spec.shared, conversation.id, seen.view)
         self.statement = None if seen.speakers.is_plain else self._statement(seen)
         self._items, self._speakers = seen.items.copy(), seen.speakers
@@ -114,7 +113,7 @@ class OpenTurn:
         moves = (n for n, action in enumerate(actions) if isinstance(action, Enter | Leave))
         before = next(moves, len(actions))
         with self.conversation.open() as cached:
-            replay, recorder = cached.replay, MessageRecorder(cached, self.conversation.settings)
+            replay, recorder = cached.replay, self.conversation.recorder(cached)
             id = reply and reply.id
             if not reply or not id or was_given(reply) or not cached.claim(id, self._agent):
                 id = str(uuid4())
@@ -125,7 +124,7 @@ class OpenTurn:
                 replay.add(id, "private", work=work)
             else:
                 reply = reply.model_copy(update={"id": id, "name": self._agent})
-                recorder.speak(reply, self._address, work)
+                recorder.speak(reply, self._address.speech(self._agent), work)
             for number, action in enumerate(actions[before:], before):
                 recorder.act(action, f"{id}/{number}", carrier, self._work())
             stamp = [placed.line for placed in replay.carried.get(id, ())]

@@ -1,6 +1,5 @@
 """Runs a chat model, an agent or a subgraph on a prompt, and sorts out what it did."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -23,16 +22,13 @@ from langgraph.pregel import Pregel
 from langgraph.types import Command, Send
 
 from tomplugin.agents._graph import is_checkpointed
-from tomplugin.agents._log.format import json_text
+from tomplugin.agents._log.content import is_summary, json_text
 from tomplugin.agents._log.labels import was_given
 from tomplugin.agents.state import LOG, value_of
 from tomplugin.errors import InputError, ModelError
 from tomplugin.models import chat_model, checked, model_errors
 
 STRUCTURED = "structured_response"
-
-_THINKING = re.compile(r"\A\s*<think>.*?(?:</think>\s*|\Z)", re.DOTALL)
-_SHOWN_BLOCKS = frozenset({"image", "image_url", "audio", "input_audio", "video", "file"})
 
 
 @dataclass(frozen=True)
@@ -155,31 +151,6 @@ def _split(messages: Sequence[BaseMessage]) -> AgentOutput:
     if made and isinstance(last := made[-1], AIMessage) and not last.tool_calls:
         return AgentOutput(last, made[:-1])
     return AgentOutput(None, made)
-
-
-def is_summary(message: BaseMessage) -> bool:
-    """Whether `SummarizationMiddleware` wrote the message."""
-    return message.additional_kwargs.get("lc_source") == "summarization"
-
-
-def is_traffic(message: BaseMessage) -> bool:
-    """Whether the message is a tool call or a tool's result."""
-    return message.type in ("tool", "function") or bool(getattr(message, "tool_calls", None))
-
-
-def spoken(message: BaseMessage) -> str | list[Any]:
-    """Return the content that a message's audience gets. A model's reasoning is not part of it."""
-    if not isinstance(message, AIMessage):
-        return message.content
-    text = after_thinking(str(message.text))
-    blocks = message.content if isinstance(message.content, list) else []
-    shown = [b for b in blocks if isinstance(b, dict) and b.get("type") in _SHOWN_BLOCKS]
-    return [{"type": "text", "text": text}, *shown] if shown else text
-
-
-def after_thinking(text: str) -> str:
-    """Return a model's text without the reasoning that some put first."""
-    return _THINKING.sub("", text)
 
 
 def _without_messages(target: str | Send) -> str | Send:

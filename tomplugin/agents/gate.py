@@ -20,10 +20,11 @@ from langgraph.types import Command
 
 from tomplugin.agents._conversation import Conversation
 from tomplugin.agents._graph import Node, is_checkpointed, paused_metadata
+from tomplugin.agents._log.content import after_thinking
 from tomplugin.agents._log.labels import GIVEN
 from tomplugin.agents._log.settings import Options, Settings
 from tomplugin.agents._open_turn import AgentSpec, OpenTurn
-from tomplugin.agents._runner import AgentOutput, AgentRunner, after_thinking
+from tomplugin.agents._runner import AgentOutput, AgentRunner
 from tomplugin.agents.checks import Check, Draft, Verdict, ask_approval, judge
 from tomplugin.agents.messages import Names, names
 from tomplugin.agents.turn import Recall, queued, taking

@@ -19,10 +19,11 @@ from langchain_core.runnables import ensure_config, run_in_executor
 from langgraph.types import Command
 
 from tomplugin.agents._conversation import Conversation
+from tomplugin.agents._log.content import is_traffic
 from tomplugin.agents._log.labels import was_given
 from tomplugin.agents._log.settings import Options, Settings
 from tomplugin.agents._open_turn import AgentSpec, OpenTurn
-from tomplugin.agents._runner import STRUCTURED, is_traffic
+from tomplugin.agents._runner import STRUCTURED
 from tomplugin.agents.messages import Names
 from tomplugin.agents.state import LOG, WHOLE_LOG_CHANNEL
 from tomplugin.agents.turn import Recall, queued, running_turn, taking

@@ -9,8 +9,8 @@ from langgraph.pregel import Pregel
 
 from tomplugin.agents._conversation import Conversation
 from tomplugin.agents._graph import settings_in
+from tomplugin.agents._log.content import after_thinking
 from tomplugin.agents._log.settings import Settings
-from tomplugin.agents._runner import after_thinking
 from tomplugin.agents.gate import LIVE
 from tomplugin.agents.messages import name
 from tomplugin.agents.state import record_of

@@ -7,14 +7,13 @@ from typing import Unpack
 from langchain_core.messages import BaseMessage
 
 from tomplugin.agents._conversation import Conversation
-from tomplugin.agents._log.settings import Options, Settings
+from tomplugin.agents._log.settings import AS_RECORDED, Options, Settings
 from tomplugin.agents._open_turn import AgentSpec
+from tomplugin.agents._prompt.viewer_cache import viewer_cache
 from tomplugin.agents.messages import Names, name
 from tomplugin.agents.turn import Recall
 from tomplugin.beliefs.names import fold, unknown
 from tomplugin.tracker import Tracker
-
-_AS_RECORDED = Settings()
 
 
 def visible(
@@ -39,7 +38,7 @@ def shown_to(conversation: Conversation, viewer: str) -> list[BaseMessage]:
         known = cached.replay.world.log.people.get(fold(name(viewer)))
         if known is None and cached.replay.setup.participants:
             raise unknown(viewer, cached.replay.setup.participants)
-        items = cached.viewer(known).items.copy() if known else []
+        items = viewer_cache(cached, known).items.copy() if known else []
     present = {message.id for message in conversation.messages}
     counts: Counter[str] = Counter()
     shown = []
@@ -73,10 +72,9 @@ def tracker_from_state(
     """Return the beliefs in a state, as a tracker that goes its own way from here."""
     settings = _settings(participants, options)
     tracker = Tracker(reader=settings.reader, model=options.get("model"))
-    with Conversation.of(state, settings).open() as cached:
-        tracker.world = cached.replay.world.copy()
+    tracker.world = Conversation.of(state, settings).world()
     return tracker
 
 
 def _settings(participants: Names | None, options: Options) -> Settings:
-    return Settings.of(participants, options) if participants or options else _AS_RECORDED
+    return Settings.of(participants, options) if participants or options else AS_RECORDED

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
+
+from tomplugin.caching import text_cache
 
 _FUNCTION_WORDS = """
 a an the this that these those some any each every all both either other another such own same
@@ -64,7 +66,7 @@ def words(text: str) -> list[str]:
     return _WORD.findall(re.sub(r"'(?:s|m|re|ve|ll|d)\b|(?<=\d)(?:st|nd|rd|th|:00)\b", "", text))
 
 
-@lru_cache(maxsize=65_536)
+@text_cache(maxsize=65_536)
 def terms(text: str) -> tuple[str, ...]:
     """Return the stems of a text's content words in order, with numbers as digits.
 
@@ -121,7 +123,7 @@ def _with_digits(found: list[str]) -> list[str]:
     return result if number is None else [*result, str(number)]
 
 
-@lru_cache(maxsize=65_536)
+@text_cache(maxsize=65_536)
 def _stem(word: str) -> str:
     return str(_stemmer_class()().stemWord(_BASE.get(word, word)))
 

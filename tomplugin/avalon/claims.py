@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from tomplugin.avalon.inference.distribution import Secrets
@@ -10,6 +9,7 @@ from tomplugin.avalon.knowledge import Knowledge
 from tomplugin.avalon.record import Record
 from tomplugin.avalon.rules import Role, Setup
 from tomplugin.avalon.seat import Seat
+from tomplugin.caching import text_cache
 from tomplugin.logic import Formula, all_of, any_of
 
 Verdict = Literal["certain", "possible", "impossible"]
@@ -39,7 +39,7 @@ def check_remark(
     return list(_checked(quests, seat.setup, None if public else seat.secrets, speaker, text))
 
 
-@lru_cache(maxsize=1024)
+@text_cache(maxsize=1024)
 def _checked(
     quests: Record, setup: Setup, secrets: Secrets | None, speaker: str, text: str
 ) -> tuple[CheckedClaim, ...]:

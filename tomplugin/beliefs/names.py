@@ -3,15 +3,15 @@
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
-from functools import lru_cache
 
 from tomplugin import limits
+from tomplugin.caching import text_cache
 from tomplugin.errors import InputError, UnknownNameError
 
 _ARTICLES = ("the", "a", "an")
 
 
-@lru_cache(maxsize=65_536)
+@text_cache(maxsize=65_536)
 def fold(name: str) -> str:
     """Return the key under which a name or value is matched.
 

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from importlib.resources import files
 from typing import Literal, NamedTuple
+
+from tomplugin.caching import text_cache
 
 Form = Literal["base", "present", "past", "participle", "gerund"]
 Classes = dict[str, frozenset[str]]
@@ -113,7 +114,7 @@ def alternation(phrases: Iterable[str]) -> str:
     return f"(?:{'|'.join(map(re.escape, ordered))})"
 
 
-@lru_cache(maxsize=20_000)
+@text_cache(maxsize=20_000)
 def inflection(word: str) -> Inflection | None:
     """Return a lower-case word read as a verb. An unlisted one is known by its ending."""
     if word in _INFLECTIONS:
@@ -145,13 +146,13 @@ def is_abstract(noun: str) -> bool:
     return noun in NOUNS["attitude"] or noun.endswith(("ness", "ity", "ship", "phere", "ism"))
 
 
-@lru_cache(maxsize=20_000)
+@text_cache(maxsize=20_000)
 def is_adverb(word: str) -> bool:
     """Return whether a lower-case word has an adverb's ending, unlike "family" or "Emily"."""
     return word.endswith("ly") and len(word) > 5 and word != "family" and bool(_ADVERB.match(word))
 
 
-@lru_cache(maxsize=20_000)
+@text_cache(maxsize=20_000)
 def singular(noun: str) -> str:
     """Return the singular of a lower-case noun."""
     if noun in _SINGULARS:
@@ -165,7 +166,7 @@ def singular(noun: str) -> str:
     return noun.removesuffix("s")
 
 
-@lru_cache(maxsize=20_000)
+@text_cache(maxsize=20_000)
 def lemma(word: str) -> str:
     """Return a word's dictionary form, in lower case.
 
@@ -179,7 +180,7 @@ def lemma(word: str) -> str:
     return verb.lemma if verb else singular(word)
 
 
-@lru_cache(maxsize=65_536)
+@text_cache(maxsize=65_536)
 def stem(word: str) -> str:
     """Return a key that a lower-case word shares with its other forms. It need not be a word.
 

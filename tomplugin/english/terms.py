@@ -1,8 +1,8 @@
 """The words of a text that carry its content, in a form that survives rewording."""
 
 import re
-from functools import lru_cache
 
+from tomplugin.caching import text_cache
 from tomplugin.english.lexicon import GRAMMAR, TAGS, lemma, stem
 from tomplugin.english.negation import NEGATIONS
 from tomplugin.english.numbers import with_digits
@@ -16,7 +16,7 @@ _SWITCHED = re.compile(
 """Where "on" and "off" are states, and not function words."""
 
 
-@lru_cache(maxsize=65_536)
+@text_cache(maxsize=65_536)
 def terms(text: str) -> tuple[str, ...]:
     """Return the stems of a text's content words in order, with numbers as digits.
 

@@ -1,31 +1,29 @@
-"""Keeps recent conversations folded, so that a turn costs only what is new.
+"""Caches the replayed log of recent conversations, so that a turn costs only what is new.
 
-The state is the only truth. What is kept here is checked against it on every use, so a miss, a
-fork or a turn taken by another process costs time and nothing else.
+The state is the only truth. The cache is checked against it on every use, so a miss, a fork or a
+turn taken by another process costs time and nothing else.
 """
 
-import sys
 import threading
-from collections import OrderedDict, deque
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections import deque
+from typing import Any, NamedTuple
 
+from cachetools import Cache, LRUCache
 from langchain_core.messages import BaseMessage
 
 from tomplugin.agents._log.replay import Replay
 from tomplugin.agents._log.settings import Settings
-from tomplugin.agents._prompt.viewer_cache import ViewerCache
-from tomplugin.beliefs.names import fold
+from tomplugin.caching import clear_text_caches
 
 CONVERSATIONS = 256
 CHARACTERS = 50_000_000
-"""Of log, in all conversations but the one in use."""
-_SIGHTS = 64
+"""The most log to keep, in all conversations but the one in use."""
+_VIEWERS = 64
 _REPLIES = 64
 
 
 class LastRead(NamedTuple):
-    """The lines that a log and some messages came to, the last time that they were read."""
+    """The `lines` that came of reading `messages` on top of `log`."""
 
     log: list[str]
     messages: list[BaseMessage]
@@ -33,17 +31,16 @@ class LastRead(NamedTuple):
     lines: list[str]
 
 
-@dataclass
 class CachedConversation:
     """All that is kept of one conversation. Hold `lock` to use it."""
 
-    lock: threading.RLock = field(default_factory=threading.RLock)
-    replay: Replay = field(default_factory=Replay)
-    reading: LastRead | None = None
-    _sights: OrderedDict[tuple[str, frozenset[str] | None], ViewerCache] = field(
-        default_factory=OrderedDict
-    )
-    _replies: deque[tuple[str, str]] = field(default_factory=lambda: deque(maxlen=_REPLIES))
+    def __init__(self) -> None:
+        self.lock = threading.RLock()
+        self.replay = Replay()
+        self.last_read: LastRead | None = None
+        self.viewers: LRUCache[object, Any] = LRUCache(_VIEWERS)
+        """What the prompts of recent viewers were built from."""
+        self._replies: deque[tuple[str, str]] = deque(maxlen=_REPLIES)
 
     def claim(self, id: str, agent: str) -> bool:
         """Return whether a reply may keep its model's id, which a parallel one may have too."""
@@ -52,30 +49,21 @@ class CachedConversation:
         self._replies.append((id, agent))
         return True
 
-    def viewer(self, viewer: str, hearers: frozenset[str] | None = None) -> ViewerCache:
-        """Return what a viewer has of the replay now; with `hearers`, what they all share."""
-        key = (viewer, hearers)
-        seen = self._sights.pop(key, None) or ViewerCache(viewer, hearers)
-        seen.follow(self.replay)
-        self._sights[key] = seen
-        if len(self._sights) > _SIGHTS:
-            self._sights.popitem(last=False)
-        return seen
-
 
 _lock = threading.Lock()
-_kept: OrderedDict[tuple[str | None, str], CachedConversation] = OrderedDict()
+_kept: LRUCache[tuple[str | None, str], CachedConversation] = LRUCache(CONVERSATIONS)
 
 
-def folded(thread: str | None, root: str) -> CachedConversation:
+def lookup(thread: str | None, root: str) -> CachedConversation:
     """Return what is kept of a thread, or else of the conversation that starts with `root`."""
-    key = (thread, root)
     with _lock:
-        found = _kept.pop(key, None) or CachedConversation()
-        size = sum(other.replay.characters for other in _kept.values())
-        while _kept and (len(_kept) >= CONVERSATIONS or size > CHARACTERS):
-            size -= _kept.popitem(last=False)[1].replay.characters
-        _kept[key] = found
+        found = _kept.pop((thread, root), None) or CachedConversation()
+        # A log grows while it is cached, so its size is taken now and not when it was put in.
+        # `Cache.__getitem__` looks without counting that as a use.
+        size = sum(Cache.__getitem__(_kept, key).replay.characters for key in _kept)
+        while size > CHARACTERS and _kept:
+            size -= _kept.popitem()[1].replay.characters
+        _kept[thread, root] = found
         return found
 
 
@@ -89,9 +77,4 @@ def forget(thread_id: object = None) -> None:
         for key in list(_kept):
             if thread_id is None or key[0] in (None, str(thread_id)):
                 del _kept[key]
-    # Any bounded function cache of ours may hold its words. Word lists and models are unbounded.
-    for name, module in list(sys.modules.items()):
-        for value in list(vars(module).values()) if name.startswith("tomplugin.") else ():
-            is_ours = type(value) is type(fold) and value.__module__ == name
-            if is_ours and value.cache_parameters()["maxsize"]:
-                value.cache_clear()
+    clear_text_caches()

@@ -4,14 +4,11 @@ Every later version must open these lines. Add fields, and never change what one
 """
 
 import json
-from hashlib import blake2b
 from typing import Any, Literal
 
-from langchain_core.messages import BaseMessage, message_to_dict, messages_from_dict
 from pydantic import BaseModel, ConfigDict, ValidationError
-from pydantic_core import PydanticSerializationError, to_json, to_jsonable_python
+from pydantic_core import PydanticSerializationError
 
-from tomplugin.agents._log.labels import extras_of
 from tomplugin.beliefs.rules import Rules
 from tomplugin.errors import InputError, StorageError
 
@@ -119,47 +116,3 @@ def _version_in(line: str) -> object:
         return json.loads(line)["format"]
     except (ValueError, KeyError, TypeError, RecursionError):
         return None
-
-
-def digest(message: BaseMessage) -> str:
-    """Return what changes when a message is edited."""
-    calls = [(c["id"], c["name"], c["args"]) for c in getattr(message, "tool_calls", ())]
-    # Sorted, because some stores reorder the keys of a content block.
-    text = json.dumps([plain(message.content), plain(calls)], sort_keys=True)
-    return blake2b(text.encode(), digest_size=12).hexdigest()
-
-
-def plain(value: Any) -> Any:
-    """Return `value` as plain JSON."""
-    if isinstance(value, str):
-        return value
-    return to_jsonable_python(value, fallback=repr, bytes_mode="base64")
-
-
-def json_text(value: Any) -> str:
-    """Return `value` as JSON text."""
-    return to_json(value, fallback=repr, bytes_mode="base64").decode()
-
-
-def dump_message(message: BaseMessage) -> dict[str, Any]:
-    """Return a message as plain JSON, with only what a model needs to be given it again.
-
-    Response ids are left out: a provider would use one to fetch an earlier, wider context.
-    """
-    data = message_to_dict(message)["data"]
-    kept = {
-        key: data[key]
-        for key in ("content", "name", "tool_calls", "tool_call_id", "status", "role")
-        if data.get(key) or key == "content"
-    }
-    if extras := extras_of(message):
-        kept["additional_kwargs"] = extras
-    wanted = ("model_provider", "output_version")
-    if metadata := {k: v for k, v in message.response_metadata.items() if k in wanted}:
-        kept["response_metadata"] = metadata
-    return {"type": message.type, "data": plain(kept)}
-
-
-def load_messages(*dumped: dict[str, Any]) -> list[BaseMessage]:
-    """Return the messages that `dump_message` made."""
-    return messages_from_dict(dumped)

@@ -1,7 +1,7 @@
 """Reads messages into the replay: who said it, who got it, and what it claims."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from hashlib import blake2b
 from typing import Any
@@ -9,8 +9,16 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage, SystemMessage, ToolMessage
 
 from tomplugin import limits
-from tomplugin.agents._log.cache import CachedConversation
-from tomplugin.agents._log.format import Work, digest, dump_message, parse, plain
+from tomplugin.agents._log.content import (
+    digest,
+    dump_message,
+    is_summary,
+    is_traffic,
+    plain,
+    spoken,
+    text_of,
+)
+from tomplugin.agents._log.format import Work, parse
 from tomplugin.agents._log.labels import (
     HOST,
     MessageLabel,
@@ -19,16 +27,16 @@ from tomplugin.agents._log.labels import (
     stamp_of,
     was_given,
 )
+from tomplugin.agents._log.replay import Replay
 from tomplugin.agents._log.settings import Settings
-from tomplugin.agents._prompt.audience import Address, last_hearers, reply_address
-from tomplugin.agents._runner import is_summary, is_traffic, spoken
-from tomplugin.beliefs.actions import Action, Attend, Enter, Leave, Say, Witnesses
+from tomplugin.beliefs.actions import Action, Attend, Enter, Leave, Say
 from tomplugin.beliefs.audiences import Audience
 from tomplugin.beliefs.events import Event, Mark
 from tomplugin.beliefs.facts import HERE
-from tomplugin.beliefs.names import checked, fold, same
+from tomplugin.beliefs.names import checked, fold
+from tomplugin.beliefs.world import World
 from tomplugin.errors import InputError, StorageError
-from tomplugin.tracker import Tracker
+from tomplugin.recording import Recorder, check_edit
 
 USER = "user"
 ASSISTANT = "assistant"
@@ -39,8 +47,9 @@ _logger = logging.getLogger("tomplugin")
 class MessageRecorder:
     """Adds to one conversation's replay, while its lock is held."""
 
-    def __init__(self, cached: CachedConversation, settings: Settings) -> None:
-        self._cached, self._replay, self._settings = cached, cached.replay, settings
+    def __init__(self, replay: Replay, settings: Settings, reply_of: Callable[[str], Say]) -> None:
+        """`reply_of` says whom an agent would be speaking to if it replied now."""
+        self._replay, self._settings, self._reply_of = replay, settings, reply_of
 
     def read(self, messages: list[BaseMessage], ids: list[str | None]) -> None:
         """Record the messages that are new or edited, in order."""
@@ -59,15 +68,15 @@ class MessageRecorder:
                     self._record(message, message.id or "")
         self._declare(None)
 
-    def speak(self, message: BaseMessage, address: Address, work: Work) -> None:
+    def speak(self, message: BaseMessage, speech: Say, work: Work) -> None:
         """Record an agent's reply."""
-        tracker, id, content = self._tracker(), message.id or "", spoken(message)
-        tracker.say(
+        recorder, id, content = self._recorder(), message.id or "", spoken(message)
+        recorder.say(
             work.agent,
-            _text(content),
-            address.hearers if address.private else None,
-            channel=address.channel,
-            witnesses=Witnesses(without=address.without) if address.without else None,
+            text_of(content),
+            speech.to,
+            channel=speech.channel,
+            witnesses=speech.witnesses,
             infer_presence=self._replay.setup.infer_presence,
             id=id,
         )
@@ -78,18 +87,18 @@ class MessageRecorder:
 
     def act(self, action: Action, id: str, message: str | None, work: Work) -> None:
         """Record something that an agent did by a tool."""
-        self._act(self._tracker(), [action], id)
+        self._act(self._recorder(), [action], id)
         self._replay.add(id, "act", message=message, work=work)
 
-    def _tracker(self) -> Tracker:
+    def _recorder(self) -> Recorder:
         if self._replay.has_gap:
             raise StorageError(
                 "Messages that changed who hears what were trimmed, and the log was not kept. Use "
                 "a checkpointer, or pass the whole of a `BeliefState` to the next turn."
             )
-        tracker = Tracker(reader=self._settings.reader)
-        tracker.world = self._replay.world
-        return tracker
+        recorder = Recorder(reader=self._settings.reader)
+        recorder.world = self._replay.world
+        return recorder
 
     def _adopt(self, message: BaseMessage) -> None:
         """Take the lines that a message carries from an earlier reading of it."""
@@ -107,16 +116,16 @@ class MessageRecorder:
         old, declared = self._replay.setup, self._settings.setup
         if (setup := old.plus(declared)) == old:
             return
-        tracker = self._tracker()
+        recorder = self._recorder()
         id = f"setup-{len(self._replay.lines)}-"
         id += blake2b(setup.model_dump_json().encode(), digest_size=6).hexdigest()
-        scene = tracker.world.scene
+        scene = recorder.world.scene
         placed = set(map(fold, (*scene.whereabouts, *scene.last_place)))
         present = setup.participants or setup.agents
         if people := tuple(one for one in present if fold(one) not in placed):
             place = None if scene.whereabouts else HERE
-            tracker.record([Enter(people=people, place=place, text="")], id=id)
-        for absent in _introduce(tracker, setup.agents, id):
+            recorder.record([Enter(people=people, place=place, text="")], id=id)
+        for absent in _introduce(recorder, setup.agents, id):
             _logger.warning(
                 "%s is gated but is not among the participants, so hears nothing until entering, "
                 "speaking or being addressed by name.",
@@ -158,14 +167,14 @@ class MessageRecorder:
             self._say(message, id, MessageLabel())
 
     def _say(self, message: BaseMessage, id: str, label: MessageLabel) -> None:
-        tracker, setup, content = self._tracker(), self._replay.setup, spoken(message)
+        recorder, setup, content = self._recorder(), self._replay.setup, spoken(message)
         speaker = message.name or USER
         if setup.strict and not message.name:
             raise InputError("Strict mode refuses a message that names no speaker. Use `say`.")
-        self._welcome(tracker, (*(label.to or ()), *label.bcc), id)
-        tracker.say(
+        self._welcome(recorder, (*(label.to or ()), *label.bcc), id)
+        recorder.say(
             speaker,
-            _text(content),
+            text_of(content),
             label.to,
             bcc=label.bcc,
             channel=label.channel,
@@ -184,52 +193,51 @@ class MessageRecorder:
         replay = self._replay
         if len(agents := {fold(agent) for agent in replay.setup.agents}) == 1:
             agent = replay.world.log.people[agents.pop()]
-            address = reply_address(self._cached.viewer(agent), replay)
-            self.speak(message, address, Work(agent=agent, answered=self._last()))
+            self.speak(message, self._reply_of(agent), Work(agent=agent, answered=self._last()))
             return
         # Nothing says whose it is. It goes to those who heard the last message, as their own.
-        tracker, content = self._tracker(), spoken(message)
-        hearers = last_hearers(tracker.world)
-        tracker.say(ASSISTANT, _text(content), hearers, id=id)
+        recorder, content = self._recorder(), spoken(message)
+        hearers = _last_hearers(recorder.world)
+        recorder.say(ASSISTANT, text_of(content), hearers, id=id)
         replay.add(id, "say", role="assistant", **_content(content), **_marks(message))
 
     def _host(self, message: BaseMessage, id: str, label: MessageLabel) -> None:
-        tracker, text = self._tracker(), str(message.text)
+        recorder, text = self._recorder(), str(message.text)
         if label.kind == "narrate":
-            tracker.read(text, id=id)
+            recorder.read(text, id=id)
         elif label.kind == "brief":
-            self._welcome(tracker, label.to or (), id)
-            tracker.brief(label.to or (), text, secret=label.secret, id=id)
+            self._welcome(recorder, label.to or (), id)
+            recorder.brief(label.to or (), text, secret=label.secret, id=id)
         elif label.kind == "act":
-            self._act(tracker, label.actions, id)
+            self._act(recorder, label.actions, id)
         else:
             target = self._replay.by_id.get(label.target or "")
             if target is None or target.entry.kind in ("setup", "retract"):
                 raise InputError(f"There is no message {label.target!r} to retract.")
-            if tracker.world.log.standing(source := target.entry.source):
-                tracker.retract(source)
+            if recorder.world.log.standing(source := target.entry.source):
+                recorder.retract(source)
             self._replay.add(id, "retract", replaces=source, **_marks(message))
             return
         self._replay.add(id, label.kind, **_marks(message))
 
-    def _act(self, tracker: Tracker, actions: Sequence[Action], id: str) -> None:
+    def _act(self, recorder: Recorder, actions: Sequence[Action], id: str) -> None:
         if len(actions) == 1 and isinstance(say := actions[0], Say) and say.text and not say.facts:
-            self._welcome(tracker, (*(say.to or ()), *say.bcc), id)
+            self._welcome(recorder, (*(say.to or ()), *say.bcc), id)
             if not (say.reported or say.lie):
                 options: Any = {"bcc": say.bcc, "channel": say.channel, "secret": say.secret}
-                tracker.say(
+                recorder.say(
                     say.speaker, say.text, say.to, witnesses=say.witnesses, id=id, **options
                 )
                 return
         for action in actions:
             # A mistyped name would send a stranger away, and leave the real person listening.
             for person in action.people if isinstance(action, Leave | Attend) else ():
-                tracker.view().person(person)
-            tracker.record([action], id=id)
+                recorder.view().person(person)
+            recorder.record([action], id=id)
 
     def _edit(self, message: BaseMessage, id: str, label: MessageLabel | None) -> None:
         """Record new words for an earlier message. Its audience stays as it was first recorded."""
-        replay, tracker = self._replay, self._tracker()
+        replay, recorder = self._replay, self._recorder()
         old, fields = replay.standing(id), _marks(message)
         first = replay.by_id[id].entry
         if first.kind in ("act", "retract", "setup") or (old and label and label.kind != old.kind):
@@ -242,13 +250,15 @@ class MessageRecorder:
             traffic = {"traffic": (dump_message(message),), "answered": None}
             fields["work"] = old.work and old.work.model_copy(update=traffic)
         elif old is not None:
-            _check_edit(tracker.world.standing(id)[0], message, label)
             content = spoken(message)
             if old.kind == "narrate":
-                tracker.read(_text(content), id=id)
+                if message.name not in (None, HOST):
+                    raise InputError("Its id belongs to an earlier message of another kind.")
+                recorder.read(text_of(content), id=id)
             else:
+                _check_edit(recorder.world.standing(id)[0], message, label)
                 facts, secret = (label.facts, label.secret) if label else (None, False)
-                tracker.edit(id, _text(content), facts=facts, secret=secret)
+                recorder.edit(id, text_of(content), facts=facts, secret=secret)
             fields |= {"role": old.role, **_content(content)}
             if old.work:
                 fields["work"] = old.work.model_copy(update={"reply": None, "answered": None})
@@ -270,10 +280,10 @@ class MessageRecorder:
         agents = [message.name] if message.name else self._replay.setup.agents
         return Work(agent=agents[0], traffic=traffic) if len(agents) == 1 else None
 
-    def _welcome(self, tracker: Tracker, recipients: Iterable[str], id: str) -> None:
+    def _welcome(self, recorder: Recorder, recipients: Iterable[str], id: str) -> None:
         """With no declared participants, any name can be written to. That lets nobody in."""
         if not self._replay.setup.participants:
-            _introduce(tracker, recipients, f"{id}/names")
+            _introduce(recorder, recipients, f"{id}/names")
 
     def _last(self) -> str:
         return self._replay.placed[-1].entry.id if self._replay.placed else ""
@@ -288,37 +298,34 @@ def _blaming(message: BaseMessage) -> Iterator[None]:
         raise type(error)(f"{error} Remove or replace message {message.id!r} to go on.") from None
 
 
-def _introduce(tracker: Tracker, people: Iterable[str], source: str) -> list[str]:
+def _introduce(recorder: Recorder, people: Iterable[str], source: str) -> list[str]:
     """Make people known without making them present, and return those who were new."""
-    known, now = tracker.world.log.people, tracker.now
+    known, now = recorder.world.log.people, recorder.now
     new = list({fold(one): checked(one) for one in people if fold(one) not in known}.values())
     if new:
         limits.enforce("participants", len(known) + len(new), limits.PARTICIPANTS)
         marks = tuple(Mark("person", person) for person in new)
-        tracker.world.append(Event(now, now, source, "", Audience(), marks=marks))
+        recorder.world.append(Event(now, now, source, "", Audience(), marks=marks))
     return new
 
 
-def _check_edit(event: Event, message: BaseMessage, label: MessageLabel | None) -> None:
-    if event.speech is None or (message.name == HOST and not (label and label.kind == "brief")):
-        return
-    if event.speaker and message.name and not same(message.name, event.speaker):
-        raise InputError("Its id belongs to an earlier message from someone else.")
+def _last_hearers(world: World) -> list[str]:
+    """Return the open audience of the last message, less those who have since left."""
+    last = next((event for event in reversed(world.log.story) if event.speaker), None)
+    if last is None:
+        return sorted(world.scene.audience(world.scene.default_place()).open)
+    left_at = world.scene.left_at
+    return sorted(one for one in last.audience.open if left_at.get(one, 0) <= last.position)
+
+
+def _check_edit(first: Event, message: BaseMessage, label: MessageLabel | None) -> None:
+    """Apply the edit rule. An edit may have lost its name or label, and then states neither."""
+    speaker = None if message.name == HOST else message.name or first.speaker
     if label is None or isinstance(message, AIMessage):
-        return
-    stated = set(map(fold, (event.speaker or "", *(label.to or ()), *label.bcc)))
-    fewer = label.to is not None and not stated.issuperset(map(fold, event.audience.open))
-    if fewer or (label.channel is not None and not same(label.channel, event.speech.channel)):
-        raise InputError("An edit cannot narrow an audience. Retract, and send a new message.")
-
-
-def _text(content: str | list[Any]) -> str:
-    """Return the words of a message, with a note of each block that is not text."""
-    if isinstance(content, str):
-        return content
-    blocks = ({"type": "text", "text": b} if isinstance(b, str) else b for b in content)
-    parts = (b.get("text") if b.get("type") == "text" else f"[{b.get('type')}]" for b in blocks)
-    return "\n".join(str(part) for part in parts if part)
+        check_edit(first, speaker, None, None)
+    else:
+        recipients = None if label.to is None else (*label.to, *label.bcc)
+        check_edit(first, speaker, recipients, label.channel)
 
 
 def _content(content: str | list[Any]) -> dict[str, Any]:

@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 
 from langchain_core.messages import BaseMessage
 
-from tomplugin.agents._log.format import FORMAT, Entry, LogSetup, digest, parse
+from tomplugin.agents._log.content import digest
+from tomplugin.agents._log.format import FORMAT, Entry, LogSetup, parse
 from tomplugin.beliefs import records
 from tomplugin.beliefs.events import Event, Mark
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.world import World
 from tomplugin.errors import StorageError
-from tomplugin.tracker import Tracker
+from tomplugin.narration import describe
 
 
 class Placed(NamedTuple):
@@ -53,7 +54,7 @@ class Replay:
         self._orphans: list[Placed] = []
         self._unchanged: dict[str | None, object] = {}
         self._origins: list[tuple[str, int]] = []
-        self._world = Tracker().world
+        self._world = World("default", describe)
 
     @property
     def moment(self) -> int:
@@ -185,7 +186,7 @@ class Replay:
 
     def _declare(self, setup: LogSetup) -> None:
         if setup.rules != self.setup.rules:
-            events, self._world = self.world.log, Tracker(setup.rules or "default").world
+            events, self._world = self.world.log, World(setup.rules or "default", describe)
             for event in events:
                 self._world.append(event)
         self.setup = setup

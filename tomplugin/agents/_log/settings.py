@@ -1,7 +1,7 @@
 """The settings of a conversation, which any node of a graph may state for all of them."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache, reduce
+from functools import reduce
 from typing import Self, TypedDict
 
 from langchain_core.language_models import BaseChatModel
@@ -11,9 +11,10 @@ from tomplugin.agents._log.format import LogSetup
 from tomplugin.agents.messages import Names, names
 from tomplugin.beliefs.names import refuse_lookalikes
 from tomplugin.beliefs.rules import Rules, resolve
+from tomplugin.caching import text_cache
 from tomplugin.errors import InputError
 from tomplugin.reading.reader import Reader
-from tomplugin.tracker import Tracker
+from tomplugin.recording import Recorder
 
 
 class Options(TypedDict, total=False):
@@ -55,14 +56,18 @@ class Settings:
         )
         reader = options.get("reader")
         if reader is None and options.get("model") is not None:
-            reader = Tracker(model=options["model"]).reader
+            reader = Recorder(model=options["model"]).reader
         return cls(setup, reader)
 
     @staticmethod
-    @lru_cache(maxsize=128)
+    @text_cache(maxsize=128)
     def merged(*every: "Settings") -> "Settings":
         """Return the settings of several nodes as one."""
         if len({one.setup.rules for one in every} - {None}) > 1:
             raise InputError("The nodes of one graph cannot have different `rules`.")
         reader = next((one.reader for one in every if one.reader is not None), None)
         return Settings(reduce(LogSetup.plus, (one.setup for one in every)), reader)
+
+
+AS_RECORDED = Settings()
+"""Adds nothing to what the log already declares."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tomplugin.agents._log.replay import Replay
 from tomplugin.agents._prompt.viewer_cache import ViewerCache
 from tomplugin.beliefs.actions import Say, Witnesses
-from tomplugin.beliefs.audiences import NOBODY, Audience
+from tomplugin.beliefs.audiences import NOBODY
 from tomplugin.beliefs.facts import HERE, LOCATION
 from tomplugin.beliefs.names import fold, same
 from tomplugin.beliefs.percepts import Percept
@@ -23,13 +23,11 @@ class Address(NamedTuple):
     without: tuple[str, ...] = ()
     """Those who are there now, and were not there for the message that it answers."""
 
-    def audience(self, world: World, agent: str) -> Audience:
-        """Return who would really perceive the reply now."""
+    def speech(self, agent: str) -> Say:
+        """Return the action, with no words yet, by which an agent speaks to this address."""
         to = self.hearers if self.private else None
         witnesses = Witnesses(without=self.without) if self.without else None
-        return world.audience_of(
-            Say(speaker=agent, to=to, channel=self.channel, witnesses=witnesses)
-        )
+        return Say(speaker=agent, to=to, channel=self.channel, witnesses=witnesses)
 
 
 def unanswered(seen: ViewerCache, replay: Replay) -> Percept | None:
@@ -86,15 +84,6 @@ def _last_seen_with(world: World, agent: str) -> frozenset[str] | None:
     if agent in scene.inattentive and (place := scene.place_of_person(agent)):
         return frozenset(one for one in view.people() if same(view.get(one, LOCATION), place))
     return None
-
-
-def last_hearers(world: World) -> list[str]:
-    """Return the open audience of the last message, less those who have since left."""
-    last = next((event for event in reversed(world.log.story) if event.speaker), None)
-    if last is None:
-        return sorted(world.scene.audience(world.scene.default_place()).open)
-    left_at = world.scene.left_at
-    return sorted(one for one in last.audience.open if left_at.get(one, 0) <= last.position)
 
 
 def named(people: Iterable[str], agent: str) -> Address:

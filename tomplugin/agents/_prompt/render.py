@@ -8,9 +8,16 @@ from itertools import chain
 from operator import attrgetter
 from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
+from langchain_core.messages import (
+    AIMessage,
+    BaseMessage,
+    HumanMessage,
+    SystemMessage,
+    ToolMessage,
+    messages_from_dict,
+)
 
-from tomplugin.agents._log.format import Entry, load_messages
+from tomplugin.agents._log.format import Entry
 from tomplugin.agents._log.labels import GIVEN
 from tomplugin.beliefs.percepts import Percept
 from tomplugin.prompting import prompt
@@ -46,14 +53,14 @@ class PromptItem:
         """The messages with each speaker in the text, since many chat templates drop `name`."""
         entry, percept = self.entry, self.percept
         work = entry.work if self.has_work else None
-        traffic = load_messages(*work.traffic) if work else []
+        traffic = messages_from_dict(work.traffic) if work else []
         if entry.kind == "system":
             return self._numbered(SystemMessage(self.content, additional_kwargs=entry.extras))
         if percept is None:
             return self._numbered(*traffic)
         if self.is_own:
-            reply = load_messages(work.reply)[0] if work and work.reply else AIMessage(self.content)
-            return self._numbered(*traffic, reply)
+            whole = messages_from_dict([work.reply]) if work and work.reply else None
+            return self._numbered(*traffic, *(whole or [AIMessage(self.content)]))
         if not isinstance(entry.content, list):
             return self._numbered(HumanMessage(f"{_heading(percept)}{percept.line}"))
         others = [b for b in entry.content if isinstance(b, dict) and b.get("type") != "text"]

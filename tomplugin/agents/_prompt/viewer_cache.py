@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from tomplugin.agents._log.cache import CachedConversation
 from tomplugin.agents._log.format import Entry, Work
 from tomplugin.agents._log.replay import Placed, Replay
 from tomplugin.agents._prompt.notes import BeliefNotes
@@ -136,3 +137,14 @@ class ViewerCache:
             found = found._replace(spoken=percept, spoken_at=at)
         other = found.other or percept.speaker
         return found._replace(other=other, is_plain=found.is_plain and other == percept.speaker)
+
+
+def viewer_cache(
+    cached: CachedConversation, viewer: str, hearers: frozenset[str] | None = None
+) -> ViewerCache:
+    """Return a viewer's cache, brought up to date. With `hearers`, it holds what they all share."""
+    # Out of the table while it catches up, so that a failure leaves nothing half done there.
+    seen: ViewerCache = cached.viewers.pop((viewer, hearers), None) or ViewerCache(viewer, hearers)
+    seen.follow(cached.replay)
+    cached.viewers[viewer, hearers] = seen
+    return seen

@@ -3,11 +3,11 @@
 import logging
 import threading
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
+from cachetools import LRUCache
 from langchain_core.embeddings import Embeddings
 from numpy.typing import NDArray
 
@@ -25,6 +25,11 @@ _T = TypeVar("_T")
 _logger = logging.getLogger("tomplugin")
 
 
+def _size(vector: Vector) -> int:
+    """Return the bytes that a vector takes in the cache, with its key and the objects' headers."""
+    return vector.nbytes + 400
+
+
 class Index:
     """Scores lines against a query, exactly.
 
@@ -39,7 +44,7 @@ class Index:
             )
         self._store, self._embeddings, self._required = store, embeddings, required
         self._lock = threading.Lock()
-        self._kept: OrderedDict[tuple[str, str], Vector] = OrderedDict()
+        self._kept: LRUCache[tuple[str, str], Vector] = LRUCache(BYTES_IN_MEMORY, _size)
         self._resting_until = 0.0
 
     def likeness(self, turn: Turn, query: str, lines: Sequence[str]) -> NDArray[np.float64]:
@@ -76,23 +81,15 @@ class Index:
         with self._lock:
             kept = self._kept
             found = {id: kept[conversation, id] for id in texts if (conversation, id) in kept}
-        if missing := [id for id in texts if id not in found]:
-            found |= self._unless_down(self._store.get, conversation, model, missing) or {}
-        if missing := [id for id in missing if id not in found]:
+        if absent := [id for id in texts if id not in found]:
+            found |= self._unless_down(self._store.get, conversation, model, absent) or {}
+        if missing := [id for id in absent if id not in found]:
             made = dict(zip(missing, self._embedded([texts[id] for id in missing]), strict=True))
             self._unless_down(self._store.put, conversation, model, made)
             found |= made
-        self._keep(conversation, found)
-        return [found[id] for id in ids]
-
-    def _keep(self, conversation: str, vectors: dict[str, Vector]) -> None:
-        room = BYTES_IN_MEMORY // (next(iter(vectors.values())).nbytes + 400)
         with self._lock:
-            for id, vector in vectors.items():
-                self._kept[conversation, id] = vector
-                self._kept.move_to_end((conversation, id))
-            while len(self._kept) > room:
-                self._kept.popitem(last=False)
+            kept.update({(conversation, id): found[id] for id in absent})
+        return [found[id] for id in ids]
 
     def _unless_down(self, call: Callable[..., _T], *arguments: object) -> _T | None:
         if time.monotonic() < self._resting_until:

@@ -7,11 +7,12 @@ remarks that are about something else. `benchmarks/presence_fit` fits its weight
 import math
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 from itertools import combinations
 from typing import NamedTuple
 
+from tomplugin.caching import text_cache
 from tomplugin.english.lexicon import lemma
 
 WEIGHTS = "leaning.tsv"
@@ -82,7 +83,7 @@ def _runs(words: list[str]) -> list[str]:
     return [" ".join(edged[n : n + size]) for size in (2, 3) for n in range(len(edged) - size + 1)]
 
 
-@lru_cache(maxsize=20_000)
+@text_cache(maxsize=20_000)
 def _classes_of(word: str) -> tuple[str, ...]:
     if word[0].isdigit():
         return ("NUMBER",)

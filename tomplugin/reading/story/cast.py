@@ -1,9 +1,9 @@
 """Whom a noun phrase means: names, roles, pronouns and shortened mentions."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 
 from tomplugin.beliefs.names import fold
+from tomplugin.caching import text_cache
 from tomplugin.english.lexicon import (
     GIVEN_NAMES,
     NAMES,
@@ -25,7 +25,7 @@ _EVERYONE = ("everyone", "everybody", "everyone else", "everybody else", "we", "
 _FULL_TITLES = {"dr": "doctor", "prof": "professor", "capt": "captain", "sgt": "sergeant"}
 
 
-@lru_cache(maxsize=4_096)
+@text_cache(maxsize=4_096)
 def words_of(name: str) -> frozenset[str]:
     """The words of a name, in a form in which two mentions can be compared."""
     words = name.lower().replace(",", "").replace(".", "").split()

@@ -1,0 +1,287 @@
+"""Records what happens in a world: messages, stories, typed actions, edits and retractions."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from tomplugin import limits
+from tomplugin.beliefs.actions import (
+    Action,
+    Brief,
+    Change,
+    Enter,
+    Leave,
+    Membership,
+    Say,
+    Witnesses,
+)
+from tomplugin.beliefs.audiences import Audience
+from tomplugin.beliefs.events import Event
+from tomplugin.beliefs.facts import HERE, Fact
+from tomplugin.beliefs.names import fold, same
+from tomplugin.beliefs.rules import Rules
+from tomplugin.beliefs.views import View
+from tomplugin.beliefs.world import World
+from tomplugin.errors import InputError
+from tomplugin.narration import describe
+from tomplugin.reading import live
+from tomplugin.reading.reader import Reader, Reading
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+
+People = str | Iterable[str]
+Facts = Iterable[Fact | tuple[str, str, str | None]]
+_A = TypeVar("_A", bound=BaseModel)
+
+
+class Recorder:
+    """Reads text and records it in a world. `Tracker` and the nodes of a graph both write by it."""
+
+    def __init__(
+        self,
+        rules: Rules | str = "default",
+        participants: People = (),
+        *,
+        reader: Reader | None = None,
+        model: "BaseChatModel | str | None" = None,
+    ) -> None:
+        """`participants` are present from the start.
+
+        `model` reads the text, unless a `reader` is given, and answers the questions that the
+        beliefs do not settle. With neither, nothing is sent anywhere.
+        """
+        self.world = World(rules, describe)
+        if isinstance(model, str):
+            from tomplugin.models import chat_model
+
+            model = chat_model(model)
+        self._model = model
+        self._reader = reader
+        if people := _people(participants):
+            self.record([_action(Enter, people=people, place=HERE, text="")])
+
+    @property
+    def reader(self) -> Reader:
+        """What turns text into actions."""
+        if self._reader is None:
+            if self._model is None:
+                from tomplugin.reading.keyfree import KeyFreeReader
+
+                self._reader = KeyFreeReader()
+            else:
+                from tomplugin.reading.model import ModelReader
+
+                self._reader = ModelReader(self._model)
+        return self._reader
+
+    @property
+    def now(self) -> int:
+        """This moment, to pass to `view(at=...)` later."""
+        return len(self.world.log)
+
+    def read(self, text: str, *, id: str | None = None) -> Reading:
+        """Read a story or transcript, going on from what is known.
+
+        Returns what was made of it, with the sentences not understood and any warnings.
+        """
+        _check_text(text, "characters in a document", limits.DOCUMENT_CHARACTERS)
+        if not text.strip():
+            raise InputError("There is nothing to read: the text is empty.")
+        if self._is_taken(id := self._id(id)):
+            return self._reread(id, text)
+        reading = self.reader.read(text, self.view())
+        self.world.record(reading.actions, id)
+        return reading
+
+    def record(self, actions: Iterable[Action], *, id: str | None = None) -> str:
+        """Record typed actions. Everyone named as a hearer or witness must be known already."""
+        id = self._id(id)
+        self.world.record(map(_checked, actions), id, strict=True)
+        return id
+
+    def enter(self, person: People, place: str | None = None, *, secretly: bool = False) -> str:
+        """Bring people to a place: by default the one they left, or where the conversation is."""
+        return self.record([_action(Enter, people=_people(person), place=place, secretly=secretly)])
+
+    def leave(self, person: People, *, secretly: bool = False) -> str:
+        """Take people away. They perceive nothing more until they enter again."""
+        people = tuple(map(self.view().person, _people(person)))
+        return self.record([_action(Leave, people=people, secretly=secretly)])
+
+    def change(
+        self, subject: str, attribute: str, value: str | float | None, *, by: str | None = None
+    ) -> str:
+        """Really change an attribute, in sight of those who are with `by`."""
+        if by is not None and self.world.log.people:
+            by = self.view().person(by)
+        value = str(value) if isinstance(value, int | float) else value
+        action = _action(Change, subject=subject, attribute=attribute, value=value, by=by)
+        return self.record([action])
+
+    def say(
+        self,
+        speaker: str,
+        text: str,
+        to: People | None = None,
+        *,
+        bcc: People = (),
+        channel: str | None = None,
+        witnesses: Witnesses | None = None,
+        facts: Facts | None = None,
+        secret: bool = False,
+        infer_presence: bool = False,
+        id: str | None = None,
+    ) -> str:
+        """Record a message: to everyone present, to the people in `to`, or to a channel.
+
+        `facts` states what it claims, which is otherwise read from the text. `secret` marks it
+        as not to be passed on. With `infer_presence`, "gotta run, bye" takes the speaker away.
+        A message with the id of an earlier one is an edit of it.
+        """
+        _check_text(text, "characters in a message", limits.MESSAGE_CHARACTERS)
+        action = _action(
+            Say,
+            speaker=speaker,
+            text=text,
+            to=None if to is None else _people(to),
+            bcc=_people(bcc),
+            channel=channel,
+            witnesses=witnesses,
+            facts=facts or (),
+            secret=secret,
+        )
+        audience = self.world.audience_of(action, strict=True)
+        if self._is_taken(id := self._id(id)):
+            recipients = None if to is None else audience.perceivers
+            check_edit(self.world.standing(id)[0], speaker, recipients, channel)
+            return self.edit(id, text, facts=None if facts is None else action.facts, secret=secret)
+        if facts is None:
+            claims, readings = live.claims(self.reader, self.world, speaker, text, audience)
+            action = action.model_copy(update={"facts": claims, "readings": readings})
+        if infer_presence and to is None:
+            return self.record(live.with_presence(self.world, action, audience), id=id)
+        return self.record([action], id=id)
+
+    def brief(self, to: People, text: str, *, secret: bool = False, id: str | None = None) -> str:
+        """Tell people something as the host. They believe it, and nobody else hears it."""
+        _check_text(text, "characters in a message", limits.MESSAGE_CHARACTERS)
+        people = tuple(map(self.view().person, _people(to)))
+        audience = Audience(frozenset(people))
+        if self._is_taken(id := self._id(id)):
+            check_edit(self.world.standing(id)[0], None, people, None)
+            return self.edit(id, text, secret=secret)
+        facts, _ = live.claims(self.reader, self.world, None, text, audience)
+        action = _action(Brief, to=people, text=text, facts=facts, secret=secret)
+        return self.record([action], id=id)
+
+    def join(self, channel: str, *people: str) -> str:
+        """Add people to a channel, creating it if need be. They get none of its past."""
+        return self.record([_action(Membership, channel=channel, people=people)])
+
+    def quit(self, channel: str, *people: str) -> str:
+        """Take people out of a channel."""
+        return self.record([_action(Membership, channel=channel, people=people, member=False)])
+
+    def edit(self, id: str, text: str, *, facts: Facts | None = None, secret: bool = False) -> str:
+        """Replace the words of a message or story, for the audience that it had.
+
+        `facts` states what a message now claims, as in `say`. `secret` marks it; a mark stays.
+        """
+        events = self.world.standing(self._id(id))
+        first = events[0]
+        if _is_narrated(first) or any(event.unless is None for event in events[1:]):
+            self.read(text, id=id)
+            return id
+        _check_text(text, "characters in a message", limits.MESSAGE_CHARACTERS)
+        marking = secret and not (first.speech and first.speech.secret)
+        if facts is not None:
+            stated = _action(Say, speaker="", facts=facts).facts
+            if marking or (text, stated) != (first.text, first.facts):
+                self.world.reword(id, text, stated, secret=secret)
+        elif marking or text != first.text:
+            claims = live.claims(
+                self.reader, self.world, first.speaker, text, first.audience, first
+            )
+            self.world.reword(id, text, *claims, secret=secret)
+        return id
+
+    def retract(self, id: str) -> None:
+        """Withdraw a message, story or action from every view. `at=` still shows the past."""
+        self.world.retract(self._id(id))
+
+    def view(self, *chain: str, at: int | str | None = None) -> View:
+        """Return reality, what Ben believes, what Ben thinks Ana believes, and so on.
+
+        `at` goes back in time: to an earlier value of `now`, or to just after an id.
+        """
+        return self.world.view(*chain, at=at)
+
+    def _reread(self, id: str, text: str) -> Reading:
+        context = View(self.view().lens.before(min(self.world.standing(id))))
+        reading = self.reader.read(text, context)
+        self.world.retell(id, reading.actions)
+        return reading
+
+    def _id(self, id: str | None) -> str:
+        """Return the caller's id, or else one that nothing has."""
+        if id is not None and not isinstance(id, str):
+            raise InputError(f"An id is text, not {type(id).__name__}.")
+        if not id:
+            id = f"#{self.now}"
+            while self._is_taken(id):
+                id += "+"
+        return id
+
+    def _is_taken(self, id: str) -> bool:
+        return id in self.world.log.sources
+
+
+def check_edit(
+    first: Event, speaker: str | None, recipients: Iterable[str] | None, channel: str | None
+) -> None:
+    """Refuse an edit by someone else, or one that is meant for fewer people than would get it.
+
+    `first` is the event to be replaced, and `speaker` is `None` for the host. `recipients` and
+    `channel` are those that the edit states, if any.
+    """
+    if first.speech is None or _is_narrated(first) or not same(first.speaker, speaker):
+        raise InputError(f"The id {first.source!r} is taken by something from another source.")
+    stated = None if recipients is None else set(map(fold, (speaker or "", *recipients)))
+    fewer = stated is not None and not stated.issuperset(map(fold, first.audience.open))
+    if fewer or (channel is not None and not same(channel, first.speech.channel)):
+        raise InputError("An edit cannot narrow an audience. Retract, and send a new message.")
+
+
+def _is_narrated(event: Event) -> bool:
+    return event.speech is None or bool(event.speech.reported and event.speaker)
+
+
+def _people(people: People | None) -> tuple[str, ...]:
+    if people is None:
+        return ()
+    return (
+        tuple(people) if isinstance(people, Iterable) and not isinstance(people, str) else (people,)
+    )
+
+
+def _check_text(text: str, what: str, limit: int) -> None:
+    if not isinstance(text, str):
+        raise InputError(f"Expected text, and got {type(text).__name__}.")
+    limits.enforce(what, len(text), limit)
+
+
+def _checked(action: Action) -> Action:
+    if not isinstance(action, BaseModel):
+        raise InputError(f"Expected a typed action, and got {type(action).__name__}.")
+    return action
+
+
+def _action(kind: type[_A], **fields: object) -> _A:
+    try:
+        return kind(**fields)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise InputError(f"Bad {problem['loc'][0]}: {problem['msg'].lower()}.") from None
