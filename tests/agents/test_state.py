@@ -74,7 +74,7 @@ def test_any_state_with_messages_works_and_its_routers_keep_their_keys(state):
     builder = StateGraph(state).add_edge(START, "beliefs")
     builder.add_node("beliefs", BeliefNode(PEOPLE)).add_node("cleo", gated(model, "Cleo"))
     builder.add_conditional_edges("beliefs", lambda values: step(values), ["cleo", END])
-    assert "belief_log" in builder.channels
+    assert "belief_log" in builder.compile().channels
     messages = [whisper(), HumanMessage("Hi.", name="Ben")]
     output = builder.compile().invoke({"messages": messages, "step": "cleo"})
     assert [m.text for m in output["messages"]] == ["The code is 4412.", "Hi.", "Hello."]

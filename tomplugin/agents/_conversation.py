@@ -10,6 +10,7 @@ from langchain_core.messages import BaseMessage
 from langchain_core.runnables import RunnableConfig
 
 from tomplugin.agents import _graph
+from tomplugin.agents._langgraph import channels_of
 from tomplugin.agents._log import cache
 from tomplugin.agents._log.content import digest
 from tomplugin.agents._log.format import parse
@@ -57,7 +58,7 @@ class Conversation:
     def in_graph(cls, state: object, config: RunnableConfig, settings: Settings) -> Self:
         """Take the state that a node was given, with the settings of the graph's other nodes."""
         messages, log = record_of(state)
-        channels = _graph.channels_of(config)
+        channels = channels_of(config)
         thread = config.get("configurable", {}).get("thread_id")
         return cls(
             messages,
@@ -157,26 +158,25 @@ class Conversation:
         others = {None, *(message.id for message in last.messages[same:])}
         replay.seek(last.lines)
         kept = len(last.lines)
-        for placed in reversed(replay.placed):
-            if placed.number < len(self._log) or placed.entry.message not in others:
+        for entry in reversed(replay.entries):
+            if entry.number < len(self._log) or entry.message not in others:
                 break
-            kept = placed.number
+            kept = entry.number
         replay.seek(last.lines[:kept])
         return True
 
     def _stamp(self, replay: Replay, known: int) -> None:
         """Stamp each message that has an entry beyond the first `known` lines."""
-        new = takewhile(lambda placed: placed.number >= known, reversed(replay.placed))
+        new = takewhile(lambda entry: entry.number >= known, reversed(replay.entries))
         # Where the state shows the log, a message needs no stamp if it can be read again.
         always = self._reducer != "compact"
-        ids = {one.message for one, *_ in new if always or one.setup or one.replaces}
+        ids = {one.message for one in new if always or one.setup or one.replaces}
         wanted = map(ids.__contains__, self.ids) if ids else ()
         for message in compress(self.messages, wanted):
-            carried = replay.carried[message.id or ""]
-            lines = [placed.line for placed in carried]
+            lines = replay.stamp(message.id or "")
             if lines != message.additional_kwargs.get(STAMP):
                 self._stamped[message.id] = marked(message, stamp=lines)
-                if carried[-1].entry.replaces == message.id:
+                if replay.carried[message.id or ""][-1].replaces == message.id:
                     self._edited[message.id] = self._stamped[message.id]
 
 

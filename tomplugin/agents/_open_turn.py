@@ -68,7 +68,7 @@ class OpenTurn:
         self.statement = None if seen.speakers.is_plain else self._statement(seen)
         self._items, self._speakers = seen.items.copy(), seen.speakers
         self._systems = set(seen.systems)
-        self._last = replay.placed[-1].entry.id
+        self._last = replay.entries[-1].id
 
     @property
     def mark(self) -> str:
@@ -127,7 +127,7 @@ class OpenTurn:
                 recorder.speak(reply, self._address.speech(self._agent), work)
             for number, action in enumerate(actions[before:], before):
                 recorder.act(action, f"{id}/{number}", carrier, self._work())
-            stamp = [placed.line for placed in replay.carried.get(id, ())]
+            stamp = replay.stamp(id)
         return (
             [marked(reply, label=MessageLabel(to=self.turn.hearers), stamp=stamp)] if reply else []
         )

@@ -16,12 +16,13 @@ from langchain_core.messages import (
     message_chunk_to_message,
 )
 from langchain_core.runnables import Runnable, RunnableConfig
-from langchain_core.runnables.base import RunnableBindingBase, coerce_to_runnable
+from langchain_core.runnables.base import coerce_to_runnable
 from langgraph.errors import ParentCommand
 from langgraph.pregel import Pregel
 from langgraph.types import Command, Send
 
-from tomplugin.agents._graph import is_checkpointed
+from tomplugin.agents._graph import unwrapped
+from tomplugin.agents._langgraph import is_checkpointed
 from tomplugin.agents._log.content import is_summary, json_text
 from tomplugin.agents._log.labels import was_given
 from tomplugin.agents.state import LOG, value_of
@@ -50,12 +51,12 @@ class AgentRunner:
             raise InputError(f"`keys` cannot hold `messages` or `{LOG}`: those are the record.")
         self.keys = keys
         self.runnable = _stateless(agent)
-        self.is_graph = isinstance(_unbound(self.runnable), Pregel)
-        self.is_model = isinstance(_unbound(self.runnable), BaseChatModel)
+        self.is_graph = isinstance(unwrapped(self.runnable), Pregel)
+        self.is_model = isinstance(unwrapped(self.runnable), BaseChatModel)
         bound = getattr(self.runnable, "kwargs", {})
         self.only_speaks = self.is_model and not {"tools", "functions"} & set(bound)
         """Every token is part of the reply: none can turn out to belong to a tool call."""
-        nodes = getattr(_unbound(self.runnable), "nodes", {}).values() if self.is_graph else ()
+        nodes = getattr(unwrapped(self.runnable), "nodes", {}).values() if self.is_graph else ()
         tools = (getattr(node.bound, "tools_by_name", {}) for node in nodes)
         self._direct = {name for some in tools for name, tool in some.items() if tool.return_direct}
 
@@ -159,12 +160,6 @@ def _without_messages(target: str | Send) -> str | Send:
     return target
 
 
-def _unbound(runnable: Runnable[Any, Any]) -> Runnable[Any, Any]:
-    while isinstance(runnable, RunnableBindingBase):
-        runnable = runnable.bound
-    return runnable
-
-
 def _stateless(agent: Any) -> Runnable[Any, Any]:
     if isinstance(agent, str):
         return chat_model(agent)
@@ -173,7 +168,7 @@ def _stateless(agent: Any) -> Runnable[Any, Any]:
             f"`gated` takes a chat model, an agent or a compiled graph, not {type(agent).__name__}."
         )
     runnable: Runnable[Any, Any] = coerce_to_runnable(agent)
-    if not isinstance(graph := _unbound(runnable), Pregel):
+    if not isinstance(graph := unwrapped(runnable), Pregel):
         return runnable
     if graph is runnable and graph.checkpointer:
         runnable = graph = graph.copy({"checkpointer": None})

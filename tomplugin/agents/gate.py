@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
 from dataclasses import replace
-from functools import partial
 from typing import Any, Unpack
 
 from langchain_core.messages import (
@@ -19,7 +18,8 @@ from langgraph.func import task
 from langgraph.types import Command
 
 from tomplugin.agents._conversation import Conversation
-from tomplugin.agents._graph import Node, is_checkpointed, paused_metadata
+from tomplugin.agents._graph import Node
+from tomplugin.agents._langgraph import is_checkpointed, paused_metadata
 from tomplugin.agents._log.content import after_thinking
 from tomplugin.agents._log.labels import GIVEN
 from tomplugin.agents._log.settings import Options, Settings
@@ -87,17 +87,10 @@ class Gate(Node):
     ) -> None:
         self._runner, self._spec = runner, spec
         self._always, self._checks, self._retries = always, checks, retries
-        # LangGraph looks for a subgraph among what a node's function names. It must find the
-        # agent, and not this node, whose function it would search again without end.
-        turn = partial(self._run)
-
-        def run(state: object, config: RunnableConfig) -> Any:
-            _ = runner.runnable
-            return turn(state, config)
-
+        super().__init__(spec.participant, settings, self._run, self._arun)
+        self.deps = [runner.runnable]
         # A node cache's key includes this name, so no participant gets another's cached reply.
-        run.__qualname__ = f"gated({spec.participant}, shared={spec.shared}, to={spec.to})"
-        super().__init__(spec.participant, settings, run, self._arun)
+        self.__qualname__ = f"gated({spec.participant}, shared={spec.shared}, to={spec.to})"
 
     def prompt(self, state: object) -> list[BaseMessage]:
         """Return exactly what the agent would be given if it took a turn now."""

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import chain
-from typing import Annotated, Any, NotRequired, cast
+from typing import Annotated, Any, NotRequired
 
 from langchain_core.messages import AnyMessage, BaseMessage, convert_to_messages
 from langgraph.channels import BinaryOperatorAggregate, DeltaChannel
-from langgraph.graph.message import _messages_delta_reducer, add_messages
+from langgraph.graph.message import add_messages
 from typing_extensions import TypedDict
 
+from tomplugin.agents._langgraph import merge_messages
 from tomplugin.errors import InputError
 
 LOG = "belief_log"
@@ -43,9 +44,7 @@ WHOLE_LOG_CHANNEL: BinaryOperatorAggregate[list[str]] = BinaryOperatorAggregate(
 
 To load a log of deltas there, SQLite would decode each earlier copy of `messages` in turn.
 """
-MESSAGES_CHANNEL = _Messages(
-    cast(Any, _messages_delta_reducer), snapshot_frequency=_WRITES_PER_SNAPSHOT
-)
+MESSAGES_CHANNEL = _Messages(merge_messages, snapshot_frequency=_WRITES_PER_SNAPSHOT)
 
 
 class BeliefState(TypedDict):

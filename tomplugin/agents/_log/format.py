@@ -6,7 +6,7 @@ Every later version must open these lines. Add fields, and never change what one
 import json
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import PydanticSerializationError
 
 from tomplugin.beliefs.rules import Rules
@@ -81,6 +81,16 @@ class Entry(_Stored):
     """The message's own `additional_kwargs`."""
     work: Work | None = None
     setup: LogSetup | None = None
+
+    number: int = Field(0, exclude=True)
+    """How many lines come before it. This and `start` are set by the replay, and never stored."""
+    start: int = Field(0, exclude=True)
+    """The moment of its first event."""
+
+    @property
+    def end(self) -> int:
+        """The moment after its last event."""
+        return self.start + len(self.events)
 
     @property
     def source(self) -> str:

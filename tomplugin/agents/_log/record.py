@@ -212,9 +212,9 @@ class MessageRecorder:
             self._act(recorder, label.actions, id)
         else:
             target = self._replay.by_id.get(label.target or "")
-            if target is None or target.entry.kind in ("setup", "retract"):
+            if target is None or target.kind in ("setup", "retract"):
                 raise InputError(f"There is no message {label.target!r} to retract.")
-            if recorder.world.log.standing(source := target.entry.source):
+            if recorder.world.log.standing(source := target.source):
                 recorder.retract(source)
             self._replay.add(id, "retract", replaces=source, **_marks(message))
             return
@@ -239,7 +239,7 @@ class MessageRecorder:
         """Record new words for an earlier message. Its audience stays as it was first recorded."""
         replay, recorder = self._replay, self._recorder()
         old, fields = replay.standing(id), _marks(message)
-        first = replay.by_id[id].entry
+        first = replay.by_id[id]
         if first.kind in ("act", "retract", "setup") or (old and label and label.kind != old.kind):
             raise InputError("Its id belongs to an earlier message of another kind.")
         if old is not None and old.kind == "system":
@@ -270,8 +270,8 @@ class MessageRecorder:
         if label and label.kind == "private" and label.target:
             return Work(agent=label.target, hearers=label.to, traffic=traffic)
         if isinstance(message, ToolMessage):
-            for placed in reversed(self._replay.placed):
-                if placed.entry.kind != "private" or not (work := placed.entry.work):
+            for entry in reversed(self._replay.entries):
+                if entry.kind != "private" or not (work := entry.work):
                     continue
                 calls = (call for one in work.traffic for call in one["data"].get("tool_calls", ()))
                 if any(call["id"] == message.tool_call_id for call in calls):
@@ -286,7 +286,7 @@ class MessageRecorder:
             _introduce(recorder, recipients, f"{id}/names")
 
     def _last(self) -> str:
-        return self._replay.placed[-1].entry.id if self._replay.placed else ""
+        return self._replay.entries[-1].id if self._replay.entries else ""
 
 
 @contextmanager

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from copy import deepcopy
+from functools import reduce
 from itertools import compress
 from operator import attrgetter, ne
-from typing import Any, NamedTuple
+from typing import Any
 
 from langchain_core.messages import BaseMessage
 
@@ -18,40 +19,24 @@ from tomplugin.errors import StorageError
 from tomplugin.narration import describe
 
 
-class Placed(NamedTuple):
-    """An entry, with where it stands in this replay."""
-
-    entry: Entry
-    line: str
-    number: int
-    """How many lines come before it."""
-    start: int
-    """The moment of its first event."""
-
-    @property
-    def end(self) -> int:
-        """The moment after its last event."""
-        return self.start + len(self.entry.events)
-
-
 class Replay:
     """A pure fold of the lines of a log. One thread at a time may use it."""
 
     def __init__(self) -> None:
         self.lines: list[str] = []
-        self.placed: list[Placed] = []
+        self.entries: list[Entry] = []
         """The entries in order. A line whose id came earlier, from another branch, has none."""
-        self.by_id: dict[str, Placed] = {}
-        self.versions: defaultdict[str, list[Placed]] = defaultdict(list)
+        self.by_id: dict[str, Entry] = {}
+        self.versions: defaultdict[str, list[Entry]] = defaultdict(list)
         """For each source, its first entry, then each edit and retraction of it."""
-        self.carried: defaultdict[str, list[Placed]] = defaultdict(list)
+        self.carried: defaultdict[str, list[Entry]] = defaultdict(list)
         """For each message, the entries that its stamp holds."""
-        self.turns: defaultdict[str, list[Placed]] = defaultdict(list)
+        self.turns: defaultdict[str, list[Entry]] = defaultdict(list)
         """For each folded agent, the entries that end its turns."""
         self.setup = LogSetup()
         self.characters = 0
-        self._changes: list[Placed] = []
-        self._orphans: list[Placed] = []
+        self._changes: list[Entry] = []
+        self._orphans: list[Entry] = []
         self._unchanged: dict[str | None, object] = {}
         self._origins: list[tuple[str, int]] = []
         self._world = World("default", describe)
@@ -71,14 +56,14 @@ class Replay:
     @property
     def has_gap(self) -> bool:
         """Whether an entry is missing that may have sent someone away."""
-        return any(placed.entry.after not in self.by_id for placed in self._orphans)
+        return any(entry.after not in self.by_id for entry in self._orphans)
 
     def seek(self, lines: list[str]) -> None:
         """Become the fold of these lines, keeping all that they share with the present ones."""
         kept = min(len(lines), len(self.lines))
         if lines[:kept] != self.lines[:kept]:
             kept = next(n for n in range(kept) if lines[n] != self.lines[n])
-        while self.placed and self.placed[-1].number >= kept:
+        while self.entries and self.entries[-1].number >= kept:
             self._pop()
         del self.lines[kept:]
         for line in lines[kept:]:
@@ -104,7 +89,7 @@ class Replay:
         links = {moment: self._origins[moment] for moment in named if moment < self.moment}
         fields |= {"events": [records.dump(event) for event in events], "links": links}
         if self._changes and kind != "setup":
-            fields["after"] = self._changes[-1].entry.id
+            fields["after"] = self._changes[-1].id
         entry = Entry.model_validate({"format": FORMAT, "id": id, "kind": kind, **fields})
         self._place(entry, entry.line())
 
@@ -122,29 +107,33 @@ class Replay:
         version = (message.content, calls) if calls else message.content
         if self._unchanged.get(message.id) == version:
             return True
-        digests = [p.entry.digest for p in self.carried.get(message.id or "", ()) if p.entry.digest]
+        digests = [p.digest for p in self.carried.get(message.id or "", ()) if p.digest]
         if not digests or digests[-1] != digest(message):
             return False
         self._unchanged[message.id] = deepcopy(version)
         return True
 
+    def stamp(self, message: str) -> list[str]:
+        """Return the lines that a message became."""
+        return [self.lines[entry.number] for entry in self.carried.get(message, ())]
+
     def standing(self, source: str) -> Entry | None:
         """Return the latest version of a source, unless it was retracted."""
         versions = self.versions.get(source)
-        if not versions or any(version.entry.kind == "retract" for version in versions):
+        if not versions or any(version.kind == "retract" for version in versions):
             return None
-        return versions[-1].entry
+        return versions[-1]
 
     def answered(self, agent: str) -> int:
         """Return the moment up to which an agent has had its turn."""
         for turn in reversed(self.turns.get(fold(agent), ())):
-            if turn.entry.work and self.standing(turn.entry.source):
-                last = self.by_id.get(turn.entry.work.answered or "")
+            if turn.work and self.standing(turn.source):
+                last = self.by_id.get(turn.work.answered or "")
                 return last.end if last else turn.start
         return 0
 
-    def _indexes(self, entry: Entry) -> list[list[Placed]]:
-        indexes = [self.placed, self.versions[entry.source]]
+    def _indexes(self, entry: Entry) -> list[list[Entry]]:
+        indexes = [self.entries, self.versions[entry.source]]
         if entry.message is not None:
             indexes.append(self.carried[entry.message])
         if entry.work and entry.work.answered is not None:
@@ -154,11 +143,12 @@ class Replay:
         return indexes
 
     def _place(self, entry: Entry, line: str) -> None:
-        placed = self.by_id[entry.id] = Placed(entry, line, len(self.lines), self.moment)
+        entry = entry.model_copy(update={"number": len(self.lines), "start": self.moment})
+        self.by_id[entry.id] = entry
         for index in self._indexes(entry):
-            index.append(placed)
+            index.append(entry)
         if entry.after and entry.after not in self.by_id:
-            self._orphans.append(placed)
+            self._orphans.append(entry)
         self.lines.append(line)
         self.characters += len(line)
         self._origins += [(entry.id, number) for number in range(len(entry.events))]
@@ -167,22 +157,21 @@ class Replay:
             self._declare(self.setup.plus(entry.setup))
 
     def _pop(self) -> None:
-        entry, line, _, start = self.placed[-1]
-        self.characters -= len(line)
+        entry = self.entries[-1]
+        self.characters -= len(self.lines[entry.number])
         for index in self._indexes(entry):
             index.pop()
-        if self._orphans and self._orphans[-1].entry is entry:
+        if self._orphans and self._orphans[-1] is entry:
             self._orphans.pop()
-        del self.by_id[entry.id], self._origins[start:]
+        del self.by_id[entry.id], self._origins[entry.start :]
         self._unchanged.pop(entry.message, None)
         for table, key in ((self.versions, entry.source), (self.carried, entry.message or "")):
             if not table.get(key):
                 table.pop(key, None)
         if entry.setup:
-            setup = LogSetup()
-            for placed in self.placed:
-                setup = setup.plus(placed.entry.setup) if placed.entry.setup else setup
-            self._declare(setup)
+            self._declare(
+                reduce(LogSetup.plus, (e.setup for e in self.entries if e.setup), LogSetup())
+            )
 
     def _declare(self, setup: LogSetup) -> None:
         if setup.rules != self.setup.rules:
@@ -204,8 +193,8 @@ class Replay:
             if moment >= first:
                 return moment - first + self.moment
             id, number = entry.links.get(moment, ("", 0))
-            placed = self.by_id.get(id)
-            return placed.start + number if placed and number < len(placed.entry.events) else None
+            named = self.by_id.get(id)
+            return named.start + number if named and number < len(named.events) else None
 
         moved = []
         for moment, event in enumerate(events, self.moment):

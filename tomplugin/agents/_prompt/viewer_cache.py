@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tomplugin.agents._log.cache import CachedConversation
 from tomplugin.agents._log.format import Entry, Work
-from tomplugin.agents._log.replay import Placed, Replay
+from tomplugin.agents._log.replay import Replay
 from tomplugin.agents._prompt.notes import BeliefNotes
 from tomplugin.agents._prompt.render import PromptItem
 from tomplugin.beliefs.names import same
@@ -41,7 +41,7 @@ class ViewerCache:
         """The source of each system message among the items."""
         self.notes = BeliefNotes()
         self._speakers_after = [Speakers()]
-        self._placed: list[Placed] = []
+        self._entries: list[Entry] = []
         self._rewritten = 0
         """How many entries it took to reach the last one that changed the past."""
 
@@ -56,40 +56,40 @@ class ViewerCache:
         self.view = world.view(self.viewer)
         if self.hearers:
             self.view = self.view.shared_with(self.hearers)
-        kept = min(len(self._placed), len(replay.placed))
-        if self._placed[:kept] != replay.placed[:kept]:
-            kept = next(n for n in range(kept) if self._placed[n] != replay.placed[n])
-        for count, placed in enumerate(replay.placed[kept:], kept + 1):
-            events = world.log[placed.start : placed.end]
-            if placed.entry.replaces or any(e.position != e.moment for e in events):
+        kept = min(len(self._entries), len(replay.entries))
+        if self._entries[:kept] != replay.entries[:kept]:
+            kept = next(n for n in range(kept) if self._entries[n] != replay.entries[n])
+        for count, entry in enumerate(replay.entries[kept:], kept + 1):
+            events = world.log[entry.start : entry.end]
+            if entry.replaces or any(e.position != e.moment for e in events):
                 self._rewritten = max(self._rewritten, count)
         if self._rewritten > kept:
-            kept, self._rewritten = 0, min(self._rewritten, len(replay.placed))
+            kept, self._rewritten = 0, min(self._rewritten, len(replay.entries))
 
         start, number = (0, -1)
         if kept:
-            start, number = replay.placed[kept - 1].end, replay.placed[kept - 1].number
+            start, number = replay.entries[kept - 1].end, replay.entries[kept - 1].number
         while self.items and self.items[-1].line > number:
             if self.items.pop().entry.kind == "system":
                 self.systems.pop()
             self._speakers_after.pop()
-        self._extend(replay, replay.placed[kept:], start)
+        self._extend(replay, replay.entries[kept:], start)
         self.notes.follow(self.view, start)
-        self._placed = replay.placed.copy()
+        self._entries = replay.entries.copy()
 
-    def _extend(self, replay: Replay, new: list[Placed], start: int) -> None:
+    def _extend(self, replay: Replay, new: list[Entry], start: int) -> None:
         found: list[tuple[tuple[int, int, int], int, Entry, Percept | None]] = []
-        lines = [placed.number for placed in new for _ in placed.entry.events]
+        lines = [entry.number for entry in new for _ in entry.events]
         for percept in self._percepts(replay, start):
             event = percept.event
             versions = replay.versions.get(event.source) or new
             order = (event.position, 1, event.moment)
-            found.append((order, lines[event.moment - start], versions[-1].entry, percept))
-        for placed in new:
-            if placed.entry.kind in ("system", "private") and not placed.entry.replaces:
-                entry = replay.standing(placed.entry.id)
-                if entry and (entry.kind == "system" or self._may_have(entry.work)):
-                    found.append(((placed.start, 0, placed.number), placed.number, entry, None))
+            found.append((order, lines[event.moment - start], versions[-1], percept))
+        for entry in new:
+            if entry.kind in ("system", "private") and not entry.replaces:
+                latest = replay.standing(entry.id)
+                if latest and (latest.kind == "system" or self._may_have(latest.work)):
+                    found.append(((entry.start, 0, entry.number), entry.number, latest, None))
         for _, line, entry, seen in sorted(found, key=lambda one: one[0]):
             item = PromptItem(
                 len(self.items), line, self.viewer, entry, seen, self._may_have(entry.work)
