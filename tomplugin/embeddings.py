@@ -1,5 +1,6 @@
 """Sentence embeddings from a small hub model, fetched on first use and run on onnxruntime."""
 
+import json
 import os
 from collections.abc import Sequence
 from functools import cache
@@ -74,21 +75,32 @@ def _unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True), dtype=np.float32)
 
 
+def load_tokenizer(path: str | Path, most_tokens: int) -> Any:
+    """Return the tokenizer in a file, ready to `encode`, with truncation and no padding.
+
+    It works with tokenizers 0.x, which transformers needs, and with 1.x. Their setters differ,
+    so the settings go in through the file format, which they share.
+    """
+    from tokenizers import Tokenizer
+
+    cut = {"max_length": most_tokens, "direction": "Right", "strategy": "LongestFirst", "stride": 0}
+    settings = json.loads(Path(path).read_bytes()) | {"padding": None, "truncation": cut}
+    tokenizer = Tokenizer.from_str(json.dumps(settings))
+    return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+
+
 @cache
 def _model() -> tuple[Any, Any]:
     tokenizer, weights = _file(_TOKENIZER), _file(_WEIGHTS)
 
     import onnxruntime
-    from tokenizers import Tokenizer, Truncation
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # short texts gain nothing from more, and sums stay in order
     options.log_severity_level = 3
     try:
         session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
-        splitter = Tokenizer.from_file(tokenizer)
-        splitter.padding, splitter.truncation = None, Truncation(_TOKENS)
-        return splitter.compile(), session
+        return load_tokenizer(tokenizer, _TOKENS), session
     except Exception as error:  # neither library has a base class for its errors
         folder = Path(tokenizer).parent
         raise ModelError(
