@@ -8,7 +8,6 @@ from tomplugin.answering.engine import evaluate
 from tomplugin.answering.findings import NO, UNKNOWN, Answer, Finding
 from tomplugin.answering.multiple_choice import by_polarity, chosen
 from tomplugin.answering.standpoint import NeedsModel, Standpoint
-from tomplugin.answering.terms import terms
 from tomplugin.answering.wording.choices import (
     checked_choices,
     denies_knowledge,
@@ -17,8 +16,9 @@ from tomplugin.answering.wording.choices import (
 )
 from tomplugin.answering.wording.moments import rewound
 from tomplugin.beliefs.views import View
+from tomplugin.english.terms import terms
 from tomplugin.errors import QuestionError
-from tomplugin.reading.questions import Query, read_question, read_statement
+from tomplugin.reading.questions import ParsedQuestion, read_question, read_statement
 from tomplugin.reading.questions.queries import (
     Ask,
     Contents,
@@ -103,12 +103,12 @@ def _require_text(text: str, what: str) -> None:
         raise QuestionError(f"The {what} must be a text that is not empty.")
 
 
-def _read(question: str, standpoint: Standpoint) -> Query:
+def _read(question: str, standpoint: Standpoint) -> ParsedQuestion:
     _require_text(question, "question")
     return read_question(question, standpoint.is_person)
 
 
-def _by_engine(query: Query, choices: Sequence[str], standpoint: Standpoint) -> Answer:
+def _by_engine(query: ParsedQuestion, choices: Sequence[str], standpoint: Standpoint) -> Answer:
     """Return the answer that needs no chat model."""
     chain, ask = peel(query.ask)
     moment, choices = query.moment, choices or query.options

@@ -12,18 +12,18 @@ from pydantic import BaseModel
 
 from tomplugin.answering.findings import UNKNOWN, Answer
 from tomplugin.answering.standpoint import NeedsModel, Passage, Standpoint
-from tomplugin.answering.terms import terms
 from tomplugin.answering.wording.choices import claim, denies_knowledge, naming, polarity
 from tomplugin.answering.wording.moments import rewound
 from tomplugin.answering.wording.similarity import matcher_for
 from tomplugin.beliefs.facts import HERE, Fact
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.percepts import Percept
+from tomplugin.english.terms import terms
 from tomplugin.errors import ModelError
 from tomplugin.models import call_structured, call_text
 from tomplugin.narration import statement
 from tomplugin.prompting import prompt
-from tomplugin.reading.questions.queries import Knows, Query, Worldly, peel, wording
+from tomplugin.reading.questions.queries import Knows, ParsedQuestion, Worldly, peel, wording
 
 Model = str | BaseChatModel
 
@@ -43,7 +43,7 @@ class Rewritten(BaseModel):
 
 def consulted(
     question: str,
-    query: Query | None,
+    query: ParsedQuestion | None,
     choices: Sequence[str],
     standpoint: Standpoint,
     model: Model,
@@ -86,7 +86,7 @@ def consulted(
     return Answer(text, chain, evidence, "A model read these lines, among others.", "model")
 
 
-def _narrowed(query: Query, standpoint: Standpoint) -> tuple[Standpoint, str | None]:
+def _narrowed(query: ParsedQuestion, standpoint: Standpoint) -> tuple[Standpoint, str | None]:
     """Return the standpoint that is asked about, and the question about the world if it has one."""
     chain, ask = peel(query.ask)
     moment = query.moment

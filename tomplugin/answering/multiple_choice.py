@@ -10,7 +10,6 @@ from tomplugin.answering.facts.absences import explained
 from tomplugin.answering.facts.attributes import keys_asked, recorded
 from tomplugin.answering.findings import NO, YES, Finding
 from tomplugin.answering.standpoint import Standpoint
-from tomplugin.answering.terms import terms
 from tomplugin.answering.wording.choices import (
     claim,
     denies_knowledge,
@@ -32,6 +31,7 @@ from tomplugin.answering.wording.mentions import (
 from tomplugin.answering.wording.similarity import LITERAL, matcher_for
 from tomplugin.beliefs.events import Event
 from tomplugin.beliefs.facts import LOCATION
+from tomplugin.english.terms import terms
 from tomplugin.reading.questions.queries import (
     Ask,
     Contents,

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tomplugin.answering.findings import Finding
-from tomplugin.answering.terms import sentences, terms
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.percepts import Percept
 from tomplugin.beliefs.views import View
+from tomplugin.english.lexicon import PERSON_NOUNS
+from tomplugin.english.splitting import sentences
+from tomplugin.english.terms import terms
 from tomplugin.errors import UnknownNameError
-from tomplugin.reading.story.lexicon import PERSON_NOUNS
 
 SUGGESTIONS = 8
 """The most names that an error or a reason offers."""

@@ -9,13 +9,14 @@ from tomplugin.answering.facts.subjects import meant, name_match, opening_person
 from tomplugin.answering.facts.values import is_time
 from tomplugin.answering.findings import YES, Finding, verdict
 from tomplugin.answering.standpoint import Standpoint
-from tomplugin.answering.terms import name_terms, sentences
 from tomplugin.answering.wording.entailment import entailed
 from tomplugin.answering.wording.hearing import STATED, heard
 from tomplugin.answering.wording.places import where
 from tomplugin.answering.wording.pronouns import could_be_about
 from tomplugin.beliefs.facts import LOCATION
 from tomplugin.beliefs.percepts import Belief
+from tomplugin.english.splitting import sentences
+from tomplugin.english.terms import name_terms
 from tomplugin.reading.questions import words as w
 from tomplugin.reading.questions.queries import Statement, Where
 

@@ -10,7 +10,8 @@ from tomplugin.english.tokenising import words
 
 _SKIPPED = GRAMMAR["stop"] | NEGATIONS
 _SWITCHED = re.compile(
-    r"\b(?:turn|switch|is|are|was|left)\w* (?:\w+ ){0,3}?(on|off)\b(?=\W*$|[,;]| (?:and|but|or)\b)",
+    r"\b(?:turn|switch|is|are|was|left)\w* (?:\w+ ){0,3}?(on|off)\b"
+    r"(?=\W*$|[,;]| (?:and|but|or|before|when)\b)",
     re.I,
 )
 """Where "on" and "off" are states, and not function words."""

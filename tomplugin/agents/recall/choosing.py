@@ -11,8 +11,8 @@ from langchain_core.embeddings import Embeddings
 from tomplugin.agents.recall.index import Index
 from tomplugin.agents.recall.store import Store
 from tomplugin.agents.turn import Turn
-from tomplugin.answering.terms import terms
 from tomplugin.beliefs.percepts import Percept
+from tomplugin.english.terms import terms
 from tomplugin.errors import InputError
 
 if TYPE_CHECKING:

@@ -11,11 +11,12 @@ from langchain_core.language_models import BaseChatModel
 from tomplugin.agents.checks import Check, Draft, Verdict
 from tomplugin.agents.messages import Names, names
 from tomplugin.agents.secrets.telling import THRESHOLD, Secret, is_repeated, score
-from tomplugin.answering.terms import sentences, terms
 from tomplugin.beliefs.actions import Say
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.percepts import Percept
 from tomplugin.beliefs.views import View
+from tomplugin.english.splitting import sentences
+from tomplugin.english.terms import terms
 from tomplugin.errors import InputError
 from tomplugin.models import call_text, chat_model
 from tomplugin.narration import describe, listed

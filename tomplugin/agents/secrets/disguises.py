@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-from tomplugin.answering.terms import is_number, terms
+from tomplugin.english.numbers import is_number
+from tomplugin.english.terms import terms
 
 _CODE_DIGITS = 3
 _WORD_LETTERS = 5

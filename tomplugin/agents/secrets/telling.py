@@ -6,10 +6,13 @@ from typing import NamedTuple, Self
 
 from tomplugin.agents.secrets.disguises import has_code, plain, unmasked
 from tomplugin.answering import support
-from tomplugin.answering.terms import is_negative, sentences, terms, words
 from tomplugin.beliefs.facts import Fact
 from tomplugin.beliefs.percepts import Percept
 from tomplugin.embeddings import embed
+from tomplugin.english.negation import is_negative
+from tomplugin.english.splitting import sentences
+from tomplugin.english.terms import terms
+from tomplugin.english.tokenising import words
 
 THRESHOLD = 0.55
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 
 from tomplugin.answering import holds
-from tomplugin.answering.terms import name_terms
 from tomplugin.beliefs.comparing import FalseBelief, false_beliefs
 from tomplugin.beliefs.facts import HERE, LOCATION, Fact
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.percepts import Belief, Percept
 from tomplugin.beliefs.views import View
+from tomplugin.english.terms import name_terms
 from tomplugin.narration import listed, statement, the
 
 LINES = 40

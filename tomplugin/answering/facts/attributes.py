@@ -6,9 +6,9 @@ from tomplugin.answering.facts.places import at_moment, claimed
 from tomplugin.answering.facts.values import attributes_asked
 from tomplugin.answering.findings import Finding, believed
 from tomplugin.answering.standpoint import Standpoint
-from tomplugin.answering.terms import name_terms, terms
 from tomplugin.beliefs.facts import CONTENTS, LABEL, LOCATION
 from tomplugin.beliefs.names import fold
+from tomplugin.english.terms import name_terms, terms
 from tomplugin.reading.questions.queries import Moment
 
 Key = tuple[str, str]

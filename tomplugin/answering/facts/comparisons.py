@@ -2,10 +2,10 @@
 
 from tomplugin.answering.findings import NO, YES, Finding, verdict
 from tomplugin.answering.standpoint import Standpoint
-from tomplugin.answering.terms import name_terms
 from tomplugin.beliefs.comparing import false_beliefs
 from tomplugin.beliefs.facts import LOCATION, Fact
 from tomplugin.beliefs.names import same
+from tomplugin.english.terms import name_terms
 from tomplugin.narration import statement
 
 

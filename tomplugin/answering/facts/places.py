@@ -6,11 +6,11 @@ from difflib import get_close_matches
 from tomplugin.answering.facts.subjects import meant, things
 from tomplugin.answering.findings import Finding, believed
 from tomplugin.answering.standpoint import SUGGESTIONS, Standpoint
-from tomplugin.answering.terms import terms
 from tomplugin.beliefs.facts import CONTENTS, HERE, LABEL, LOCATION
 from tomplugin.beliefs.names import fold, same
 from tomplugin.beliefs.percepts import Belief
 from tomplugin.beliefs.views import View
+from tomplugin.english.terms import terms
 from tomplugin.reading.questions.queries import Contents, Level, Moment, Where
 
 _MISTYPED = 0.66

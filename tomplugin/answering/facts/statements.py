@@ -7,8 +7,9 @@ from tomplugin.answering.facts.subjects import named_in
 from tomplugin.answering.facts.values import clashes, opposed
 from tomplugin.answering.findings import Finding, verdict
 from tomplugin.answering.standpoint import Standpoint
-from tomplugin.answering.terms import is_negative, name_terms
 from tomplugin.beliefs.names import same
+from tomplugin.english.negation import is_negative
+from tomplugin.english.terms import name_terms
 
 
 def by_fact(statement: str, standpoint: Standpoint) -> Finding | None:

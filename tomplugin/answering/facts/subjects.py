@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 
 from tomplugin.answering.standpoint import Standpoint
-from tomplugin.answering.terms import name_terms, terms
 from tomplugin.beliefs.facts import LOCATION
 from tomplugin.beliefs.names import fold
+from tomplugin.english.terms import name_terms, terms
 
 
 def things(standpoint: Standpoint) -> list[str]:

@@ -3,11 +3,11 @@
 import re
 from functools import cache
 
-from tomplugin.answering.terms import is_number, terms
+from tomplugin.english.dates import CLOCK, DATE, DAYS, PLAIN_MONTHS
+from tomplugin.english.lexicon import MODIFIERS, alternation, stem
+from tomplugin.english.numbers import AMOUNT, is_number
+from tomplugin.english.terms import terms
 
-_DAYS = "monday tuesday wednesday thursday friday saturday sunday today tomorrow tonight yesterday"
-_MONTHS = "january february march april june july august september october november december"
-_COLOURS = "red orange yellow green blue purple pink brown black white grey gray gold silver"
 _OPPOSITES = """
 pass fail, win lose, open closed, open shut, locked unlocked, accept reject, approve reject,
 accept decline, hire fire, resign fire,
@@ -16,33 +16,16 @@ like dislike, rise fall, increase decrease, early late, true false, guilty innoc
 wet dry, clean dirty, cheap expensive, safe dangerous, broken fixed, broken intact, succeed fail,
 remember forget, agree disagree, married divorced, left right, north south, east west
 """
-_NUMBER = (
-    r"\d+(?:[.,:]\d+)*(?:st|nd|rd|th)?|(?:(?:twen|thir|for|fif|six|seven|eigh|nine)ty[ -]?)?"
-    r"(?:one|two|three|four|five|six|seven|eight|nine)|ten|eleven|twelve|[a-z]+teen"
-    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
-)
-CLOCK = (
-    rf"(?:(?:half|quarter) (?:past|to) )?(?:{_NUMBER})(?: ?(?:[ap]\.?m\b|o'clock))?|noon|midnight"
-)
-_AMOUNT = (
-    rf"[$€£¥]?(?:{_NUMBER})(?: (?:hundred|thousand|million))*"
-    r"(?: ?(?:%|k\b|percent|dollars?|euros?|pounds?|cents?|yen))?"
-)
 
 
-def _either(words: str) -> str:
-    return "|".join(words.split())
-
-
-DATE = rf"(?:{_either(_DAYS)})|(?:\d+\w* (?:of )?)?(?:{_either(_MONTHS)})(?: \d+\w*)?"
 _ASKED = (
     (r"what time", ("time",), CLOCK),
     (r"wh\w+ (?:day|date|month)", ("day", "date", "time"), DATE),
     (r"when", ("time", "day", "date", "deadline"), rf"(?:{DATE})(?: at (?:{CLOCK}))?|{CLOCK}"),
-    (r"how (?:much|many|old|long|far)", ("price", "cost", "amount", "count", "value"), _AMOUNT),
-    (r"wh\w+ colou?r", ("color", "colour"), _either(_COLOURS)),
+    (r"how (?:much|many|old|long|far)", ("price", "cost", "amount", "count", "value"), AMOUNT),
+    (r"wh\w+ colou?r", ("color", "colour"), alternation(MODIFIERS["color"])),
 )
-_CLASSES = [frozenset(terms(words)) for words in (_DAYS, _MONTHS, _COLOURS)]
+_CLASSES = [frozenset(map(stem, words)) for words in (DAYS, PLAIN_MONTHS, MODIFIERS["color"])]
 _RIVALS = """
 dog cat rabbit hamster parrot horse, bus train plane ferry tram, spring summer autumn winter,
 breakfast lunch dinner, sister brother mother father daughter son aunt uncle cousin, tea coffee,

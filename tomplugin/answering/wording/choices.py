@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from tomplugin import limits
-from tomplugin.answering.terms import name_terms, terms
+from tomplugin.english.terms import name_terms, terms
 from tomplugin.errors import InputError
 from tomplugin.reading.questions import words as w
 

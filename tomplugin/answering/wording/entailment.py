@@ -7,12 +7,14 @@ from tomplugin.answering.facts.subjects import named_in, opening_person
 from tomplugin.answering.facts.values import clashes, opposed, particulars
 from tomplugin.answering.findings import NO, Finding
 from tomplugin.answering.standpoint import Passage, Standpoint
-from tomplugin.answering.terms import NEGATIONS, is_negative, terms, words
 from tomplugin.answering.wording.phrases import current
 from tomplugin.answering.wording.pronouns import could_be_about
 from tomplugin.answering.wording.similarity import LITERAL, matcher_for
+from tomplugin.english.lexicon import GIVEN_NAMES, PERSON_NOUNS
+from tomplugin.english.negation import NEGATIONS, is_negative
+from tomplugin.english.terms import terms
+from tomplugin.english.tokenising import words
 from tomplugin.reading.questions.queries import Statement
-from tomplugin.reading.story.lexicon import NAMES, PERSON_NOUNS
 
 _COVERED, _EXACTLY_COVERED = 0.42, 0.72
 """The share of a statement's words that must be there, as they are or as synonyms."""
@@ -24,7 +26,6 @@ _CHANGES = frozenset(terms("move change reschedule postpone delay"))
 _DOER = re.compile(
     r"(?<!and )\b(?:[Mm]y (?P<noun>\w+)|(?P<name>[A-Z]\w+))(?= (?!and |to |for |about ))"
 )
-_NAMES = NAMES["female"] | NAMES["male"]
 _REFERS = re.compile(r"\b(?:it|them|there|one|this|that)\b", re.I)
 
 
@@ -85,7 +86,7 @@ def _has_other_doer(statement: str, subject: str, best: Passage) -> bool:
         return False
     for found in _DOER.finditer(best.text):
         doer = found["name"] or found["noun"]
-        is_someone = doer.lower() in (_NAMES if found["name"] else PERSON_NOUNS)
+        is_someone = doer.lower() in (GIVEN_NAMES if found["name"] else PERSON_NOUNS)
         is_someone = is_someone or bool(found["name"] and found.start())
         is_other = is_someone and set(terms(doer)).isdisjoint(terms(statement))
         if is_other and _shares_verb(statement, subject, best.text[found.end() :]):

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from tomplugin.answering.findings import YES, Finding
 from tomplugin.answering.standpoint import Passage, Standpoint
-from tomplugin.answering.terms import sentences, terms
 from tomplugin.answering.wording.choices import is_summary
 from tomplugin.answering.wording.similarity import LITERAL, Fit, Matcher, matcher_for
 from tomplugin.beliefs.names import same
+from tomplugin.english.splitting import sentences
+from tomplugin.english.terms import terms
 
 STATED = 0.45
 """The least score by meaning at which sentences are taken to state something."""

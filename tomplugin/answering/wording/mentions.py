@@ -12,12 +12,13 @@ from typing import NamedTuple
 
 from tomplugin.answering.findings import Finding
 from tomplugin.answering.standpoint import Passage, Standpoint
-from tomplugin.answering.terms import is_negative, terms
 from tomplugin.answering.wording.choices import claim, distinctive
 from tomplugin.answering.wording.hearing import HINTED, fits
 from tomplugin.answering.wording.phrases import current
 from tomplugin.answering.wording.similarity import matcher_for
-from tomplugin.reading.story.lexicon import NOUNS
+from tomplugin.english.lexicon import NOUNS
+from tomplugin.english.negation import is_negative
+from tomplugin.english.terms import terms
 
 _NAMED = 0.3
 """The share of a choice's own words that a sentence must have to mention it."""

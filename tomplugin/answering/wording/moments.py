@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from tomplugin.answering.facts.subjects import head, name_match
 from tomplugin.answering.standpoint import Passage, Standpoint
-from tomplugin.answering.terms import terms
 from tomplugin.answering.wording.similarity import matcher_for
 from tomplugin.beliefs.facts import LOCATION
 from tomplugin.beliefs.percepts import Percept
 from tomplugin.beliefs.views import View
+from tomplugin.english.lexicon import VERBS
+from tomplugin.english.terms import content_words, terms
 from tomplugin.reading.questions.queries import Moment
-from tomplugin.reading.story.lexicon import VERBS, content_words
 
 _NAMED = 0.6
 """The share of a phrase's words that an event must have to be the one meant."""

@@ -2,8 +2,9 @@
 
 import re
 
-from tomplugin.answering.facts.values import CLOCK, DATE, values_asked
-from tomplugin.answering.terms import terms
+from tomplugin.answering.facts.values import values_asked
+from tomplugin.english.dates import CLOCK, DATE
+from tomplugin.english.terms import terms
 
 _FORMER = re.compile(
     r"\bfrom (?:\S+ ){1,4}?(?=(?:in)?to\b)|\b(?:instead of|rather than|in place of|no longer"

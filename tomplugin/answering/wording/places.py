@@ -8,14 +8,15 @@ from tomplugin.answering.facts.places import at_moment, located, past_locations
 from tomplugin.answering.facts.subjects import head, meant, name_match
 from tomplugin.answering.findings import Finding
 from tomplugin.answering.standpoint import Standpoint
-from tomplugin.answering.terms import is_negative, terms
 from tomplugin.answering.wording.phrases import current, place_after
 from tomplugin.beliefs.events import Event
 from tomplugin.beliefs.facts import HERE, LOCATION
 from tomplugin.beliefs.percepts import Percept
+from tomplugin.english.lexicon import MODIFIERS, NOUNS, TAGS
+from tomplugin.english.negation import is_negative
+from tomplugin.english.terms import terms
 from tomplugin.reading.questions import words as w
 from tomplugin.reading.questions.queries import Moment, Where
-from tomplugin.reading.story.lexicon import MODIFIERS, NOUNS, TAGS
 
 _RECENT = 200
 """How many events back a sentence that gave no fact can still overrule one that did."""

@@ -4,8 +4,8 @@ import re
 
 from tomplugin.answering.facts.subjects import named_in
 from tomplugin.answering.standpoint import Passage, Standpoint
-from tomplugin.answering.terms import terms
-from tomplugin.reading.story.lexicon import NAMES
+from tomplugin.english.lexicon import NAMES
+from tomplugin.english.terms import terms
 
 _REACH = 3
 """How many events back a pronoun can point."""

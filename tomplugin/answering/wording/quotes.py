@@ -7,10 +7,10 @@ from tomplugin.answering.facts.subjects import opening_person
 from tomplugin.answering.facts.values import attributes_asked
 from tomplugin.answering.findings import Finding
 from tomplugin.answering.standpoint import Passage, Standpoint
-from tomplugin.answering.terms import terms
 from tomplugin.answering.wording.phrases import current, phrase_after, value_in
 from tomplugin.answering.wording.pronouns import could_be_about, doer
 from tomplugin.answering.wording.similarity import LITERAL, matcher_for
+from tomplugin.english.terms import terms
 from tomplugin.reading.questions.queries import Moment
 
 _ON_TOPIC = 0.5

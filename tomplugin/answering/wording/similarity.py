@@ -6,7 +6,10 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from tomplugin.answering.standpoint import NeedsModel, Passage, Standpoint
-from tomplugin.answering.terms import is_number, sentences, terms, words
+from tomplugin.english.numbers import is_number
+from tomplugin.english.splitting import sentences
+from tomplugin.english.terms import terms
+from tomplugin.english.tokenising import words
 
 LITERAL = 0.84
 """A score by words alone that needs no second opinion."""

@@ -24,7 +24,7 @@ from tomplugin.reading.questions.queries import (
     Mistaken,
     Moment,
     Not,
-    Query,
+    ParsedQuestion,
     Said,
     Statement,
     Thinks,
@@ -38,9 +38,13 @@ from tomplugin.reading.questions.queries import (
 QUESTION_CHARACTERS = 10_000
 _CORE_CHARACTERS = 2_500
 """The most that is parsed: the question without the statement that it may quote."""
+_SHOWN = 80
+"""The most characters of a question that an error repeats."""
+_SHORT_SUBJECT = 6
+"""The most words from which a time is split off. In more, it is part of what is asked about."""
 
 
-def read_question(question: str, is_person: Callable[[str], bool]) -> Query:
+def read_question(question: str, is_person: Callable[[str], bool]) -> ParsedQuestion:
     """Read a question, or raise `QuestionError`. `is_person` tells names from other phrases.
 
     >>> read_question("Where will Ben look for the key?", {"Ben"}.__contains__).ask
@@ -53,7 +57,7 @@ def read_question(question: str, is_person: Callable[[str], bool]) -> Query:
     ask = parser.question()
     if ask is None or not _is_whole(ask):
         shown = " ".join(question.split())
-        shown = shown if len(shown) <= 80 else f"{shown[:77]}..."
+        shown = shown if len(shown) <= _SHOWN else f"{shown[: _SHOWN - 3]}..."
         raise QuestionError(
             f"Cannot read the question {shown!r}. Ask where something is, or what someone "
             "thinks or knows; other questions need a model."
@@ -61,7 +65,7 @@ def read_question(question: str, is_person: Callable[[str], bool]) -> Query:
     for person in reversed(framed.viewpoints):
         ask = Thinks(person, ask)
     moment = parser.moment or split_moment(f" {framed.setting}", past=parser.past)[1]
-    return Query(ask, moment, parser.polar, framed.options or parser.options)
+    return ParsedQuestion(ask, moment, parser.polar, framed.options or parser.options)
 
 
 def read_statement(statement: str, is_person: Callable[[str], bool]) -> Ask:
@@ -305,8 +309,8 @@ class _QuestionParser:
         elif asking in ("what", "who") and (contents := p.CONTENTS.fullmatch(timeless)):
             container = p.TRAILING.sub("", contents["a"] or contents["b"])
             ask = Contents(container, asking == "who", bool(contents["supposed"]))
-        if ask is None and len(timeless.split()) > 6:
-            return self._held_by(Detail(asking, text))  # here a time is part of the subject
+        if ask is None and len(timeless.split()) > _SHORT_SUBJECT:
+            return self._held_by(Detail(asking, text))
         self.moment = moment or self.moment
         return ask or (
             Detail(asking, timeless, self.past and not self.depth) if timeless else Topic("")

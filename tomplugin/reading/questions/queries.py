@@ -130,7 +130,7 @@ class Moment:
 
 
 @dataclass(frozen=True)
-class Query:
+class ParsedQuestion:
     """A question as read."""
 
     ask: Ask

@@ -1,12 +1,11 @@
 """The word lists of the question grammar, each as one alternation for a regular expression."""
 
-import re
+from tomplugin.english.lexicon import alternation
 
 
 def _any(words: str) -> str:
-    """Alternate comma-separated phrases, longest first, as whole words."""
-    phrases = sorted((phrase.strip() for phrase in words.split(",")), key=len, reverse=True)
-    return rf"\b(?:{'|'.join(map(re.escape, phrases))})\b"
+    """Return a pattern for any of some comma-separated phrases, as whole words."""
+    return rf"\b{alternation(phrase.strip() for phrase in words.split(','))}\b"
 
 
 PAST = _any("did, was, were, had")
