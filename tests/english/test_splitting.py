@@ -1,7 +1,7 @@
 import pytest
 
 from tomplugin.english.lexicon import bare_name, lemma
-from tomplugin.english.splitting import LONGEST_SENTENCE, sentences
+from tomplugin.english.splitting import LONGEST_SENTENCE, sentences, split_passage
 from tomplugin.english.terms import content_words
 
 
@@ -37,3 +37,9 @@ def test_words():
     assert [lemma(word) for word in ("hid", "Boxes", "moving")] == ["hide", "box", "move"]
     assert content_words("She hasn't hidden the keys") == ["hide", "key"]
     assert bare_name("in her desk drawer.") == "desk drawer"
+
+
+def test_a_lone_capital_is_an_initial_unless_the_caller_says_that_it_is_a_name():
+    text = "Ana sees Agent B. Kennedy does not."
+    assert list(split_passage(text)) == [text]
+    assert list(split_passage(text, initials=False)) == ["Ana sees Agent B.", "Kennedy does not."]

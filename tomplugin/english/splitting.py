@@ -25,7 +25,7 @@ def sentences(text: str) -> list[str]:
     return [
         piece
         for passage in _passages(text)
-        for sentence in _split(passage)
+        for sentence in split_passage(passage)
         for piece in _bounded(sentence)
     ]
 
@@ -55,10 +55,14 @@ def _runs_on(line: str) -> bool:
     )
 
 
-def _split(passage: str) -> Iterator[str]:
+def split_passage(passage: str, *, initials: bool = True) -> Iterator[str]:
+    """Yield the sentences of one run of text, however long, for a caller that has its own layout.
+
+    Without `initials`, a lone capital is a name that may end a sentence: "Ana sees Agent B."
+    """
     start = 0
     for match in _BREAK.finditer(passage):
-        if _ends_sentence(passage, match):
+        if _ends_sentence(passage, match, initials):
             if sentence := passage[start : match.end()].strip():
                 yield sentence
             start = match.end()
@@ -66,7 +70,7 @@ def _split(passage: str) -> Iterator[str]:
         yield rest
 
 
-def _ends_sentence(passage: str, match: re.Match[str]) -> bool:
+def _ends_sentence(passage: str, match: re.Match[str], initials: bool) -> bool:
     following = _NEXT_WORDS.match(passage, match.end())
     if following is None:
         return True
@@ -81,7 +85,7 @@ def _ends_sentence(passage: str, match: re.Match[str]) -> bool:
     if before[-1].lower() in ("a.m", "p.m"):
         return not following[1][0].islower()
     initial = len(before[-1]) == 1 and before[-1].isupper() and all(map(str.istitle, before[-2:]))
-    return before[-1].lower() not in GRAMMAR["abbreviation"] and not initial
+    return before[-1].lower() not in GRAMMAR["abbreviation"] and not (initials and initial)
 
 
 def _bounded(sentence: str) -> Iterator[str]:

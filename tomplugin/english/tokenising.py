@@ -1,4 +1,7 @@
-"""Splits text into tokens that keep their place, for a parser, or into plain words."""
+"""Splits text into words, in the three forms that its readers need.
+
+`words` are for comparing texts, `written_words` for matching patterns, and `tokens` for parsing.
+"""
 
 import re
 import unicodedata
@@ -24,6 +27,7 @@ _TOKEN = re.compile(
 _PHRASE_OPENERS = frozenset(" ".join(phrase.split()[:2]) for phrase in FIXED_PHRASES)
 _LONGEST_PHRASE = max(phrase.count(" ") for phrase in FIXED_PHRASES) + 1
 _WORD = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_]+")
+_WRITTEN_WORD = r"/?[^\W_]+(?:['’_-][^\W_]+)*"
 _ENDING = re.compile(r"'(?:s|m|re|ve|ll|d)\b|(?<=\d)(?:st|nd|rd|th|:00)\b")
 
 
@@ -49,8 +53,17 @@ def words(text: str) -> list[str]:
     return _WORD.findall(_ENDING.sub("", text))
 
 
+def written_words(text: str, *, marks: bool = False) -> list[str]:
+    """Return a text's words as they stand, and with `marks` its punctuation among them.
+
+    >>> written_words("Ana's half-asleep, /quit")
+    ["Ana's", 'half-asleep', '/quit']
+    """
+    return re.findall(rf"{_WRITTEN_WORD}|[^\w\s]" if marks else _WRITTEN_WORD, text)
+
+
 def tokens(sentence: str) -> list[Token]:
-    """Split a sentence into tokens."""
+    """Return a sentence's tokens, with each contraction split and each quotation whole."""
     found: list[Token] = []
     for match in _TOKEN.finditer(sentence):
         text = match.group()

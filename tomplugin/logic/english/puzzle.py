@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from tomplugin.english.splitting import split_passage
 from tomplugin.limits import enforce
 from tomplugin.logic.english.premises import Premise
 from tomplugin.logic.english.scene import Scene
@@ -34,7 +35,7 @@ _REWRITES = [
         (r"\b(Mr|Mrs|Ms|Dr|Prof|St)\.", r"\1"),
     )
 ]
-_SENTENCE_END = re.compile(r"(?<![.!?])[.!?]+(?:\s+|$)|\n[ \t\r]*(?:[-*•]\s|\n)")
+_PASSAGE_END = re.compile(r"\n[ \t\r]*(?:[-*•]\s|\n)")
 _OPENING = re.compile(
     r"(?:[-*•] )?(?:(?:then|now|next|later|first|finally"
     r"|afterwards|after that|again|therefore|initially),? )*",
@@ -126,8 +127,9 @@ def _sentences(text: str) -> list[str]:
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     sentences = []
-    for piece in _SENTENCE_END.split(text):
-        sentence = " ".join(piece.split())
+    passages = (" ".join(passage.split()) for passage in _PASSAGE_END.split(text))
+    for piece in (one for each in passages for one in split_passage(each, initials=False)):
+        sentence = piece.rstrip(".!? ")
         enforce("characters in a sentence of a puzzle", len(sentence), SENTENCE_CHARACTERS)
         if sentence := _OPENING.sub("", sentence, count=1):
             sentences.append(sentence)

@@ -5,12 +5,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from tomplugin.english.lexicon import alternation
+from tomplugin.english.numbers import NUMBER_WORDS
 from tomplugin.logic.english import words
 from tomplugin.logic.english.scene import Scene
 from tomplugin.logic.errors import PuzzleError
 from tomplugin.logic.formulas import Formula, all_of, any_of, at_least, exactly
 
-NUMBER = rf"(?:[0-9]{{1,6}}|{'|'.join(sorted(words.NUMBERS, key=len, reverse=True))})"
+NUMBER = rf"(?:[0-9]{{1,6}}|{alternation(NUMBER_WORDS)})"
 PEOPLE_NOUN = (
     r"(?:persons?|people|child(?:ren)?|kids?|players?|agents?|logicians?|prisoners?|friends?"
     r"|students?|guests?|wom[ae]n|m[ae]n|girls?|boys?|participants?|individuals?|robots?)"
@@ -63,7 +65,7 @@ class Subject(NamedTuple):
 
 def number(word: str) -> int:
     """The value of a match of `NUMBER`."""
-    return int(word) if word.isdigit() else words.NUMBERS[word.lower()]
+    return int(word) if word.isdigit() else NUMBER_WORDS[word.lower()]
 
 
 def none_of(formulas: list[Formula]) -> Formula:

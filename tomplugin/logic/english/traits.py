@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
+from tomplugin.english.lexicon import singular, stem
 from tomplugin.logic.english import words
 from tomplugin.logic.errors import PuzzleError
 
@@ -31,18 +32,10 @@ class Trait:
     """What follows the owner's name: "'s hat is red", " is thirsty"."""
 
 
-def stem(word: str) -> str:
-    """A key shared by the forms of a word. It need not be a word itself."""
-    word = words.IRREGULAR.get(word, word)
-    word = re.sub(r"(?<=..)(?:ies|ied)$", "y", word)
-    word = re.sub(r"(?<=...)(?:ing|ed|(?<!s)s)$", "", word)
-    return re.sub(r"(.)\1$", r"\1", word.removesuffix("e"))
-
-
 def thing_key(noun: str) -> str:
     """The key of a noun phrase, singular or plural."""
     *first, last = noun.lower().split()
-    return " ".join([*first, re.sub(r"(?:(?<=ss|sh|ch)e|(?<=x)e|(?<!s))s$", "", last)])
+    return " ".join([*first, singular(last)])
 
 
 _HAVING = frozenset(map(stem, words.HAVING))
@@ -109,7 +102,7 @@ def seen_by_default(thing: str) -> Seen:
 
 
 def _possession(verb: str, rest: str) -> Trait | None:
-    drawn = stem(verb) in _DRAWING
+    drawn = stem(verb) in _DRAWING or verb in words.DEALT
     if not drawn and stem(verb) not in _HAVING:
         return None
     if found := _ON_THE_BODY.fullmatch(rest):

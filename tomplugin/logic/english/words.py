@@ -5,27 +5,10 @@ def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-_COUNTING = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-    fifteen sixteen seventeen eighteen nineteen twenty"""
-NUMBERS = {word: number for number, word in enumerate(_COUNTING.split())}
-
-IRREGULAR = {
-    form: forms.split()[0]
-    for forms in (
-        *("have has had", "draw drew drawn", "wear wore worn", "hold held", "get got"),
-        *("take took taken", "choose chose chosen", "win won", "lose lost", "buy bought"),
-        *("eat ate eaten", "drink drank drunk", "find found", "pay paid", "steal stole stolen"),
-        *("feel felt", "sleep slept", "go goes went gone", "make made", "break broke broken"),
-        *("throw threw thrown", "catch caught", "bring brought", "write wrote written"),
-        *("leave left", "come came", "speak spoke spoken", "run ran", "meet met"),
-    )
-    for form in forms.split()
-}
-
 HAVING = _set("have own carry hold wear")
-DRAWING = _set(
-    "pick draw take choose receive get pull select grab roll flip toss dealt given handed"
-)
+DRAWING = _set("pick draw take choose receive get pull select grab roll flip toss")
+DEALT = _set("dealt given handed")
+"""Only in these forms do their verbs say that someone got a thing."""
 
 OUTWARD_THINGS = _set(
     """forehead face nose cheek chin ear eye eyebrow lip mouth neck hair head back brow beard skin

@@ -5,10 +5,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.resources import files
+from itertools import chain
 from typing import NamedTuple
 
-from tomplugin.english.lexicon import lemma
+from tomplugin.english.dates import MONTHS
+from tomplugin.english.lexicon import alternation, lemma
+from tomplugin.english.splitting import split_passage
 from tomplugin.english.terms import content_words
+from tomplugin.english.tokenising import written_words
 from tomplugin.reading.conversation.leaning import Leaning, leaning
 
 SURE = 3
@@ -31,9 +35,7 @@ _QUOTED = re.compile(
     r"|(?<!\w)['‘](?:[^'‘’]|\b['’]\b)+['’](?!\w)|^>.*",
     re.M,
 )
-_SENTENCE_BREAK = re.compile(r"(?<!\bMr)(?<!\bMs)(?<!\bDr)(?<!\bMrs)[.!?…]+(?:\s+|$)|\n+")
-_CLAUSE_BREAK = re.compile(r"[,;:()*\[\]—–]|\s-+\s|\.{2,}| (?=but |so (?:i|we) |because )")
-_WORD = re.compile(r"/?[^\W_]+(?:['-][^\W_]+)*")
+_CLAUSE_BREAK = re.compile(r"[,;:()*\[\]—–…]|\s-+\s|\.{2,}| (?=but |so (?:i|we) |because )")
 _VOCATIVE = re.compile(
     r"(?:(?:so|and|ok|okay|well|oh|hey|now|actually|also|anyway|btw|right|listen) )*"
     r"@(?: (?:and )?@)*"
@@ -76,7 +78,7 @@ class Names:
     def __init__(self, people: Iterable[str]) -> None:
         owners: dict[str, set[str]] = {}
         for person in people:
-            for word in _WORD.findall(person.lower()):
+            for word in written_words(person.lower().replace("_", " ")):
                 owners.setdefault(word, set()).add(person)
         self._owner = {
             word: min(sharing)
@@ -234,7 +236,8 @@ def cues(text: str, names: Names) -> Cues:
     best: dict[tuple[str, str], int] = {}
     if any(names.owner(name) is None for name in _PROPER.findall(text)):
         best["outsider", "outsider"] = 1
-    for sentence in _SENTENCE_BREAK.split(text.replace("’", "'")):
+    lines = text.replace("’", "'").split("\n")
+    for sentence in chain.from_iterable(map(split_passage, lines)):
         clauses, named, called = _clauses(sentence, names)
         if not clauses:
             continue
@@ -279,7 +282,7 @@ def _clauses(sentence: str, names: Names) -> tuple[list[str], tuple[str, ...], t
 def _plain_words(piece: str, names: Names) -> tuple[list[str], list[str]]:
     words: list[str] = []
     people: list[str] = []
-    for word in _WORD.findall(piece):
+    for word in written_words(piece.replace("_", " ")):
         if (lower := word.lower()) in _SPELLED_OUT:
             words += _SPELLED_OUT[lower].split()
             continue
@@ -331,7 +334,7 @@ def _matches(clauses: list[str]) -> Iterator[tuple[str, _Cue, int]]:
 @cache
 def _table() -> tuple[list[_Cue], re.Pattern[str], re.Pattern[str]]:
     """Return the cues, and the patterns for another time and for something unreal."""
-    pieces: dict[str, str] = {}
+    pieces = {"<month>": alternation(MONTHS)}
     lists: dict[str, list[str]] = {}
     for raw in (files(__package__) / "cues.txt").read_text(encoding="utf-8").splitlines():
         name, defines, body = raw.partition(" = ")

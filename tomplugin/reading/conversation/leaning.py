@@ -13,6 +13,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from tomplugin.caching import text_cache
+from tomplugin.english.dates import PLAIN_MONTHS, WEEKDAYS
 from tomplugin.english.lexicon import lemma
 
 WEIGHTS = "leaning.tsv"
@@ -96,7 +97,7 @@ def _classes_of(word: str) -> tuple[str, ...]:
 def _classes() -> dict[str, tuple[str, ...]]:
     table: dict[str, tuple[str, ...]] = {}
     for line in (files(__package__) / "words.txt").read_text(encoding="utf-8").splitlines():
-        name, _, words = line.partition(": ")
+        name, _, words = line.replace("<dates>", " ".join(WEEKDAYS | PLAIN_MONTHS)).partition(": ")
         for word in words.split() if name.isupper() else ():
             table[word] = (*table.get(word, ()), name)
     return table

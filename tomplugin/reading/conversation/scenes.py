@@ -17,7 +17,7 @@ from tomplugin.beliefs.actions import (
 from tomplugin.beliefs.names import fold
 from tomplugin.reading import story
 from tomplugin.reading.conversation.directions import Movement, movements
-from tomplugin.reading.conversation.stage import Stage
+from tomplugin.reading.conversation.roster import Roster
 from tomplugin.reading.formats import Narration
 from tomplugin.reading.reader import Reading
 
@@ -28,36 +28,36 @@ _FILLING_IN = re.compile(
 )
 
 
-def narrate(part: Narration, stage: Stage, cast: Mapping[str, str], notes: Reading) -> None:
+def narrate(part: Narration, roster: Roster, cast: Mapping[str, str], notes: Reading) -> None:
     """Play narration. `notes` gains the sentences that were not understood, and any warnings.
 
     A story with places of its own keeps to them. Otherwise there is one scene, which people are
     either in or out of.
     """
-    if stage.is_in_story and not part.direction:
-        tell(part.text, stage, notes)
+    if roster.is_in_story and not part.direction:
+        tell(part.text, roster, notes)
         return
     for sentence in story.sentences(part.text):
         if filling_in := _filling_in(sentence, cast):
-            stage.add(filling_in)
+            roster.add(filling_in)
             continue
-        told = story.read_story(sentence, stage.view())
+        told = story.read_story(sentence, roster.view())
         moves = movements(sentence, cast) or [
             Movement(action.people, "out") for action in told.actions if isinstance(action, Leave)
         ]
         if moves or any(isinstance(action, Enter) for action in told.actions):
-            _play(sentence, moves, _deeds(sentence, told.actions), stage)
+            _play(sentence, moves, _deeds(sentence, told.actions), roster)
         else:
             notes.unread += told.unread
-            stage.add(*told.actions)
+            roster.add(*told.actions)
 
 
-def tell(text: str, stage: Stage, notes: Reading) -> None:
+def tell(text: str, roster: Roster, notes: Reading) -> None:
     """Play a passage of story as the story reader has it."""
-    told = story.read_story(text, stage.view())
+    told = story.read_story(text, roster.view())
     notes.unread += told.unread
     notes.warnings += [warning for warning in told.warnings if warning not in notes.warnings]
-    stage.add(*told.actions)
+    roster.add(*told.actions)
 
 
 def _filling_in(sentence: str, cast: Mapping[str, str]) -> CatchUp | None:
@@ -66,24 +66,24 @@ def _filling_in(sentence: str, cast: Mapping[str, str]) -> CatchUp | None:
     return CatchUp(people=(hearer,), by=teller, text=sentence) if teller and hearer else None
 
 
-def _play(sentence: str, moves: list[Movement], deeds: list[Action], stage: Stage) -> None:
+def _play(sentence: str, moves: list[Movement], deeds: list[Action], roster: Roster) -> None:
     """Order a sentence's movements around its deeds, so that only a doer stays to see them."""
     if deeds:
         doers = {fold(getattr(deed, "by", None) or getattr(deed, "speaker", "")) for deed in deeds}
         after = [m for m in moves if m.way == "out" and doers.intersection(map(fold, m.people))]
         for move in moves:
             if move not in after:
-                stage.move(move)
-        stage.add(*deeds)
+                roster.move(move)
+        roster.add(*deeds)
         for move in after:
-            stage.move(move)
+            roster.move(move)
         return
     covert = (move for move in moves if move.unnoticed or move.way == "hiding")
     worded = next(covert, moves[0] if len(moves) == 1 else None)
     for move in moves:
-        stage.move(move, sentence if move is worded else "")
+        roster.move(move, sentence if move is worded else "")
     if worded is None:
-        stage.add(Happen(text=sentence, place=stage.scene))
+        roster.add(Happen(text=sentence, place=roster.scene))
 
 
 def _deeds(sentence: str, told: list[Action]) -> list[Action]:

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.views import View
-from tomplugin.reading import story
+from tomplugin.english.splitting import sentences
+from tomplugin.english.tokenising import words
 from tomplugin.reading.conversation.absences import Stated, absences
 from tomplugin.reading.conversation.claims import Claims
 from tomplugin.reading.conversation.cues import Names, cues
 from tomplugin.reading.conversation.directions import Movement, huddle, movements, own_movements
+from tomplugin.reading.conversation.roster import Roster
 from tomplugin.reading.conversation.scenes import narrate, tell
-from tomplugin.reading.conversation.stage import Stage
 from tomplugin.reading.formats import Attendance, Narration, Part, Turn
 from tomplugin.reading.reader import Reading
 
@@ -19,7 +20,7 @@ _Step = Turn | Narration | Movement
 """A movement here is one that a speaker acts out in their own turn."""
 
 _IN_PERSON = re.compile(r"whisper|aside|quiet|mutter|murmur", re.I)
-_ENGLISH = {"the", "i", "you", "is", "to", "and", "it", "that", "of", "we", "for", "s", "my"}
+_ENGLISH = {"the", "i", "you", "is", "to", "and", "it", "that", "of", "we", "for", "not", "my"}
 _FOREIGN = {
     *("el", "la", "los", "que", "es", "por", "una", "hola", "está", "tengo", "não", "uma", "che"),
     *("le", "les", "est", "je", "et", "pas", "une", "vous", "dans", "il", "sono", "non", "het"),
@@ -29,13 +30,13 @@ _FOREIGN = {
 
 def read_conversation(parts: Sequence[Part], context: View) -> Reading:
     """Read turns, and the narration around them. `context` is reality so far."""
-    stage = Stage(context)
-    reading = Reading(stage.actions)
+    roster = Roster(context)
+    reading = Reading(roster.actions)
     start = 0
     while start < len(parts) and isinstance(part := parts[start], Narration) and not part.direction:
-        tell(part.text, stage, reading)
+        tell(part.text, roster, reading)
         start += 1
-    _Performance(parts[start:], stage, Claims(context), reading).run()
+    _Performance(parts[start:], roster, Claims(context), reading).run()
     if _is_foreign([part.text for part in parts if isinstance(part, Turn)]):
         reading.warnings.append(
             "The conversation does not seem to be in English: its stated audiences hold, but "
@@ -48,10 +49,10 @@ def _is_foreign(texts: list[str]) -> bool:
     sample = " ".join(text[:200] for text in texts[:40]).lower()
     if sum(letter > "\u036f" and letter.isalpha() for letter in sample) > len(sample) / 2:
         return True
-    words = re.findall(r"[^\W\d]+", sample)
-    if len(words) < 30:
-        return len(_FOREIGN.intersection(words)) > 1 + len(_ENGLISH.intersection(words))
-    return sum(word in _ENGLISH for word in words) < len(words) / 25
+    used = [word for word in words(sample) if word.isalpha()]
+    if len(used) < 30:
+        return len(_FOREIGN.intersection(used)) > 1 + len(_ENGLISH.intersection(used))
+    return sum(word in _ENGLISH for word in used) < len(used) / 25
 
 
 def _steps(parts: Sequence[Part], cast: Mapping[str, str]) -> Iterator[_Step]:
@@ -85,13 +86,15 @@ def _is_direction(turn: Turn, cast: Mapping[str, str]) -> bool:
 
 
 class _Performance:
-    """Plays a transcript on a stage, adding the comings and goings that only its wording shows."""
+    """Reads a transcript in order, adding the comings and goings that only its wording shows."""
 
-    def __init__(self, parts: Sequence[Part], stage: Stage, claims: Claims, notes: Reading) -> None:
-        self.stage, self.claims, self.notes = stage, claims, notes
+    def __init__(
+        self, parts: Sequence[Part], roster: Roster, claims: Claims, notes: Reading
+    ) -> None:
+        self.roster, self.claims, self.notes = roster, claims, notes
         listed = [name for part in parts if isinstance(part, Attendance) for name in part.people]
         speakers = [part.speaker for part in parts if isinstance(part, Turn)]
-        self.cast = {fold(name): name for name in (*listed, *speakers)} | stage.names
+        self.cast = {fold(name): name for name in (*listed, *speakers)} | roster.names
         self.steps = list(_steps(parts, self.cast))
         self.aloud: list[Turn] = []
         self.stated: dict[str, list[Stated]] = {}
@@ -109,7 +112,7 @@ class _Performance:
             if step.to is None:
                 self.aloud.append(step)
         elif isinstance(step, Narration):
-            for sentence in story.sentences(step.text):
+            for sentence in sentences(step.text):
                 for move in movements(sentence, self.cast):
                     self._survey(move)
         else:
@@ -131,42 +134,42 @@ class _Performance:
                 going.setdefault(start, []).append(person)
             if end is not None:
                 coming.setdefault(end, []).append(person)
-        self.stage.open_with([turn.speaker for turn in self.aloud[:100]], self.there_at_first)
+        self.roster.open_with([turn.speaker for turn in self.aloud[:100]], self.there_at_first)
         index = 0
         for step in self.steps:
             for person in going.pop(index, ()):
-                self.stage.move(Movement((person,), "out"))
+                self.roster.move(Movement((person,), "out"))
             if isinstance(step, Narration):
-                narrate(step, self.stage, self.cast, self.notes)
+                narrate(step, self.roster, self.cast, self.notes)
             elif isinstance(step, Movement) and step.way == "in":
-                self.stage.bring_in(step.people[0])
+                self.roster.bring_in(step.people[0])
             elif isinstance(step, Movement):
-                self.stage.move(step)
+                self.roster.move(step)
             elif step.to is not None:
                 hearers = frozenset({step.speaker, *step.to})
-                self.stage.add(self.claims.say(step, hearers, hearers.union(step.bcc)))
+                self.roster.add(self.claims.say(step, hearers, hearers.union(step.bcc)))
             else:
                 for person in coming.get(index, ()):
-                    self.stage.bring_in(person)
+                    self.roster.bring_in(person)
                 self._speak_aloud(index)
                 index += 1
         for person in going.pop(index, ()):
-            self.stage.move(Movement((person,), "out"))
+            self.roster.move(Movement((person,), "out"))
 
     def _speak_aloud(self, index: int) -> None:
         turn = self.aloud[index]
         if not self._speaks_elsewhere(index):
-            self.stage.bring_in(turn.speaker)
-        self.stage.follow(turn.speaker)
-        sure, possible = self.stage.audience(turn.speaker)
-        self.stage.add(self.claims.say(turn, sure, possible.union(turn.bcc)))
+            self.roster.bring_in(turn.speaker)
+        self.roster.follow(turn.speaker)
+        sure, possible = self.roster.audience(turn.speaker)
+        self.roster.add(self.claims.say(turn, sure, possible.union(turn.bcc)))
 
     def _speaks_elsewhere(self, index: int) -> bool:
         """Whether a turn is spoken in another place, by someone who has not come back from it."""
         turn = self.aloud[index]
-        place = self.stage.place(turn.speaker)
-        if place in (None, self.stage.scene) or cues(turn.text, Names(())).coming >= 2:
+        place = self.roster.place(turn.speaker)
+        if place in (None, self.roster.scene) or cues(turn.text, Names(())).coming >= 2:
             return False
         near = {other.speaker for other in self.aloud[max(0, index - 1) : index + 2]}
-        company = any(self.stage.place(name) == place for name in near - {turn.speaker})
-        return company or not self.stage.is_aside(turn.speaker)
+        company = any(self.roster.place(name) == place for name in near - {turn.speaker})
+        return company or not self.roster.is_aside(turn.speaker)

@@ -3,6 +3,9 @@
 import re
 from typing import Literal, NamedTuple
 
+from tomplugin.english.dates import WEEKDAYS
+from tomplugin.english.lexicon import alternation
+
 _TIME = (
     r"\d{1,2}[:.]\d\d(?:[:.]\d\d)?(?:[.,]\d{1,6})?(?: ?[AaPp]\.? ?[Mm]\b\.?)?"
     r"(?:Z|[+-]\d\d:?\d\d| UTC)?"
@@ -47,7 +50,7 @@ _NOT_SPEAKERS = re.compile(
     r"(?:note|n\.?b\.?|p\.?p?\.?s\.?|fyi|btw|edit|update|warning|reminder|important|re|subject|date"
     r"|time|location|place|venue|topic|agenda|setting|scene|context|summary|title|question|answer"
     r"|example|also|first|second|third|finally|later|meanwhile|action items?|todo|https?|address"
-    r"|password|code|total|price|step \d+|option \w|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+    rf"|password|code|total|price|step \d+|option \w|{alternation(WEEKDAYS)}"
     r"|participants|attendees|present|characters|cast|absent|apologies|label|sign|from|to|cc)",
     re.I,
 )

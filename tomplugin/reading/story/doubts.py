@@ -3,8 +3,8 @@
 import re
 
 from tomplugin.english.lexicon import TAGS, inflection
+from tomplugin.english.tokenising import words, written_words
 
-_WORD = re.compile(r"[^\W\d_]+")
 _FLASHBACK = re.compile(
     r"(earlier\b|previously\b|beforehand\b|before (that|this|all)\b|prior to (that|this)\b"
     r"|the (day|night|week|evening|morning) before\b|(\w+ ){1,3}(earlier|before),)",
@@ -31,7 +31,8 @@ def doubts(text: str, lines: list[str]) -> list[str]:
 
 
 def _is_english(text: str) -> bool:
-    words = [word.lower() for word in _WORD.findall(text) if not word[0].isupper()]
-    letters = sum(map(len, words))
-    known = sum(len(word) for word in words if len(word) > 1 and (word in TAGS or inflection(word)))
+    unnamed = " ".join(word for word in written_words(text) if not word[0].isupper())
+    used = [word for word in words(unnamed) if word.isalpha()]
+    letters = sum(map(len, used))
+    known = sum(len(word) for word in used if len(word) > 1 and (word in TAGS or inflection(word)))
     return letters < 16 or known >= letters * 0.15

@@ -18,6 +18,7 @@ from tomplugin.english.lexicon import (
     is_adverb,
     singular,
 )
+from tomplugin.english.tokenising import written_words
 
 Name = tuple[str, ...]
 
@@ -28,7 +29,6 @@ _OPENING = 4
 _MODIFIERS = 3
 _KEPT = 100
 """The forms that a name is compared with, so that a long text stays quick to read."""
-_TOKEN = re.compile(r"[\w'’-]+|[^\w\s]")
 _ADORNS = re.compile(r"\w{2,}(?:[fgkmnsz]y|(?<!i)ty|(?<!u)dy|(?<!fe)ish|atile)")
 """Endings of unlisted adjectives: "gloomy", "greenish"."""
 _ROOMS = NOUNS["place"] - NOUNS["surface"] - {"work", "outside", "class", "home", "entrance"}
@@ -53,7 +53,7 @@ class Glossary:
         self._opening: list[Name] = []
         for index, line in enumerate(lines if self.ornate else ()):
             tokens = tokens_of(line)
-            self.lower_case.update(filter(str.islower, _TOKEN.findall(line)))
+            self.lower_case.update(filter(str.islower, written_words(line)))
             self.uses.update(map(singular, tokens))
             for start, end in spans(tokens):
                 form = _form(tokens[start:end])
@@ -124,7 +124,7 @@ class Glossary:
 
 def tokens_of(text: str) -> list[str]:
     """A text's words in lower case, and its punctuation."""
-    return _TOKEN.findall(text.lower())
+    return written_words(text.lower(), marks=True)
 
 
 def spans(tokens: list[str]) -> Iterator[tuple[int, int]]:

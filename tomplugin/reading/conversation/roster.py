@@ -11,7 +11,7 @@ from tomplugin.reading.conversation.directions import Movement
 _ELSEWHERE = "elsewhere"
 
 
-class Stage:
+class Roster:
     """Gathers actions, and keeps track of whom they leave in the conversation."""
 
     def __init__(self, context: View) -> None:
