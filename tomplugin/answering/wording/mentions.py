@@ -16,7 +16,6 @@ from tomplugin.answering.wording.choices import claim, distinctive
 from tomplugin.answering.wording.hearing import HINTED, fits
 from tomplugin.answering.wording.phrases import current
 from tomplugin.answering.wording.similarity import matcher_for
-from tomplugin.english.lexicon import NOUNS
 from tomplugin.english.negation import is_negative
 from tomplugin.english.terms import terms
 
@@ -28,7 +27,6 @@ _RIVALRY = 0.5
 """How much a sentence's likeness to another choice counts against it."""
 _MISSED_PENALTY = 4
 """Support that only missed lines give a summary counts this many times against it."""
-_PLACES = frozenset(term for noun in NOUNS["place"] for term in terms(noun))
 _WISH = re.compile(
     r"\b(?:(?:want|wish|hope|aim|plan|intend|desire|need|wonder|ask)(?:s|ed|d|ned)?|goal is|if"
     r"|(?:think|thinks|thought) (?:about|of)|consider(?:s|ed)?|tempted|almost|nearly)\b",
@@ -51,7 +49,6 @@ def mentions(choices: Sequence[str], standpoint: Standpoint) -> list[Mention]:
     passages = _current(standpoint)
     matcher, found = matcher_for(standpoint), []
     for choice, own in distinctive(choices).items():
-        own = _naming_terms(choice, own, standpoint.root.people)
         scores = matcher.each(choice, passages, own)
         least = max(_NAMED, max(scores, default=0.0) * _NEAR_BEST)
         for at, passage in enumerate(passages):
@@ -116,12 +113,6 @@ def is_unreal(mention: Mention) -> bool:
     clauses = re.split(r"[,;:]", mention.passage.text)
     clause = max(clauses, key=lambda one: len(wanted.intersection(terms(one))))
     return mention.passage.text.endswith("?") or bool(_WISH.search(clause))
-
-
-def _naming_terms(choice: str, own: frozenset[str], people: list[str]) -> frozenset[str]:
-    """Return a choice's terms without its owner and room: "drawer" for "Ana's hall drawer"."""
-    beside = {term for person in people for term in terms(person)} | _PLACES
-    return own - (beside - set(terms(choice)[-1:])) or own
 
 
 def _current(standpoint: Standpoint) -> list[Passage]:

@@ -1,12 +1,9 @@
 """Going back to the moment that a question names."""
 
-import re
 from dataclasses import replace
 
-from tomplugin.answering.facts.subjects import head, name_match
 from tomplugin.answering.standpoint import Passage, Standpoint
 from tomplugin.answering.wording.similarity import matcher_for
-from tomplugin.beliefs.facts import LOCATION
 from tomplugin.beliefs.percepts import Percept
 from tomplugin.beliefs.views import View
 from tomplugin.english.lexicon import VERBS
@@ -15,7 +12,6 @@ from tomplugin.reading.questions.queries import Moment
 
 _NAMED = 0.6
 """The share of a phrase's words that an event must have to be the one meant."""
-_MOVE = re.compile(r"(?P<deed>.+) (?:to|into|in) (?P<goal>[^,]+).*")
 
 
 def rewound(standpoint: Standpoint, moment: Moment) -> Standpoint | None:
@@ -38,8 +34,6 @@ def _start(event: Percept, view: View) -> Percept:
 
 def _event(phrase: str, root: Standpoint) -> Percept | None:
     """Return the event that a phrase names: by its words, or by its doer and kind of verb."""
-    if move := _move(phrase, root):
-        return move
     lines = [Passage(event.text, at, event.speaker) for at, event in enumerate(root.events)]
     scores = matcher_for(root).each(phrase, lines)
     if max(scores, default=0.0) < _NAMED:
@@ -51,23 +45,6 @@ def _event(phrase: str, root: Standpoint) -> Percept | None:
         ]
     best = max(range(len(lines)), key=lambda at: (scores[at], at), default=None)
     return root.events[best] if best is not None and scores[best] >= _NAMED else None
-
-
-def _move(phrase: str, root: Standpoint) -> Percept | None:
-    """Return the one event that put a thing where "moved the key to the tin" has it go."""
-    done = _MOVE.fullmatch(phrase.rstrip("?."))
-    if not done or VERBS["put"].isdisjoint(content_words(done["deed"])):
-        return None
-    moves = [
-        event
-        for event in root.events
-        for fact in event.facts
-        if not event.is_speech
-        and fact.attribute == LOCATION
-        and head(fact.subject) in terms(done["deed"])
-        and name_match(done["goal"], fact.value or "")
-    ]
-    return moves[0] if len({event.text for event in moves}) == 1 else None
 
 
 def _kinds(text: str) -> set[str]:
