@@ -12,15 +12,15 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from tomplugin.errors import TomError
-from tomplugin.evaluation.options import Options
+from tomplugin.evaluation.options import RunOptions
 from tomplugin.evaluation.run import evaluate
-from tomplugin.evaluation.scores import Report
+from tomplugin.evaluation.scores import ArmReport
 
 FLOORS = Path(__file__).with_name("floors.toml")
 _CEILINGS = ("leaked", "withheld")
 
 
-def verdicts(report: Report | None, floors: Mapping[str, float]) -> Iterator[tuple[bool, str]]:
+def verdicts(report: ArmReport | None, floors: Mapping[str, float]) -> Iterator[tuple[bool, str]]:
     """Yield whether each floor holds, and a line that says so. A missing score fails."""
     shares = report.groups | report.totals if report else {}
     for name, floor in floors.items():
@@ -48,7 +48,7 @@ def main(arguments: list[str] | None = None) -> int:
     failures = 0
     for file in files:
         try:
-            scored = evaluate([asked.data / file], Options())
+            scored = evaluate([asked.data / file], RunOptions())
             reports = {each.name: each for each in scored if each.arm == "key-free"}
         except TomError as error:
             print(error, file=sys.stderr)

@@ -17,7 +17,7 @@ from langchain_core.messages.ai import UsageMetadata
 from langchain_core.outputs import ChatGeneration, ChatResult
 
 from tomplugin.cli.scoreboard import show_scores
-from tomplugin.evaluation.options import Comparison, Options
+from tomplugin.evaluation.options import Comparison, RunOptions
 from tomplugin.evaluation.relay import Relay
 from tomplugin.evaluation.replies import Journal
 from tomplugin.evaluation.run import evaluate
@@ -72,9 +72,11 @@ def main() -> None:
         "tomplugin": base,
     }
     samples = {
-        "symbolictom.zip": Options(only="tomi", split="test", sample=asked.tomi),
-        "tombench/False Belief Task.jsonl": Options(languages=("en",), sample=asked.false_belief),
-        "tombench": Options(languages=("en",), sample=asked.tombench),
+        "symbolictom.zip": RunOptions(only="tomi", split="test", sample=asked.tomi),
+        "tombench/False Belief Task.jsonl": RunOptions(
+            languages=("en",), sample=asked.false_belief
+        ),
+        "tombench": RunOptions(languages=("en",), sample=asked.tombench),
     }
     for file, options in samples.items():
         if options.sample:

@@ -229,3 +229,10 @@ def test_an_edit_can_mark_a_message_secret_and_cannot_unmark_it():
     assert [(one.text, one.secret) for one in tracker.view("Ben").events()] == [
         ("I am resigning in May.", True)
     ]
+
+
+def test_a_message_cannot_edit_the_narrators_report_of_its_speaker():
+    tracker = Tracker(participants=["Ana", "Ben"])
+    tracker.record([Say(speaker="Ana", text="Ana greeted Ben.", reported=True)], id="m")
+    with pytest.raises(TomError, match="another source"):
+        tracker.say("Ana", "Ben left.", id="m")

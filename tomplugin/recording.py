@@ -1,9 +1,9 @@
 """Records what happens in a world: messages, stories, typed actions, edits and retractions."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from tomplugin import limits
 from tomplugin.beliefs.actions import (
@@ -17,9 +17,9 @@ from tomplugin.beliefs.actions import (
     Witnesses,
 )
 from tomplugin.beliefs.audiences import Audience
-from tomplugin.beliefs.events import Event
+from tomplugin.beliefs.events import Event, Mark
 from tomplugin.beliefs.facts import HERE, Fact
-from tomplugin.beliefs.names import fold, same
+from tomplugin.beliefs.names import checked, fold, same
 from tomplugin.beliefs.rules import Rules
 from tomplugin.beliefs.views import View
 from tomplugin.beliefs.world import World
@@ -27,6 +27,7 @@ from tomplugin.errors import InputError
 from tomplugin.narration import describe
 from tomplugin.reading import live
 from tomplugin.reading.reader import Reader, Reading
+from tomplugin.validation import validated
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -34,7 +35,6 @@ if TYPE_CHECKING:
 
 People = str | Iterable[str]
 Facts = Iterable[Fact | tuple[str, str, str | None]]
-_A = TypeVar("_A", bound=BaseModel)
 
 
 class Recorder:
@@ -61,7 +61,7 @@ class Recorder:
         self._model = model
         self._reader = reader
         if people := _people(participants):
-            self.record([_action(Enter, people=people, place=HERE, text="")])
+            self.record([validated(Enter, people=people, place=HERE, text="")])
 
     @property
     def reader(self) -> Reader:
@@ -104,12 +104,14 @@ class Recorder:
 
     def enter(self, person: People, place: str | None = None, *, secretly: bool = False) -> str:
         """Bring people to a place: by default the one they left, or where the conversation is."""
-        return self.record([_action(Enter, people=_people(person), place=place, secretly=secretly)])
+        return self.record(
+            [validated(Enter, people=_people(person), place=place, secretly=secretly)]
+        )
 
     def leave(self, person: People, *, secretly: bool = False) -> str:
         """Take people away. They perceive nothing more until they enter again."""
         people = tuple(map(self.view().person, _people(person)))
-        return self.record([_action(Leave, people=people, secretly=secretly)])
+        return self.record([validated(Leave, people=people, secretly=secretly)])
 
     def change(
         self, subject: str, attribute: str, value: str | float | None, *, by: str | None = None
@@ -118,7 +120,7 @@ class Recorder:
         if by is not None and self.world.log.people:
             by = self.view().person(by)
         value = str(value) if isinstance(value, int | float) else value
-        action = _action(Change, subject=subject, attribute=attribute, value=value, by=by)
+        action = validated(Change, subject=subject, attribute=attribute, value=value, by=by)
         return self.record([action])
 
     def say(
@@ -142,7 +144,7 @@ class Recorder:
         A message with the id of an earlier one is an edit of it.
         """
         _check_text(text, "characters in a message", limits.MESSAGE_CHARACTERS)
-        action = _action(
+        action = validated(
             Say,
             speaker=speaker,
             text=text,
@@ -174,16 +176,16 @@ class Recorder:
             check_edit(self.world.standing(id)[0], None, people, None)
             return self.edit(id, text, secret=secret)
         facts, _ = live.claims(self.reader, self.world, None, text, audience)
-        action = _action(Brief, to=people, text=text, facts=facts, secret=secret)
+        action = validated(Brief, to=people, text=text, facts=facts, secret=secret)
         return self.record([action], id=id)
 
     def join(self, channel: str, *people: str) -> str:
         """Add people to a channel, creating it if need be. They get none of its past."""
-        return self.record([_action(Membership, channel=channel, people=people)])
+        return self.record([validated(Membership, channel=channel, people=people)])
 
     def quit(self, channel: str, *people: str) -> str:
         """Take people out of a channel."""
-        return self.record([_action(Membership, channel=channel, people=people, member=False)])
+        return self.record([validated(Membership, channel=channel, people=people, member=False)])
 
     def edit(self, id: str, text: str, *, facts: Facts | None = None, secret: bool = False) -> str:
         """Replace the words of a message or story, for the audience that it had.
@@ -198,7 +200,7 @@ class Recorder:
         _check_text(text, "characters in a message", limits.MESSAGE_CHARACTERS)
         marking = secret and not (first.speech and first.speech.secret)
         if facts is not None:
-            stated = _action(Say, speaker="", facts=facts).facts
+            stated = validated(Say, speaker="", facts=facts).facts
             if marking or (text, stated) != (first.text, first.facts):
                 self.world.reword(id, text, stated, secret=secret)
         elif marking or text != first.text:
@@ -239,6 +241,17 @@ class Recorder:
         return id in self.world.log.sources
 
 
+def introduce(recorder: Recorder, people: Iterable[str], source: str) -> list[str]:
+    """Make people known without making them present, and return those who were new."""
+    known, now = recorder.world.log.people, recorder.now
+    new = list({fold(one): checked(one) for one in people if fold(one) not in known}.values())
+    if new:
+        limits.enforce("participants", len(known) + len(new), limits.PARTICIPANTS)
+        marks = tuple(Mark("person", person) for person in new)
+        recorder.world.append(Event(now, now, source, "", Audience(), marks=marks))
+    return new
+
+
 def check_edit(
     first: Event, speaker: str | None, recipients: Iterable[str] | None, channel: str | None
 ) -> None:
@@ -277,11 +290,3 @@ def _checked(action: Action) -> Action:
     if not isinstance(action, BaseModel):
         raise InputError(f"Expected a typed action, and got {type(action).__name__}.")
     return action
-
-
-def _action(kind: type[_A], **fields: object) -> _A:
-    try:
-        return kind(**fields)
-    except ValidationError as error:
-        problem = error.errors()[0]
-        raise InputError(f"Bad {problem['loc'][0]}: {problem['msg'].lower()}.") from None

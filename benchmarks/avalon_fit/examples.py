@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.avalon_fit.games import Labelled
 from tomplugin.avalon.inference.deals import KIND, Array, Kind, evil_sets, position
-from tomplugin.avalon.inference.scene import Scene
+from tomplugin.avalon.inference.scene import TableState
 
 Example = tuple[Array, ...]
 Examples = dict[str, dict[tuple[int, ...], list[Example]]]
@@ -37,7 +37,7 @@ def _add(examples: Examples, game: Labelled, random: np.random.Generator) -> Non
     possible = np.ones(len(sets), bool)
     rounds = []
     for at, past in enumerate(record.rounds):
-        scene = Scene(record.first(at), past.leader)
+        scene = TableState(record.first(at), past.leader)
         team, leader = scene.seats(past.team), scene.leader
         outlook = np.eye(len(Kind))[kinds[leader]][None], seen[leader][None]
         chosen = _small(*scene.proposing(), *outlook, position(team))

@@ -176,6 +176,14 @@ def test_an_edit_stands_in_place_for_the_first_audience(state):
     assert Tracker.from_state(output).view("Ben", at="m").get("code", "value") == SECRET
 
 
+@pytest.mark.parametrize("first", [brief("Cleo", "Wait.", id="m"), narrate("Ben left.", id="m")])
+def test_a_participant_cannot_edit_the_hosts_words(first):
+    chat = Chat()
+    chat.send(first)
+    with pytest.raises(TomError, match="another"):
+        chat.send(HumanMessage("Ben came back.", name="Ana", id="m"))
+
+
 @pytest.mark.parametrize(
     "edit", [say("Ben", "Mine.", id="m"), whisper(id="m"), narrate("X.", id="m")]
 )

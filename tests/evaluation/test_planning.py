@@ -4,7 +4,7 @@ import pytest
 from langchain_core.messages import AIMessage, ToolMessage
 from support.models import FakeModel, calls_tool
 
-from tomplugin.evaluation.options import Options
+from tomplugin.evaluation.options import RunOptions
 from tomplugin.evaluation.run import evaluate
 
 TASK = {
@@ -22,12 +22,12 @@ def path(tmp_path):
 
 
 def scores(path, model):
-    reports = evaluate([path], Options(model=model))
+    reports = evaluate([path], RunOptions(model=model))
     return {report.arm: report.totals["accuracy"].count for report in reports}
 
 
 def test_the_planner_is_reported_by_every_split(path):
-    (report,) = evaluate([path], Options())
+    (report,) = evaluate([path], RunOptions())
     assert {name: share.count for name, share in report.groups.items()} == {
         "order: 1": 1,
         "size: 1": 1,
@@ -66,5 +66,5 @@ def test_a_model_that_never_stops_is_cut_off(path):
 
 
 def test_a_failed_call_counts_against_the_model(path):
-    reports = list(evaluate([path], Options(model=FakeModel(RuntimeError("down")))))
+    reports = list(evaluate([path], RunOptions(model=FakeModel(RuntimeError("down")))))
     assert [report.errors for report in reports] == [{}, *[{"ModelError": 1}] * 4]

@@ -1,4 +1,4 @@
-"""A graph's state as the nodes use it: read up to date, and written back as an update."""
+"""Brings the log in a graph's state up to date with its messages, and returns what to write."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,7 +11,7 @@ from langchain_core.runnables import RunnableConfig
 
 from tomplugin.agents import _graph
 from tomplugin.agents._langgraph import channels_of
-from tomplugin.agents._log import cache
+from tomplugin.agents._log.cache import CachedConversation, LastRead, lookup
 from tomplugin.agents._log.content import digest
 from tomplugin.agents._log.format import parse
 from tomplugin.agents._log.labels import STAMP, marked
@@ -22,6 +22,8 @@ from tomplugin.agents._prompt.audience import reply_address
 from tomplugin.agents._prompt.viewer_cache import viewer_cache
 from tomplugin.agents.state import LOG, record_of
 from tomplugin.beliefs.world import World
+
+Update = dict[str, Any] | None
 
 
 class Conversation:
@@ -51,26 +53,20 @@ class Conversation:
 
     @classmethod
     def of(cls, state: object, settings: Settings = AS_RECORDED) -> Self:
-        """Take a state that the host holds."""
+        """Return the conversation in a state that the host holds."""
         return cls(*record_of(state), settings)
 
     @classmethod
     def in_graph(cls, state: object, config: RunnableConfig, settings: Settings) -> Self:
-        """Take the state that a node was given, with the settings of the graph's other nodes."""
+        """Return the conversation that a node was given, with the settings of all the nodes."""
         messages, log = record_of(state)
         channels = channels_of(config)
-        thread = config.get("configurable", {}).get("thread_id")
-        return cls(
-            messages,
-            log or _graph.log_in(channels),
-            _graph.settings_in(channels, settings),
-            None if thread is None else str(thread),
-            _graph.reducer_in(channels),
-        )
+        log, settings = log or _graph.log_in(channels), _graph.settings_in(channels, settings)
+        return cls(messages, log, settings, thread_of(config), _graph.reducer_in(channels))
 
     @classmethod
     def recorded(cls, messages: list[BaseMessage], log: list[str], thread: str | None) -> Self:
-        """Take only what some node has already read."""
+        """Return a conversation of only the messages that some node has already read."""
         conversation = cls(messages, log or _leading_stamps(messages), AS_RECORDED, thread)
         conversation._was_read = True
         return conversation
@@ -81,9 +77,9 @@ class Conversation:
         return self._root if self._thread is None else self._thread
 
     @contextmanager
-    def open(self) -> Iterator[cache.CachedConversation]:
-        """Hold the conversation, with every message read. Entries added in the block are kept."""
-        cached = cache.lookup(self._thread, self._root)
+    def open(self) -> Iterator[CachedConversation]:
+        """Lock the cached replay, with every message read. Entries added in the block are kept."""
+        cached = lookup(self._thread, self._root)
         with cached.lock:
             replay = cached.replay
             if self._was_read:
@@ -93,7 +89,7 @@ class Conversation:
             yield cached
             self._lines = replay.lines.copy()
 
-    def recorder(self, cached: cache.CachedConversation) -> MessageRecorder:
+    def recorder(self, cached: CachedConversation) -> MessageRecorder:
         """Return what adds to the log of this conversation, while it is open."""
         return MessageRecorder(
             cached.replay,
@@ -101,19 +97,12 @@ class Conversation:
             lambda agent: reply_address(viewer_cache(cached, agent), cached.replay).speech(agent),
         )
 
-    def read(self) -> Self:
-        """Read every message."""
-        with self.open():
-            return self
-
     def world(self) -> World:
         """Return a copy of the world after every message."""
         with self.open() as cached:
             return cached.replay.world.copy()
 
-    def update(
-        self, said: Sequence[BaseMessage] = (), *, silent: bool = False
-    ) -> dict[str, Any] | None:
+    def update(self, said: Sequence[BaseMessage] = (), *, silent: bool = False) -> Update:
         """Return the write that adds the new lines and `said` to the state, and stamps messages.
 
         A `silent` node stamps only edits, which may no longer state their audience.
@@ -127,7 +116,7 @@ class Conversation:
             update[LOG] = added
         return update or None
 
-    def _read(self, cached: cache.CachedConversation) -> None:
+    def _read(self, cached: CachedConversation) -> None:
         replay = cached.replay
         known = self._log or _leading_stamps(self.messages)
         if not self._resume(cached, len(known)):
@@ -135,14 +124,12 @@ class Conversation:
         self.recorder(cached).read(self.messages, self.ids)
         self._lines, self._was_read = replay.lines.copy(), True
         if len(self._lines) > len(known):
-            cached.last_read = cache.LastRead(
-                [*self._log], self.messages, self.settings, self._lines
-            )
+            cached.last_read = LastRead([*self._log], self.messages, self.settings, self._lines)
         if self._reducer == "replace" or (self._has_ids and self._reducer != "append"):
             self._stamp(replay, len(known))
 
-    def _resume(self, cached: cache.CachedConversation, known: int) -> bool:
-        """Take up the last reading of this log, as far as it was of the same messages.
+    def _resume(self, cached: CachedConversation, known: int) -> bool:
+        """Reuse the cached reading of this log, as far as the messages match. Return if it could.
 
         Parallel nodes, retries and hosts that keep no log all bring the same unread messages.
         """
@@ -152,9 +139,8 @@ class Conversation:
         if last.log != self._log:
             return False
         differing = compress(count(), map(is_not, last.messages, self.messages))
-        same = next(
-            (n for n in differing if last.messages[n] != self.messages[n]), len(self.messages)
-        )
+        changed = (n for n in differing if last.messages[n] != self.messages[n])
+        same = next(changed, len(self.messages))
         others = {None, *(message.id for message in last.messages[same:])}
         replay.seek(last.lines)
         kept = len(last.lines)
@@ -175,9 +161,22 @@ class Conversation:
         for message in compress(self.messages, wanted):
             lines = replay.stamp(message.id or "")
             if lines != message.additional_kwargs.get(STAMP):
-                self._stamped[message.id] = marked(message, stamp=lines)
+                self._stamped[message.id] = marked(message, None, lines)
                 if replay.carried[message.id or ""][-1].replaces == message.id:
                     self._edited[message.id] = self._stamped[message.id]
+
+
+def read_into_log(state: object, config: RunnableConfig, settings: Settings) -> Update:
+    """Return the update that records a graph's unread messages."""
+    conversation = Conversation.in_graph(state, config, settings)
+    with conversation.open():
+        return conversation.update()
+
+
+def thread_of(config: RunnableConfig) -> str | None:
+    """Return the id of the thread that a run belongs to, if any."""
+    thread = config.get("configurable", {}).get("thread_id")
+    return None if thread is None else str(thread)
 
 
 def _ids_of(messages: list[BaseMessage]) -> list[str | None]:

@@ -1,9 +1,9 @@
 """How a node fits into its graph: the log's key, shared settings and the reducer of `messages`."""
 
 import dataclasses
-from collections.abc import Awaitable, Callable, Mapping
-from functools import cache
-from typing import Annotated, Any, Literal, Self
+from abc import abstractmethod
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, Literal, get_args
 
 from langchain_core.messages import HumanMessage, convert_to_messages
 from langchain_core.runnables import RunnableConfig, RunnableLambda, ensure_config
@@ -18,6 +18,7 @@ from langgraph.channels import (
 from pydantic import BaseModel, Field, create_model
 from typing_extensions import TypedDict
 
+from tomplugin.agents._blocking import complete
 from tomplugin.agents._langgraph import Builder, before_compile, set_input_schema
 from tomplugin.agents._log.labels import LABEL
 from tomplugin.agents._log.settings import Settings
@@ -36,53 +37,27 @@ class Node(RunnableLambda[Any, Any]):
 
     __hash__ = object.__hash__  # type: ignore[assignment]
 
-    def __init__(
-        self,
-        name: str,
-        settings: Settings,
-        run: Callable[[object, RunnableConfig], Any],
-        arun: Callable[[object, RunnableConfig], Awaitable[Any]],
-    ) -> None:
-        super().__init__(run, arun, name=name)
-        self.settings, self._functions = settings, (run, arun)
+    def __init__(self, name: str, settings: Settings) -> None:
+        super().__init__(self.invoke, self.ainvoke, name=name)
+        self.settings = settings
         self.deps = []
         """Where LangGraph looks for a subgraph."""
-        _prepare_graphs()
+        before_compile(_prepare)
 
     def __call__(self, state: object, config: RunnableConfig | None = None) -> Any:
         return self.invoke(state, config)
 
     def invoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Any:
         """Run the node, with no traced run of its own: the graph has made one."""
-        return self._functions[0](input, config or ensure_config())
+        return complete(self._step(input, config or ensure_config(), True))
 
     async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Any:
         """Do as `invoke`, asynchronously."""
-        return await self._functions[1](input, config or ensure_config())
+        return await self._step(input, config or ensure_config(), False)
 
-
-class _SettingsChannel(UntrackedValue[Any]):
-    """A channel that never holds a value, and shows each node the settings of all of them."""
-
-    __slots__ = ("stated",)
-
-    def __init__(self, stated: list[Settings]) -> None:
-        super().__init__(object)
-        self.stated = stated
-
-    def copy(self) -> Self:
-        return self
-
-    def from_checkpoint(self, checkpoint: Any) -> Self:
-        return self
-
-    def update(self, values: Any) -> bool:
-        return False
-
-
-@cache
-def _prepare_graphs() -> None:
-    before_compile(_prepare)
+    @abstractmethod
+    async def _step(self, state: object, config: RunnableConfig, blocking: bool) -> Any:
+        """Return the node's update to the state."""
 
 
 def _prepare(builder: Builder) -> None:
@@ -94,7 +69,9 @@ def _prepare(builder: Builder) -> None:
             if not {LOG, "messages"} <= builder.schemas[spec.input_schema].keys():
                 set_input_schema(builder, name, _with_log(builder, spec.input_schema))
     if stated:
-        builder.channels[_SETTINGS] = _SettingsChannel(stated)
+        # This channel never holds a value. Its type carries the settings to every node.
+        hint: Any = Annotated[Any, *stated]
+        builder.channels[_SETTINGS] = UntrackedValue(hint)
 
 
 def _with_log(builder: Builder, state: Any) -> Any:
@@ -128,7 +105,7 @@ def unwrapped(runnable: Any) -> Any:
 
 def settings_in(channels: Mapping[str, Any], own: Settings) -> Settings:
     """Return the settings of every node of a graph, as one."""
-    stated = channels[_SETTINGS].stated if _SETTINGS in channels else ()
+    stated = get_args(channels[_SETTINGS].ValueType)[1:] if _SETTINGS in channels else ()
     # Without repeats every node gets the same object, and so may reuse what another has read.
     return Settings.merged(*dict.fromkeys([*stated, own]))
 

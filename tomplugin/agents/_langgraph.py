@@ -5,7 +5,7 @@ there, need a key for the log, and must know what a write to `messages` does.
 """
 
 from collections.abc import Callable, Mapping
-from functools import wraps
+from functools import cache, wraps
 from importlib.metadata import version
 from pkgutil import resolve_name
 from typing import Any
@@ -40,8 +40,9 @@ merge_messages = _internal("langgraph.graph.message:_messages_delta_reducer")
 """`add_messages` in the form that a `DeltaChannel` takes."""
 
 
+@cache
 def before_compile(prepare: Callable[[Builder], None]) -> None:
-    """Have `prepare` called with each graph that is about to be compiled, from now on."""
+    """Have `prepare` called with each graph that is about to be compiled, from now on, once."""
     original = StateGraph.compile
 
     @wraps(original)

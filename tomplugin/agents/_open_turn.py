@@ -1,9 +1,9 @@
-"""An agent's spec in a conversation, and the open_turn and closing of each of its turns."""
+"""One turn of an agent: opening it makes the prompt, and closing it records the reply."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, Self, TypeVar
+from typing import Any, Literal, Self, TypeVar
 from uuid import uuid4
 
 from langchain_core.messages import AIMessage, BaseMessage, SystemMessage
@@ -37,10 +37,8 @@ class AgentSpec:
     @classmethod
     def of(cls, participant: str, shared: bool, to: Names | None, recall: Recall | None) -> Self:
         """Check a node's arguments."""
-        participant = name(participant)
-        if to == "present":
-            return cls(participant, shared, "present", recall)
-        return cls(participant, shared, None if to is None else names(to), recall)
+        hearers: Any = to if to is None or to == "present" else names(to)
+        return cls(name(participant), shared, hearers, recall)
 
     def open(self, conversation: Conversation) -> "OpenTurn":
         """Begin a turn."""
@@ -65,24 +63,24 @@ class OpenTurn:
         if spec.shared:
             seen = viewer_cache(cached, agent, frozenset(hearers))
         self.turn = Turn(agent, hearers, spec.shared, conversation.id, seen.view)
-        self.statement = None if seen.speakers.is_plain else self._statement(seen)
+        self.notes = None if seen.speakers.is_plain else self._notes(seen)
         self._items, self._speakers = seen.items.copy(), seen.speakers
         self._systems = set(seen.systems)
         self._last = replay.entries[-1].id
 
     @property
     def mark(self) -> str:
-        """What has to be kept of the turn while it is paused."""
+        """The last entry and the hearers, as JSON: what `resumed` needs after a pause."""
         return json.dumps([self._last, self.turn.hearers])
 
     def resumed(self, mark: str) -> "OpenTurn":
         """Return this turn as it began. Messages that came meanwhile cannot widen its audience."""
         last, hearers = json.loads(mark)
-        open_turn = self
+        opened = self
         if tuple(hearers) != self.turn.hearers:
-            open_turn = replace(self._spec, to=tuple(hearers)).open(self.conversation)
-        open_turn._last, open_turn.has_news = last, True
-        return open_turn
+            opened = replace(self._spec, to=tuple(hearers)).open(self.conversation)
+        opened._last, opened.has_news = last, True
+        return opened
 
     def prompt(self) -> list[BaseMessage]:
         """Return what the agent is given."""
@@ -90,12 +88,12 @@ class OpenTurn:
         if self._systems and (removed := self._systems.difference(self.conversation.ids)):
             items = [i for i in items if i.entry.kind != "system" or i.entry.source not in removed]
         regular = self._speakers.is_regular and self._spec.recall is None
-        return assemble(self._recalled(items), self.statement, regular)
+        return assemble(self._recalled(items), self.notes, regular)
 
     def private(self, message: _Message) -> _Message:
         """Return a message labelled as this turn's tool traffic."""
         label = MessageLabel(kind="private", target=self._agent, to=self._work().hearers)
-        return marked(message, label=label, stamp=[])
+        return marked(message, label, [])
 
     def close(
         self, reply: AIMessage | None, traffic: Sequence[BaseMessage], actions: Sequence[Action]
@@ -128,9 +126,7 @@ class OpenTurn:
             for number, action in enumerate(actions[before:], before):
                 recorder.act(action, f"{id}/{number}", carrier, self._work())
             stamp = replay.stamp(id)
-        return (
-            [marked(reply, label=MessageLabel(to=self.turn.hearers), stamp=stamp)] if reply else []
-        )
+        return [marked(reply, MessageLabel(to=self.turn.hearers), stamp)] if reply else []
 
     def _work(self) -> Work:
         return Work(agent=self._agent, hearers=self.turn.hearers if self._spec.shared else None)
@@ -146,7 +142,7 @@ class OpenTurn:
                 raise unknown(person, seen.view.people())
         return audience.named((world.log.people[fold(person)] for person in to), self._agent)
 
-    def _statement(self, seen: ViewerCache) -> SystemMessage:
+    def _notes(self, seen: ViewerCache) -> SystemMessage:
         hearers = ", ".join(self._address.hearers) or "nobody"
         text = prompt("gate_statement", participant=self._agent, hearers=hearers)
         if lines := seen.notes.lines(seen.view):

@@ -1,7 +1,6 @@
 """Runs a chat model, an agent or a subgraph on a prompt, and sorts out what it did."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -44,7 +43,7 @@ class AgentOutput:
 
 
 class AgentRunner:
-    """An agent of any kind, called the one way: messages in, an `AgentOutput` out."""
+    """Calls an agent of any kind with messages, and returns an `AgentOutput`."""
 
     def __init__(self, agent: Any, keys: Sequence[str]) -> None:
         if {"messages", LOG} & set(keys):
@@ -60,31 +59,21 @@ class AgentRunner:
         tools = (getattr(node.bound, "tools_by_name", {}) for node in nodes)
         self._direct = {name for some in tools for name, tool in some.items() if tool.return_direct}
 
-    def call(self, prompt: list[BaseMessage], state: object, config: RunnableConfig) -> AgentOutput:
-        """Run the agent."""
-        with self._running() as result:
-            given, options = self._input(prompt, state, config)
-            result.append(self.runnable.invoke(given, config, **options))
-        return self._outcome(result[0], state)
-
-    async def acall(
-        self, prompt: list[BaseMessage], state: object, config: RunnableConfig
+    async def call(
+        self, prompt: list[BaseMessage], state: object, config: RunnableConfig, blocking: bool
     ) -> AgentOutput:
-        """Run the agent asynchronously."""
-        with self._running() as result:
-            given, options = self._input(prompt, state, config)
-            result.append(await self.runnable.ainvoke(given, config, **options))
-        return self._outcome(result[0], state)
-
-    @contextmanager
-    def _running(self) -> Iterator[list[Any]]:
-        result: list[Any] = []
+        """Run the agent on a prompt."""
+        given, options = self._input(prompt, state, config)
         try:
             with model_errors(everything=self.is_model):
-                yield result
+                if blocking:
+                    result = self.runnable.invoke(given, config, **options)
+                else:
+                    result = await self.runnable.ainvoke(given, config, **options)
         except ParentCommand as handoff:
             # Left alone, it would write the agent's prompt into the record, with no audience.
-            result.append(handoff.args[0])
+            result = handoff.args[0]
+        return self._output(result, state)
 
     def _input(
         self, prompt: list[BaseMessage], state: object, config: RunnableConfig
@@ -96,7 +85,7 @@ class AgentRunner:
         options = {"durability": "exit"} if is_checkpointed(config) else {}
         return {**allowed, "messages": list(prompt)}, options
 
-    def _outcome(self, result: Any, state: object) -> AgentOutput:
+    def _output(self, result: Any, state: object) -> AgentOutput:
         if isinstance(result, Command):
             targets = [result.goto] if isinstance(result.goto, str | Send) else result.goto
             goto = [_without_messages(target) for target in targets]
@@ -123,7 +112,7 @@ class AgentRunner:
         if value_of(result, "__interrupt__"):
             raise InputError("An agent can pause only when its gate is a node of a graph.")
         messages = value_of(result, "messages") or []
-        outcome = _split(convert_to_messages(messages if type(messages) is list else [messages]))
+        output = _split(convert_to_messages(messages if type(messages) is list else [messages]))
         update = {
             key: value
             for key in self.keys
@@ -131,11 +120,11 @@ class AgentRunner:
         }
         if (structured := value_of(result, STRUCTURED)) is not None:
             update[STRUCTURED] = structured
-            outcome = replace(outcome, reply=outcome.reply or AIMessage(json_text(structured)))
-        last = outcome.traffic[-1] if outcome.traffic else None
-        if outcome.reply is None and isinstance(last, ToolMessage) and last.name in self._direct:
-            outcome = replace(outcome, reply=AIMessage(last.content))
-        return replace(outcome, update=update)
+            output = replace(output, reply=output.reply or AIMessage(json_text(structured)))
+        last = output.traffic[-1] if output.traffic else None
+        if output.reply is None and isinstance(last, ToolMessage) and last.name in self._direct:
+            output = replace(output, reply=AIMessage(last.content))
+        return replace(output, update=update)
 
 
 def _split(messages: Sequence[BaseMessage]) -> AgentOutput:

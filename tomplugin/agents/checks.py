@@ -41,6 +41,8 @@ Check = Callable[[Draft], Verdict | None]
 
 def judge(draft: Draft, checks: Iterable[Check]) -> Verdict | None:
     """Return the most severe objection, so that approving one never overrides another."""
+    if not (draft.text or draft.actions):
+        return None
     verdicts = [verdict for check in checks if (verdict := check(draft)) is not None]
     if not all(isinstance(verdict, Verdict) for verdict in verdicts):
         raise InputError("A check must return a `Verdict` or `None`.")

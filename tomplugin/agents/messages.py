@@ -5,7 +5,6 @@ from typing import Any
 from uuid import uuid4
 
 from langchain_core.messages import HumanMessage
-from pydantic import ValidationError
 
 from tomplugin import limits
 from tomplugin.agents._log.labels import HOST, LABEL, MessageLabel
@@ -14,6 +13,7 @@ from tomplugin.beliefs.facts import Fact
 from tomplugin.beliefs.names import checked
 from tomplugin.errors import InputError
 from tomplugin.narration import describe
+from tomplugin.validation import validated
 
 Content = str | list[str | dict[str, Any]]
 Names = str | Iterable[str]
@@ -41,14 +41,13 @@ def say(
     """
     if to is not None and channel is not None:
         raise InputError("A message goes `to` people or to a `channel`, not both.")
-    label = _label(
-        to=None if to is None else names(to),
-        bcc=names(bcc),
-        channel=channel if channel is None else name(channel),
-        secret=secret,
-        facts=None if facts is None else tuple(facts),
-    )
-    return _message(name(speaker), content, label, id)
+    label = {
+        "to": None if to is None else names(to),
+        "bcc": names(bcc),
+        "channel": channel if channel is None else name(channel),
+        "facts": None if facts is None else tuple(facts),
+    }
+    return _message(name(speaker), content, id, secret=secret, **label)
 
 
 def narrate(text: str, *, id: str | None = None) -> HumanMessage:
@@ -58,7 +57,7 @@ def narrate(text: str, *, id: str | None = None) -> HumanMessage:
     """
     if not _text(text).strip():
         raise InputError("There is nothing to narrate: the text is empty.")
-    return _message(HOST, text, _label(kind="narrate"), id)
+    return _message(HOST, text, id, kind="narrate")
 
 
 def brief(people: Names, text: str, *, secret: bool = False, id: str | None = None) -> HumanMessage:
@@ -66,16 +65,15 @@ def brief(people: Names, text: str, *, secret: bool = False, id: str | None = No
 
     They believe what it states. A briefing alone does not wake an agent.
     """
-    label = _label(kind="brief", to=_some(people), secret=secret)
-    return _message(HOST, _text(text), label, id)
+    return _message(HOST, _text(text), id, kind="brief", to=_some(people), secret=secret)
 
 
 def act(*actions: Action, id: str | None = None) -> HumanMessage:
     """Return a message that records typed actions, with no English to be read."""
     if not actions:
         raise InputError("`act` needs at least one action.")
-    label = _label(kind="act", actions=actions)
-    return _message(HOST, " ".join(map(describe, label.actions)), label, id)
+    actions = validated(MessageLabel, actions=actions).actions
+    return _message(HOST, " ".join(map(describe, actions)), id, kind="act", actions=actions)
 
 
 def enter(people: Names, place: str | None = None, *, id: str | None = None) -> HumanMessage:
@@ -100,12 +98,8 @@ def quit_channel(channel: str, *people: str, id: str | None = None) -> HumanMess
 
 def retract(message_id: str, *, id: str | None = None) -> HumanMessage:
     """Return a message that takes an earlier one out of every view and every later prompt."""
-    return _message(
-        HOST,
-        f"Message {message_id} is retracted.",
-        _label(kind="retract", target=_text(message_id)),
-        id,
-    )
+    text = f"Message {message_id} is retracted."
+    return _message(HOST, text, id, kind="retract", target=_text(message_id))
 
 
 def name(value: object) -> str:
@@ -134,15 +128,8 @@ def _text(value: object) -> str:
     return value
 
 
-def _label(**fields: Any) -> MessageLabel:
-    try:
-        return MessageLabel(**fields)
-    except ValidationError as error:
-        problem = error.errors()[0]
-        raise InputError(f"`{problem['loc'][0]}` cannot be used: {problem['msg']}.") from None
-
-
-def _message(speaker: str, content: Content, label: MessageLabel, id: str | None) -> HumanMessage:
+def _message(speaker: str, content: Content, id: str | None, **fields: Any) -> HumanMessage:
+    label = validated(MessageLabel, **fields)
     if not isinstance(content, list) or not all(isinstance(b, str | dict) for b in content):
         content = _text(content)
     # Refused here, it is not saved in a thread, where it would fail every later turn.

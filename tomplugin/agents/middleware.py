@@ -2,8 +2,9 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import takewhile
-from typing import Annotated, Any, NotRequired, Unpack, cast
+from typing import Annotated, Any, NotRequired, Unpack
 
 from langchain.agents.middleware import AgentMiddleware, AgentState
 from langchain.agents.middleware.types import (
@@ -18,7 +19,8 @@ from langchain_core.messages.utils import convert_to_messages
 from langchain_core.runnables import ensure_config, run_in_executor
 from langgraph.types import Command
 
-from tomplugin.agents._conversation import Conversation
+from tomplugin.agents._blocking import complete, offload
+from tomplugin.agents._conversation import Conversation, read_into_log
 from tomplugin.agents._log.content import is_traffic
 from tomplugin.agents._log.labels import was_given
 from tomplugin.agents._log.settings import Options, Settings
@@ -29,7 +31,8 @@ from tomplugin.agents.state import LOG, WHOLE_LOG_CHANNEL
 from tomplugin.agents.turn import Recall, queued, running_turn, taking
 from tomplugin.models import checked, model_errors
 
-_ToolResult = ToolMessage | Command[Any]
+_Request = ModelRequest[Any]
+_Handler = Callable[[Any], Awaitable[Any]]
 
 
 class _State(AgentState[Any]):
@@ -65,7 +68,7 @@ class BeliefMiddleware(AgentMiddleware[_State, Any, Any]):
         """Record the input before other middleware can trim or rewrite it."""
         if _already_gated(state):
             return None
-        return self._conversation(state).read().update()
+        return read_into_log(state, ensure_config(), self._settings)
 
     async def abefore_agent(self, state: _State, runtime: Any) -> dict[str, Any] | None:
         """Do as `before_agent`, asynchronously."""
@@ -75,97 +78,84 @@ class BeliefMiddleware(AgentMiddleware[_State, Any, Any]):
         """Record what other middleware added, and the actions of a turn that had no reply."""
         if _already_gated(state) or not (actions := self._actions(state)):
             return self.before_agent(state, runtime)
-        open_turn = self._spec.open(self._conversation(state))
-        return open_turn.conversation.update(open_turn.close(None, (), actions))
+        opened = self._open(state)
+        return opened.conversation.update(opened.close(None, (), actions))
 
     async def aafter_agent(self, state: _State, runtime: Any) -> dict[str, Any] | None:
         """Do as `after_agent`, asynchronously."""
         return await run_in_executor(None, self.after_agent, state, runtime)
 
-    def wrap_model_call(
-        self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
-    ) -> ModelResponse[Any] | ExtendedModelResponse[Any]:
+    def wrap_model_call(self, request: _Request, handler: Callable[..., Any]) -> Any:
         """Call the model on the participant's view, and record its reply."""
-        if _already_gated(request.state):
-            return handler(request)
-        open_turn, narrowed = self._narrow(request)
-        with taking(open_turn.turn), model_errors():
-            response = handler(narrowed)
-        return self._record(open_turn, request, response)
+        return complete(self._call_model(request, partial(offload, True, handler), True))
 
-    async def awrap_model_call(
-        self,
-        request: ModelRequest[Any],
-        handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]],
-    ) -> ModelResponse[Any] | ExtendedModelResponse[Any]:
+    async def awrap_model_call(self, request: _Request, handler: _Handler) -> Any:
         """Do as `wrap_model_call`, asynchronously."""
-        if _already_gated(request.state):
-            return await handler(request)
-        open_turn, narrowed = await run_in_executor(None, self._narrow, request)
-        with taking(open_turn.turn), model_errors():
-            response = await handler(narrowed)
-        return await run_in_executor(None, self._record, open_turn, request, response)
+        return await self._call_model(request, handler, False)
 
-    def wrap_tool_call(
-        self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], _ToolResult]
-    ) -> _ToolResult:
+    def wrap_tool_call(self, request: ToolCallRequest, handler: Callable[..., Any]) -> Any:
         """Run a tool on the participant's view, and keep its result private."""
-        if _already_gated(request.state):
-            return handler(request)
-        open_turn, narrowed = self._narrow_tool(request)
-        with taking(open_turn.turn):
-            return _kept_private(handler(narrowed), open_turn)
+        return complete(self._call_tool(request, partial(offload, True, handler), True))
 
-    async def awrap_tool_call(
-        self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Awaitable[_ToolResult]]
-    ) -> _ToolResult:
+    async def awrap_tool_call(self, request: ToolCallRequest, handler: _Handler) -> Any:
         """Do as `wrap_tool_call`, asynchronously."""
+        return await self._call_tool(request, handler, False)
+
+    async def _call_model(self, request: _Request, handler: _Handler, blocking: bool) -> Any:
         if _already_gated(request.state):
             return await handler(request)
-        open_turn, narrowed = await run_in_executor(None, self._narrow_tool, request)
-        with taking(open_turn.turn):
-            return _kept_private(await handler(narrowed), open_turn)
+        opened, narrowed = await offload(blocking, self._narrow, request)
+        with taking(opened.turn), model_errors():
+            response = await handler(narrowed)
+        return await offload(blocking, self._record, opened, request, response)
 
-    def _conversation(self, state: object) -> Conversation:
-        return Conversation.in_graph(state, ensure_config(), self._settings)
+    async def _call_tool(self, request: ToolCallRequest, handler: _Handler, blocking: bool) -> Any:
+        if _already_gated(request.state):
+            return await handler(request)
+        opened, narrowed = await offload(blocking, self._narrow_tool, request)
+        with taking(opened.turn):
+            return _kept_private(await handler(narrowed), opened)
 
-    def _narrow(self, request: ModelRequest[Any]) -> tuple[OpenTurn, ModelRequest[Any]]:
-        open_turn = self._spec.open(self._conversation(request.state))
-        given: list[Any] = open_turn.prompt()
+    def _open(self, state: object) -> OpenTurn:
+        return self._spec.open(Conversation.in_graph(state, ensure_config(), self._settings))
+
+    def _narrow(self, request: _Request) -> tuple[OpenTurn, _Request]:
+        opened = self._open(request.state)
+        given: list[Any] = opened.prompt()
         system = request.system_message
-        if system is not None and open_turn.statement is not None:
+        if system is not None and opened.notes is not None:
             # Some chat templates allow only one system message.
-            given = [message for message in given if message is not open_turn.statement]
-            system = _joined(system, str(open_turn.statement.content))
+            given = [message for message in given if message is not opened.notes]
+            system = _joined(system, str(opened.notes.content))
         state = _showing(request.state, given)
-        return open_turn, request.override(messages=given, state=state, system_message=system)
+        return opened, request.override(messages=given, state=state, system_message=system)
 
     def _narrow_tool(self, request: ToolCallRequest) -> tuple[OpenTurn, ToolCallRequest]:
-        open_turn = self._spec.open(self._conversation(request.state))
+        opened = self._open(request.state)
         calling = [
             message
             for message in request.state["messages"]
             if any(c["id"] == request.tool_call["id"] for c in getattr(message, "tool_calls", ()))
         ]
-        call = [open_turn.private(message) for message in calling[-1:]]
-        return open_turn, request.override(state=_showing(request.state, open_turn.prompt() + call))
+        call = [opened.private(message) for message in calling[-1:]]
+        return opened, request.override(state=_showing(request.state, opened.prompt() + call))
 
     def _actions(self, state: Any) -> list[Any]:
         since_input = list(takewhile(is_traffic, reversed(state["messages"])))
         return queued(reversed(since_input), self._spec.participant)
 
     def _record(
-        self, open_turn: OpenTurn, request: ModelRequest[Any], response: ModelResponse[Any]
+        self, opened: OpenTurn, request: _Request, response: ModelResponse[Any]
     ) -> ExtendedModelResponse[Any]:
         *before, last = [checked(message) for message in response.result]
-        result = [open_turn.private(message) for message in before]
+        result = [opened.private(message) for message in before]
         if isinstance(last, AIMessage) and not last.tool_calls:
             # The agent's router needs a last message, even if it says nothing.
-            said = open_turn.close(last, (), self._actions(request.state))
-            result += said or [open_turn.private(last)]
+            said = opened.close(last, (), self._actions(request.state))
+            result += said or [opened.private(last)]
         else:
-            result.append(open_turn.private(last))
-        update = open_turn.conversation.update()
+            result.append(opened.private(last))
+        update = opened.conversation.update()
         command: Command[Any] | None = Command(update=update) if update else None
         return ExtendedModelResponse(replace(response, result=result), command)
 
@@ -181,20 +171,20 @@ def _showing(state: Any, messages: Sequence[BaseMessage]) -> Any:
     return kept | {"messages": messages}
 
 
-def _joined(system: SystemMessage, statement: str) -> SystemMessage:
+def _joined(system: SystemMessage, notes: str) -> SystemMessage:
     content = system.content
     if isinstance(content, str):
-        return system.model_copy(update={"content": f"{content}\n\n{statement}"})
-    return system.model_copy(update={"content": [*content, {"type": "text", "text": statement}]})
+        return system.model_copy(update={"content": f"{content}\n\n{notes}"})
+    return system.model_copy(update={"content": [*content, {"type": "text", "text": notes}]})
 
 
-def _kept_private(result: _ToolResult, open_turn: OpenTurn) -> _ToolResult:
+def _kept_private(result: Any, opened: OpenTurn) -> Any:
     if isinstance(result, list):
-        return cast(_ToolResult, [_kept_private(item, open_turn) for item in result])
+        return [_kept_private(item, opened) for item in result]
     if isinstance(result, ToolMessage):
-        return open_turn.private(result)
+        return opened.private(result)
     if not isinstance(result.update, dict) or "messages" not in result.update:
         return result
     made = convert_to_messages(result.update["messages"])
-    kept = [open_turn.private(message) for message in made if not was_given(message)]
+    kept = [opened.private(message) for message in made if not was_given(message)]
     return replace(result, update={**result.update, "messages": kept})

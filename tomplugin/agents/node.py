@@ -2,9 +2,10 @@
 
 from typing import Any, Unpack
 
-from langchain_core.runnables import RunnableConfig, run_in_executor
+from langchain_core.runnables import RunnableConfig
 
-from tomplugin.agents._conversation import Conversation
+from tomplugin.agents._blocking import offload
+from tomplugin.agents._conversation import read_into_log
 from tomplugin.agents._graph import Node
 from tomplugin.agents._log.settings import Options, Settings
 from tomplugin.agents.messages import Names
@@ -20,12 +21,7 @@ class BeliefNode(Node):
     """
 
     def __init__(self, participants: Names | None = None, **options: Unpack[Options]) -> None:
-        settings = Settings.of(participants, options)
-        super().__init__("beliefs", settings, self._read, self._aread)
+        super().__init__("beliefs", Settings.of(participants, options))
 
-    def _read(self, state: object, config: RunnableConfig) -> dict[str, Any] | None:
-        conversation = Conversation.in_graph(state, config, self.settings)
-        return conversation.read().update()
-
-    async def _aread(self, state: object, config: RunnableConfig) -> dict[str, Any] | None:
-        return await run_in_executor(config, self._read, state, config)
+    async def _step(self, state: object, config: RunnableConfig, blocking: bool) -> Any:
+        return await offload(blocking, read_into_log, state, config, self.settings)

@@ -5,16 +5,17 @@ replayed, so it follows forks and checkpoints, and parallel calls act in the ord
 """
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any, get_args
 
 from langchain.tools import ToolRuntime
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
-from langchain_core.tools import BaseTool, StructuredTool, ToolException, tool
+from langchain_core.tools import BaseTool, StructuredTool, tool
 
+from tomplugin.agents.tools.building import refusing
 from tomplugin.agents.turn import current_turn
-from tomplugin.errors import InputError, TomError
+from tomplugin.errors import InputError
 from tomplugin.planning import Goal, Scene, Step, Task, plan_messages
 from tomplugin.planning.planner import plan_from
 from tomplugin.prompting import prompt
@@ -42,7 +43,7 @@ def planner_tool(task: _Task | None = None, *, allow_false_beliefs: bool = False
 
     @tool(description=prompt("planning_plan_tool"))
     def plan_actions(runtime: ToolRuntime[Any, Any], goals: list[Goal] | None = None) -> str:
-        with _answering():
+        with refusing():
             scene = scene_after(runtime.state["messages"], task, until=runtime.tool_call_id)
             scene = scene.copy(goals) if goals else scene
             found = plan_from(scene, allow_false_beliefs=allow_false_beliefs)
@@ -63,7 +64,7 @@ def messages_tool(*, secrets: Sequence[str] = ()) -> BaseTool:
     @tool(description=prompt("planning_messages_tool"))
     def fewest_messages(about: list[str] | None = None, tell_everyone: bool = False) -> str:
         view = current_turn().view
-        with _answering():
+        with refusing():
             return plan_messages(
                 view,
                 about=about or None,
@@ -94,7 +95,7 @@ def scene_after(
 
 def _action_tool(name: str, task: _Task | None) -> BaseTool:
     def act(runtime: ToolRuntime[Any, Any], **arguments: Any) -> str:
-        with _answering():
+        with refusing():
             scene = scene_after(runtime.state["messages"], task, until=runtime.tool_call_id)
             return scene.take(_step(name, arguments))
 
@@ -123,12 +124,3 @@ def _stated_task(messages: Sequence[BaseMessage]) -> tuple[_Task, Sequence[BaseM
             except (ValueError, RecursionError):
                 raise InputError("The task is not valid JSON.") from None
     raise InputError("There is no task yet. Send one as a JSON object.")
-
-
-@contextmanager
-def _answering() -> Iterator[None]:
-    """Give a refusal to the model as the tool's result."""
-    try:
-        yield
-    except TomError as error:
-        raise ToolException(str(error)) from None

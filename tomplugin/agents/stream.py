@@ -1,13 +1,14 @@
 """A running graph's stream, cut down to what one viewer may see."""
 
 from collections.abc import AsyncIterator, Iterator
+from contextlib import suppress
 from typing import Any
 
 from langchain_core.messages import AIMessageChunk, BaseMessage, RemoveMessage
 from langchain_core.runnables import RunnableConfig, run_in_executor
 from langgraph.pregel import Pregel
 
-from tomplugin.agents._conversation import Conversation
+from tomplugin.agents._conversation import Conversation, thread_of
 from tomplugin.agents._graph import settings_in
 from tomplugin.agents._log.content import after_thinking
 from tomplugin.agents._log.settings import Settings
@@ -68,9 +69,8 @@ class _Watcher:
     ) -> None:
         self._viewer = name(viewer)
         self._settings = settings_in(graph.channels, Settings())
-        thread = (config or {}).get("configurable", {}).get("thread_id")
-        self._thread = None if thread is None else str(thread)
-        self._sent: dict[str | None, object] | None = None
+        self._thread = thread_of(config or {})
+        self._sent: dict[str | None, object] = {}
         self._texts: dict[str | None, tuple[str, int]] = {}
         self._state: object = None
 
@@ -82,37 +82,26 @@ class _Watcher:
         text += chunk.text
         said = "" if "<think>".startswith(text.lstrip()) else after_thinking(text)
         self._texts[chunk.id] = (text, len(said))
-        return (
-            [AIMessageChunk(content=said[count:], name=speaker, id=chunk.id)]
-            if said[count:]
-            else []
-        )
+        new = said[count:]
+        return [AIMessageChunk(content=new, name=speaker, id=chunk.id)] if new else []
 
     def step(self, state: object) -> list[BaseMessage]:
         if isinstance(state, dict) and "messages" not in state:
             return []
-        self._state = state
-        if self._sent is None:
-            # The first state holds the input, which a node may yet redact or relabel.
-            messages, log = record_of(state)
-            recorded = Conversation.recorded(messages, log, self._thread)
-            self._sent = {message.id: message.content for message in self._shown(recorded)}
-            return []
-        return self._changes(Conversation.recorded(*record_of(state), self._thread))
+        is_first, self._state = self._state is None, state
+        changes = self._changes(Conversation.recorded(*record_of(state), self._thread))
+        # The first state holds the input, which a node may yet redact or relabel.
+        return [] if is_first else changes
 
     def end(self) -> list[BaseMessage]:
         if self._state is None:
             return []
         return self._changes(Conversation(*record_of(self._state), self._settings, self._thread))
 
-    def _shown(self, conversation: Conversation) -> list[BaseMessage]:
-        try:
-            return [m for m in shown_to(conversation, self._viewer) if m.type != "system"]
-        except UnknownNameError:
-            return []  # They may yet join.
-
     def _changes(self, conversation: Conversation) -> list[BaseMessage]:
-        before, shown = self._sent or {}, self._shown(conversation)
+        before, shown = self._sent, []
+        with suppress(UnknownNameError):  # They may yet join.
+            shown = [m for m in shown_to(conversation, self._viewer) if m.type != "system"]
         self._sent = {message.id: message.content for message in shown}
         removed = [RemoveMessage(id=id) for id in before if id and id not in self._sent]
         return [*removed, *(m for m in shown if before.get(m.id) != m.content)]

@@ -1,4 +1,4 @@
-"""Looking into a graph's state: what a person may be shown, an agent is given, and all believe."""
+"""Reads a graph's state: the messages a person may see, an agent's prompt, and the beliefs."""
 
 from collections import Counter
 from copy import deepcopy
@@ -7,7 +7,7 @@ from typing import Unpack
 from langchain_core.messages import BaseMessage
 
 from tomplugin.agents._conversation import Conversation
-from tomplugin.agents._log.settings import AS_RECORDED, Options, Settings
+from tomplugin.agents._log.settings import Options, Settings
 from tomplugin.agents._open_turn import AgentSpec
 from tomplugin.agents._prompt.viewer_cache import viewer_cache
 from tomplugin.agents.messages import Names, name
@@ -29,7 +29,7 @@ def visible(
     >>> [m.text for m in visible(messages, "Cleo", participants=["Ana", "Ben", "Cleo"])]
     ['Hello.']
     """
-    return shown_to(Conversation.of(state, _settings(participants, options)), viewer)
+    return shown_to(Conversation.of(state, Settings.of(participants, options)), viewer)
 
 
 def shown_to(conversation: Conversation, viewer: str) -> list[BaseMessage]:
@@ -70,11 +70,7 @@ def tracker_from_state(
     state: object, *, participants: Names | None = None, **options: Unpack[Options]
 ) -> Tracker:
     """Return the beliefs in a state, as a tracker that goes its own way from here."""
-    settings = _settings(participants, options)
+    settings = Settings.of(participants, options)
     tracker = Tracker(reader=settings.reader, model=options.get("model"))
     tracker.world = Conversation.of(state, settings).world()
     return tracker
-
-
-def _settings(participants: Names | None, options: Options) -> Settings:
-    return Settings.of(participants, options) if participants or options else AS_RECORDED

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from tomplugin.avalon import events
 from tomplugin.avalon.record import Record, Side
 from tomplugin.avalon.rules import ATTEMPTS, Role, RuleError, Setup
-from tomplugin.avalon.seat import Remark, Seat
+from tomplugin.avalon.seat import Seat, TableRemark
 from tomplugin.beliefs.actions import Action, Say
 from tomplugin.beliefs.names import fold
 from tomplugin.errors import InputError, StorageError
@@ -71,7 +71,7 @@ class Game:
         self.tracker = Tracker()
         self.actions: list[Action] = []
         self.moves: list[Played] = []
-        self.remarks: tuple[Remark, ...] = ()
+        self.remarks: tuple[TableRemark, ...] = ()
         self.phase: Phase = "propose"
         self.waiting: tuple[str, ...] = (Random(f"{seed} leader").choice(players),)
         """Who must move. Voters, and the members of a quest, may do so in any order."""
@@ -147,7 +147,7 @@ class Game:
 
     def _speak(self, name: str, text: str | None) -> None:
         if text:
-            self.remarks += (Remark(len(self.record.rounds) - 1, name, text),)
+            self.remarks += (TableRemark(len(self.record.rounds) - 1, name, text),)
             self._tell(Say(speaker=name, text=text))
         following = self.record.after(name)
         if following == self.record.rounds[-1].leader:

@@ -13,7 +13,7 @@ from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.views import View
 
 
-class Remark(NamedTuple):
+class TableRemark(NamedTuple):
     """A line of table talk, about the round with this index."""
 
     round: int
@@ -29,7 +29,7 @@ class Seat:
     view: View
     setup: Setup
     record: Record
-    remarks: tuple[Remark, ...]
+    remarks: tuple[TableRemark, ...]
     dice: bytes
     """The seed of `random`."""
 

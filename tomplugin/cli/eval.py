@@ -16,10 +16,10 @@ from rich.progress import MofNCompleteColumn, Progress
 from tomplugin.cli.scoreboard import show_misses, show_scores
 from tomplugin.cli.terminal import plain
 from tomplugin.errors import InputError
-from tomplugin.evaluation.options import ARMS, Comparison, Options
+from tomplugin.evaluation.options import ARMS, Comparison, RunOptions
 from tomplugin.evaluation.replies import Journal, batch_replies, write_batch
 from tomplugin.evaluation.run import evaluate
-from tomplugin.evaluation.scores import Report
+from tomplugin.evaluation.scores import ArmReport
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -32,7 +32,7 @@ class _Language(StrEnum):
     zh = "zh"
 
 
-class _Arm(StrEnum):
+class _ArmName(StrEnum):
     alone = "alone"
     chain_of_thought = "chain-of-thought"
     tomplugin = "tomplugin"
@@ -71,7 +71,7 @@ def command(
     model: Annotated[
         str | None, _with_model(help="Compare this provider:name with and without tomplugin.")
     ] = None,
-    arm: Annotated[list[_Arm] | None, _with_model(help="Run only these arms.")] = None,
+    arm: Annotated[list[_ArmName] | None, _with_model(help="Run only these arms.")] = None,
     reader: Annotated[
         Literal["model", "key-free"], _with_model(help="The tomplugin arm's reader.")
     ] = "model",
@@ -102,7 +102,7 @@ def command(
     ] = None,
 ) -> None:
     """Score tomplugin on benchmark files, by group and with 95% intervals."""
-    options = Options(
+    options = RunOptions(
         rules=rules,
         split=split,
         languages=tuple(dict.fromkeys(each.value for each in language or ())),
@@ -179,7 +179,7 @@ def _track(items: Iterable[Any], total: int, title: str) -> Iterator[Any]:
         yield from bar.track(items, total, description=escape(plain(title)))
 
 
-def _show(reports: Sequence[Report], *, misses: bool, as_json: bool) -> None:
+def _show(reports: Sequence[ArmReport], *, misses: bool, as_json: bool) -> None:
     if misses and any(report.sealed for report in reports):
         typer.echo("SymbolicToM's misses are not listed: its text is not to be shown.", err=True)
     if as_json:

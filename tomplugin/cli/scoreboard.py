@@ -8,13 +8,13 @@ from rich.table import Table
 from rich.text import Text
 
 from tomplugin.cli.terminal import plain
-from tomplugin.evaluation.scores import Report, Share
+from tomplugin.evaluation.scores import ArmReport, Share
 
 _SHOWN_CHARACTERS = 200
 _PIPED_WIDTH = 200
 
 
-def show_scores(arms: Sequence[Report]) -> None:
+def show_scores(arms: Sequence[ArmReport]) -> None:
     """Print the scores of these arms on one suite."""
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
     first = arms[0]
@@ -30,7 +30,7 @@ def show_scores(arms: Sequence[Report]) -> None:
     (console if console.is_terminal else Console(width=_PIPED_WIDTH)).print(table)
 
 
-def show_misses(arms: Sequence[Report]) -> None:
+def show_misses(arms: Sequence[ArmReport]) -> None:
     """Print a line for each outcome that is wrong."""
     for report in arms:
         for miss in report.misses:
@@ -58,7 +58,7 @@ def _cells(shares: Mapping[str, Share], prefix: str = "") -> dict[str, str]:
     return cells
 
 
-def _counts(report: Report) -> dict[str, str]:
+def _counts(report: ArmReport) -> dict[str, str]:
     counts = {name: f"{figure:,.4g}" for name, figure in report.figures.items()}
     if usage := report.usage:
         counts["calls"] = f"{usage.calls:,}"

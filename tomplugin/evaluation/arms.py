@@ -9,16 +9,16 @@ from langchain_core.language_models import BaseChatModel
 from tomplugin.answering import answer, answer_by_model
 from tomplugin.evaluation.asking import Choices, answer_in, ask_model, voted
 from tomplugin.evaluation.cases import Case, Question, Suite
-from tomplugin.evaluation.options import Comparison, Options
+from tomplugin.evaluation.options import Comparison, RunOptions
 from tomplugin.evaluation.relay import WaitingError
-from tomplugin.evaluation.scores import Outcome, Report
+from tomplugin.evaluation.scores import ArmReport, Outcome
 from tomplugin.evaluation.tracked import attempt, judged, tracked_outcomes
 from tomplugin.tracker import Tracker
 
 _TEMPLATES = {"alone": "eval_alone", "chain-of-thought": "eval_chain_of_thought"}
 
 
-def compare(suite: Suite, comparison: Comparison, options: Options) -> Iterator[Report]:
+def compare(suite: Suite, comparison: Comparison, options: RunOptions) -> Iterator[ArmReport]:
     """Yield each arm's report. Only the tomplugin arm has views, so only it can leak."""
     for name in comparison.arms:
         model = comparison.relay.metered()
@@ -26,7 +26,7 @@ def compare(suite: Suite, comparison: Comparison, options: Options) -> Iterator[
         cases = [case for case in suite.cases if case.questions or name == "tomplugin"]
         if not cases:
             continue
-        report = Report(
+        report = ArmReport(
             suite.name, [], name, suite.rules, sealed=suite.sealed, coherent=suite.coherent
         )
         pool = ThreadPoolExecutor(comparison.concurrency)

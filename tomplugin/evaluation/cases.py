@@ -21,11 +21,11 @@ _Row = TypeVar("_Row", bound=BaseModel)
 _PRESETS = {"hitom": "hitom", "hi-tom": "hitom", "exploretom": "exploretom", "tomi": "tomi"}
 
 
-class _Frozen(BaseModel):
+class _CasePart(BaseModel):
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
 
 
-class Question(_Frozen):
+class Question(_CasePart):
     """A question with its right answer."""
 
     question: str
@@ -36,14 +36,14 @@ class Question(_Frozen):
     """A second grouping, reported beside the first."""
 
 
-class Phrase(_Frozen):
+class Phrase(_CasePart):
     """Words to look for in one person's view."""
 
     viewer: str
     phrase: str = Field(min_length=1)
 
 
-class Case(_Frozen):
+class Case(_CasePart):
     """One story or transcript, and what is expected of it."""
 
     id: str = ""

@@ -41,7 +41,7 @@ class Comparison:
 
 
 @dataclass(frozen=True)
-class Options:
+class RunOptions:
     """What to score, and with what. The defaults score everything with no key."""
 
     rules: str | None = None

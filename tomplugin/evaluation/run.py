@@ -8,18 +8,18 @@ from types import ModuleType
 
 from tomplugin.errors import InputError
 from tomplugin.evaluation.cases import Case, Suite, case_suite
-from tomplugin.evaluation.options import Options
-from tomplugin.evaluation.scores import Report
+from tomplugin.evaluation.options import RunOptions
+from tomplugin.evaluation.scores import ArmReport
 from tomplugin.evaluation.symbolictom import symbolictom_suites
 from tomplugin.evaluation.tombench import is_tombench, tombench_suite
 from tomplugin.evaluation.tracked import tracked_outcomes
 from tomplugin.tracker import Tracker
 
-# Each has `recognises(path) -> bool` and `evaluate(path, options) -> list[Report]`.
+# Each has `recognises(path) -> bool` and `evaluate(path, options) -> list[ArmReport]`.
 _OTHER_FORMATS = ("tomplugin.evaluation.formalisation.arms", "tomplugin.evaluation.planning.arms")
 
 
-def evaluate(paths: Sequence[Path], options: Options) -> Iterator[Report]:
+def evaluate(paths: Sequence[Path], options: RunOptions) -> Iterator[ArmReport]:
     """Yield a report for each suite in `paths` and each arm. A folder stands for ToMBench's files.
 
     Every file of cases is checked before any is scored.
@@ -51,7 +51,7 @@ def evaluate(paths: Sequence[Path], options: Options) -> Iterator[Report]:
         yield from module.evaluate(path, options)
 
 
-def score(suite: Suite, options: Options) -> Iterator[Report]:
+def score(suite: Suite, options: RunOptions) -> Iterator[ArmReport]:
     """Yield the report of each arm on one suite."""
     Tracker(rules=suite.rules)  # refuses an unknown preset before any model is called
     if options.comparison:
@@ -64,12 +64,12 @@ def score(suite: Suite, options: Options) -> Iterator[Report]:
         for case in options.track(suite.cases, len(suite.cases), suite.name)
         for outcome in tracked_outcomes(case, Tracker(rules=suite.rules))
     ]
-    yield Report(
+    yield ArmReport(
         suite.name, outcomes, rules=suite.rules, sealed=suite.sealed, coherent=suite.coherent
     )
 
 
-def _refuse_batches(suites: Sequence[Suite], others: Sequence[Path], options: Options) -> None:
+def _refuse_batches(suites: Sequence[Suite], others: Sequence[Path], options: RunOptions) -> None:
     comparison = options.comparison
     if comparison and comparison.exports and any(suite.sealed for suite in suites):
         raise InputError("SymbolicToM's text is not to be written out, so it cannot go in a batch.")
@@ -89,7 +89,7 @@ def _other_format(path: Path) -> ModuleType | None:
     return next((module for module in modules if path.is_file() and module.recognises(path)), None)
 
 
-def _narrowed(suite: Suite, options: Options) -> Suite:
+def _narrowed(suite: Suite, options: RunOptions) -> Suite:
     cases, only = suite.cases, options.only.casefold()
     if only and only != suite.name.casefold().partition(" (")[0]:
         cases = [kept for case in cases if (kept := _part(case, only))]

@@ -63,7 +63,7 @@ class Usage:
 
 
 @dataclass
-class Report:
+class ArmReport:
     """The outcomes of one arm, such as a model alone, on one suite."""
 
     name: str

@@ -10,7 +10,7 @@ from typing import NamedTuple, cast
 from tomplugin.limits import enforce
 from tomplugin.logic.formulas import BOTTOM, TOP, Atom, Formula, Op, atom
 from tomplugin.logic.limits import Limits
-from tomplugin.logic.queries import Problem, Query, QueryKind
+from tomplugin.logic.queries import FormulaQuery, Problem, QueryKind
 from tomplugin.logic.tokens import END, Tokens, is_name
 
 _ATOM_DIGITS = 18
@@ -82,7 +82,7 @@ class _Parser:
         self.observation()
         while is_name(self.items[self.at]):
             self.observation()
-        queries: list[Query] = []
+        queries: list[FormulaQuery] = []
         while self.items[self.at] != END:
             queries.append(self.query("a connective" if queries else "an agent"))
         return Problem(tuple(sorted(atoms)), law, self.observes, tuple(queries))
@@ -104,7 +104,7 @@ class _Parser:
         self.expect(":")
         self.observes[name] = frozenset(self.atoms() if self.items[self.at].isdigit() else ())
 
-    def query(self, otherwise: str) -> Query:
+    def query(self, otherwise: str) -> FormulaQuery:
         start, kind = self.at, self.items[self.at]
         if kind not in ("VALID?", "WHERE?", "TRUE?"):
             raise self.tokens.expected(start, f"{otherwise}, 'VALID?', 'WHERE?' or 'TRUE?'")
@@ -114,7 +114,7 @@ class _Parser:
             self.expect("{", "a state such as {1,2}")
             state = () if self.items[self.at] == "}" else self.atoms()
             self.expect("}", "',' or '}'")
-        return Query(cast(QueryKind, kind), self.formula(), state, start)
+        return FormulaQuery(cast(QueryKind, kind), self.formula(), state, start)
 
     def formula(self) -> Formula:
         stack: list[_Open] = []

@@ -11,7 +11,7 @@ State: TypeAlias = list[Atom]
 """The atoms that are true; all others are false."""
 
 
-class Query(NamedTuple):
+class FormulaQuery(NamedTuple):
     """One question. `state` is for `TRUE?`, and `token` is its place in the text, if any."""
 
     kind: QueryKind
@@ -26,7 +26,7 @@ class Problem(NamedTuple):
     atoms: tuple[Atom, ...]
     law: Formula
     observes: Mapping[str, frozenset[Atom]]
-    queries: tuple[Query, ...]
+    queries: tuple[FormulaQuery, ...]
 
 
 @dataclass(frozen=True, slots=True)

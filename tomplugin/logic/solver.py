@@ -10,7 +10,7 @@ from tomplugin.logic.diagrams import Workspace, within_limits
 from tomplugin.logic.errors import FormulaError
 from tomplugin.logic.formulas import Atom, Formula
 from tomplugin.logic.limits import Limits
-from tomplugin.logic.queries import Problem, Query, Result, State
+from tomplugin.logic.queries import FormulaQuery, Problem, Result, State
 from tomplugin.logic.semantics import Semantics, variable_order
 
 Locate = Callable[[int, str], FormulaError]
@@ -66,7 +66,7 @@ class _Solver:
         self.locate = locate
         self.listed = 0
 
-    def answer(self, query: Query) -> Result:
+    def answer(self, query: FormulaQuery) -> Result:
         law = self.semantics.law
         holds, vacuous = self.semantics.meaning(query.formula)
         if query.kind == "TRUE?":
@@ -79,7 +79,7 @@ class _Solver:
             return Result(query.kind, True, vacuous=impossible)
         return Result(query.kind, False, [name for name, number in self.atoms if failure[number]])
 
-    def at_state(self, query: Query, holds: Diagram, vacuous: Diagram) -> Result:
+    def at_state(self, query: FormulaQuery, holds: Diagram, vacuous: Diagram) -> Result:
         law, true = self.semantics.law, set(query.state)
         values = [(number, name in true) for name, number in self.atoms]
         if law.satisfiable() and not law.eval(values):

@@ -7,7 +7,7 @@ from tomplugin.limits import enforce
 from tomplugin.logic.errors import FormulaError
 from tomplugin.logic.formulas import TOP, Atom, Formula, listed, subformulas
 from tomplugin.logic.limits import DEFAULT_LIMITS, Limits
-from tomplugin.logic.queries import Problem, Query, Result, State
+from tomplugin.logic.queries import FormulaQuery, Problem, Result, State
 from tomplugin.logic.solver import count_states, solve
 from tomplugin.logic.writer import write
 
@@ -47,30 +47,30 @@ class Structure:
 
     def valid(self, formula: Formula) -> Result:
         """Whether `formula` holds in every lawful state; if not, with a counterexample."""
-        return self._answer(Query("VALID?", formula))
+        return self._answer(FormulaQuery("VALID?", formula))
 
     def holds(self, formula: Formula, state: Iterable[Atom]) -> Result:
         """Whether `formula` holds where the atoms in `state` are true and the others false."""
-        return self._answer(Query("TRUE?", formula, tuple(listed(state))))
+        return self._answer(FormulaQuery("TRUE?", formula, tuple(listed(state))))
 
     def where(self, formula: Formula = TOP) -> list[State]:
         """The lawful states in which `formula` holds."""
-        return cast(list[State], self._answer(Query("WHERE?", formula)).value)
+        return cast(list[State], self._answer(FormulaQuery("WHERE?", formula)).value)
 
     def count(self, formula: Formula = TOP) -> int:
         """How many lawful states satisfy `formula`, without listing them."""
-        return count_states(self._problem(Query("WHERE?", formula)), self.limits)
+        return count_states(self._problem(FormulaQuery("WHERE?", formula)), self.limits)
 
     def source(self, *, valid: Iterable[Formula] = (), where: Iterable[Formula] = ()) -> str:
         """This structure as SMCDEL text, with `VALID?` and then `WHERE?` queries."""
-        queries = [Query("VALID?", formula) for formula in valid]
-        queries += [Query("WHERE?", formula) for formula in where]
+        queries = [FormulaQuery("VALID?", formula) for formula in valid]
+        queries += [FormulaQuery("WHERE?", formula) for formula in where]
         return write(self._problem(*queries), self.limits)
 
-    def _answer(self, query: Query) -> Result:
+    def _answer(self, query: FormulaQuery) -> Result:
         return solve(self._problem(query), self.limits)[0]
 
-    def _problem(self, *queries: Query) -> Problem:
+    def _problem(self, *queries: FormulaQuery) -> Problem:
         for query in queries:
             self._require_names(query.formula)
             self._require_atoms(query.state)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from tomplugin.limits import enforce
 from tomplugin.logic.formulas import Atom, Formula, Op
 from tomplugin.logic.limits import Limits
-from tomplugin.logic.queries import Problem, Query
+from tomplugin.logic.queries import FormulaQuery, Problem
 from tomplugin.logic.recursion import Recursion, unwound
 from tomplugin.logic.tokens import is_name
 
@@ -75,7 +75,7 @@ class _Writer:
         lines.append("OBS " + " ".join(f"{name}:{seen}" for name, seen in observed.items()))
         return "\n".join([*lines, *map(self.query, problem.queries)])
 
-    def query(self, query: Query) -> str:
+    def query(self, query: FormulaQuery) -> str:
         state = f" {{{self.list(query.state)}}}" if query.kind == "TRUE?" else ""
         return f"{query.kind}{state} {unwound(self.formula(query.formula))}"
 

@@ -22,11 +22,11 @@ _REPAIRS = 4
 _PERMISSION = "That needs allow_false_beliefs=True (--allow-false-beliefs), set by the host."
 
 
-class _Frozen(BaseModel):
+class _PlanPart(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
-class Secured(_Frozen):
+class Secured(_PlanPart):
     """The event from which a goal holds. It has none if it holds all along."""
 
     goal: Goal
@@ -36,7 +36,7 @@ class Secured(_Frozen):
     """The line of the story that tells it."""
 
 
-class FalseBelief(_Frozen):
+class FalseBelief(_PlanPart):
     """A belief that the plan leaves false."""
 
     chain: tuple[str, ...]
@@ -51,7 +51,7 @@ class FalseBelief(_Frozen):
         return f"{belief} (in fact: {self.truth or 'none'})"
 
 
-class Plan(_Frozen):
+class Plan(_PlanPart):
     """Steps that meet every goal, why they do, and whom they mislead."""
 
     steps: tuple[Step, ...]

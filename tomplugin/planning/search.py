@@ -16,7 +16,7 @@ class Budget:
     states: int
 
 
-class Outcome(NamedTuple):
+class SearchResult(NamedTuple):
     """The moves found and where they end. With none, `exhausted` says that none exist."""
 
     moves: list[Move] | None
@@ -34,7 +34,7 @@ def best_first(
     allowance: float = math.inf,
     weight: float = 1,
     shorter_than: float = math.inf,
-) -> Outcome:
+) -> SearchResult:
     """Search from `start` for a state whose estimate is 0, handling only `things`.
 
     This is weighted A*. With weight 1 and an estimate that is never too high, the moves are as
@@ -47,11 +47,11 @@ def best_first(
     while frontier:
         _, left, _, steps, state = heapq.heappop(frontier)
         if not left:
-            return Outcome(_path(reached, state), state)
+            return SearchResult(_path(reached, state), state)
         if steps > reached[state][0]:
             continue
         if budget.states <= floor:
-            return Outcome(None, start)
+            return SearchResult(None, start)
         steps += 1
         for move in space.moves(state, things):
             budget.states -= 1
@@ -66,7 +66,7 @@ def best_first(
                 reached[after] = (steps, state, move)
                 rank = steps + weight * left
                 heapq.heappush(frontier, (rank, left, -budget.states, steps, after))
-    return Outcome(None, start, exhausted=True)
+    return SearchResult(None, start, exhausted=True)
 
 
 def _path(reached: dict[State, tuple[int, State, Move | None]], state: State) -> list[Move]:

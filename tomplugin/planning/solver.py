@@ -8,8 +8,8 @@ from tomplugin.planning.conflicts import conflicts, impossible
 from tomplugin.planning.errors import BudgetError
 from tomplugin.planning.estimates import Estimates
 from tomplugin.planning.scene import Scene
-from tomplugin.planning.search import Budget, Outcome, best_first
-from tomplugin.planning.space import ANYTHING, Caution, Move, Space, Track, Verb
+from tomplugin.planning.search import Budget, SearchResult, best_first
+from tomplugin.planning.space import ANYTHING, Caution, Move, MoveKind, Space, Track
 from tomplugin.planning.steps import Step
 from tomplugin.planning.task import Goal
 
@@ -92,7 +92,7 @@ def _agendas(space: Space) -> Iterator[Sequence[list[Track]]]:
 def _all_at_once(scene: Scene, goals: Collection[Goal], budget: Budget) -> list[Move]:
     """Search the whole space, so that finding nothing proves that there is nothing."""
 
-    def attempt(some: Collection[Goal], allowance: int) -> Outcome:
+    def attempt(some: Collection[Goal], allowance: int) -> SearchResult:
         space = Space(scene, some)
         named = {n for n, name in enumerate(scene.task.objects) if name in subjects}
         things, estimate = sorted(named | space.spares), Estimates(space, space.tracks).likely
@@ -123,7 +123,7 @@ def _all_at_once(scene: Scene, goals: Collection[Goal], budget: Budget) -> list[
 def _shortest(spaces: list[Space], moves: list[Move], budget: Budget) -> tuple[list[Move], bool]:
     """Return the most cautious of the shortest plans, and whether it is proved shortest."""
 
-    def within(space: Space, length: int) -> Outcome:
+    def within(space: Space, length: int) -> SearchResult:
         things = [*space.props, *sorted(space.spares)]
         estimate = Estimates(space, space.tracks).at_least
         return best_first(space, space.start, things, estimate, budget, shorter_than=length + 1)
@@ -144,7 +144,7 @@ def _trimmed(space: Space, moves: list[Move]) -> list[Move]:
     while position >= 0:
         before, move, after = moves[:position], moves[position], moves[position + 1 :]
         shorter = [before + after]
-        if move.verb in (Verb.ENTER, Verb.LEAVE):
+        if move.verb in (MoveKind.ENTER, MoveKind.LEAVE):
             back = next((n for n, later in enumerate(after) if later.person == move.person), None)
             if back is not None:
                 shorter = [before + after[:back] + after[back + 1 :]]
@@ -157,7 +157,7 @@ def _cast_first(space: Space, moves: list[Move]) -> list[Move]:
     """Open the story with everyone who can just as well be there from the start."""
     for person in reversed(range(len(space.task.people))):
         first = next((n for n, move in enumerate(moves) if move.person == person), 0)
-        if first and moves[first].verb is Verb.ENTER:
+        if first and moves[first].verb is MoveKind.ENTER:
             earlier = [moves[first], *moves[:first], *moves[first + 1 :]]
             if space.solves(earlier):
                 moves = earlier

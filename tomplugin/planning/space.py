@@ -29,7 +29,7 @@ class Caution(IntEnum):
     FULL = 2
 
 
-class Verb(Enum):
+class MoveKind(Enum):
     ENTER = auto()
     LEAVE = auto()
     PUT = auto()
@@ -41,7 +41,7 @@ class Verb(Enum):
 class Move(NamedTuple):
     """A step, in numbers. `target` is a place, or for an update the number of a state."""
 
-    verb: Verb
+    verb: MoveKind
     person: int
     thing: int
     target: int
@@ -131,10 +131,10 @@ class Space:
                 extras_at.add(room)
             if room:
                 actors.setdefault(room, []).append(person)
-                yield Move(Verb.LEAVE, person, 0, room)
+                yield Move(MoveKind.LEAVE, person, 0, room)
             else:
                 for target in self.rooms:
-                    yield Move(Verb.ENTER, person, 0, target)
+                    yield Move(MoveKind.ENTER, person, 0, target)
         spares_at: set[int] = set()
         for thing in things:
             place = state.things[thing]
@@ -152,23 +152,23 @@ class Space:
         people, things, beliefs = state.people, state.things, list(state.beliefs)
         room = people[person]
         here = gathered(people, room) if room else 0
-        if verb is Verb.LEAVE:
+        if verb is MoveKind.LEAVE:
             people = _with(people, person, 0)
             self._show(beliefs, Slot("person", person), UNKNOWN, here)
-        elif verb is Verb.ENTER or verb is Verb.CARRY:
+        elif verb is MoveKind.ENTER or verb is MoveKind.CARRY:
             people = _with(people, person, target)
             there = gathered(people, target)
-            if verb is Verb.CARRY:
+            if verb is MoveKind.CARRY:
                 things = _with(things, thing, target)
                 self._carry(beliefs, move, here, there)
             self._show(beliefs, Slot("person", person), 1 << target, there)
             self._look_around(State(people, things, state.beliefs), beliefs, target, there)
-        elif verb is Verb.UPDATE:
+        elif verb is MoveKind.UPDATE:
             things = _with(things, thing, things[thing] or room)
             self._show(beliefs, Slot("state", thing), 1 << target, here)
             self._show(beliefs, Slot("thing", thing), 1 << things[thing], here, surely=False)
         else:
-            things = _with(things, thing, target if verb is Verb.PUT else room)
+            things = _with(things, thing, target if verb is MoveKind.PUT else room)
             self._show(beliefs, Slot("thing", thing), 1 << things[thing], here)
         for position, banned in self._bans:
             if beliefs[position] & banned:
@@ -189,18 +189,18 @@ class Space:
     def step(self, move: Move) -> steps.Step:
         """Return a move by its names."""
         person = self.task.people[move.person]
-        if move.verb is Verb.ENTER:
+        if move.verb is MoveKind.ENTER:
             return steps.EnterRoom(person=person, room=self.places[move.target])
-        if move.verb is Verb.LEAVE:
+        if move.verb is MoveKind.LEAVE:
             return steps.LeaveRoom(person=person, room=self.places[move.target])
         thing = self.task.objects[move.thing]
-        if move.verb is Verb.UPDATE:
+        if move.verb is MoveKind.UPDATE:
             state = self.states[move.target]
             return steps.UpdateObjectState(person=person, object=thing, state=state)
         place = self.places[move.target]
-        if move.verb is Verb.CARRY:
+        if move.verb is MoveKind.CARRY:
             return steps.MoveObjectRoom(person=person, object=thing, room=place)
-        if move.verb is Verb.PUT:
+        if move.verb is MoveKind.PUT:
             return steps.MoveObjectContainer(person=person, object=thing, container=place)
         return steps.LeaveContainer(person=person, object=thing, container=place)
 
@@ -258,33 +258,33 @@ class Space:
         if thing not in self.spares:
             for container in self._containers[room]:
                 if container != place:
-                    yield Move(Verb.PUT, people[0], thing, container)
+                    yield Move(MoveKind.PUT, people[0], thing, container)
         if place == room:
             for person in people:
                 for target in self.rooms:
                     if target != room:
-                        yield Move(Verb.CARRY, person, thing, target)
+                        yield Move(MoveKind.CARRY, person, thing, target)
         else:
-            yield Move(Verb.TAKE, people[0], thing, place)
+            yield Move(MoveKind.TAKE, people[0], thing, place)
         if Slot("state", thing) in self.slots:
             for number in range(1, len(self.states)):
-                update = Move(Verb.UPDATE, people[0], thing, number)
+                update = Move(MoveKind.UPDATE, people[0], thing, number)
                 if self._legal(state, update):
                     yield update
 
     def _legal(self, state: State, move: Move) -> bool:
         verb, person, thing, target = move
         room = state.people[person]
-        if verb is Verb.ENTER or verb is Verb.LEAVE:
-            return room == (target if verb is Verb.LEAVE else 0)
+        if verb is MoveKind.ENTER or verb is MoveKind.LEAVE:
+            return room == (target if verb is MoveKind.LEAVE else 0)
         place = state.things[thing] or room
         if not room or self.room_of[place] != room:
             return False
-        if verb is Verb.UPDATE:
+        if verb is MoveKind.UPDATE:
             return place == room or not self.cautious
-        if verb is Verb.CARRY:
+        if verb is MoveKind.CARRY:
             return place == room != target
-        return self.room_of[target] == room and (place == target) == (verb is Verb.TAKE)
+        return self.room_of[target] == room and (place == target) == (verb is MoveKind.TAKE)
 
     def _show(
         self, beliefs: list[int], slot: Slot, value: int, to: int, surely: bool = True

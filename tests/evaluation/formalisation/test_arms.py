@@ -8,7 +8,7 @@ from tomplugin.cli.main import main
 from tomplugin.errors import InputError, ModelError
 from tomplugin.evaluation.formalisation import arms
 from tomplugin.evaluation.formalisation.puzzles import load_puzzles
-from tomplugin.evaluation.options import Options
+from tomplugin.evaluation.options import RunOptions
 
 PREMISE = "There are two people. It is announced that Ana is tired."
 HEAD = "VARS 1,2 LAW Top OBS Agenta:1 Agentb:2 VALID? [ ! 1 ]"
@@ -27,7 +27,7 @@ def puzzles(tmp_path):
 
 
 def test_the_four_arms_are_scored_beside_the_key_free_ones(puzzles):
-    options = Options(
+    options = RunOptions(
         model=FakeModel("TRUE", "I DON'T KNOW", f"{HEAD} 1", "VARS oops"),
         tuned_direct=FakeModel("false."),
         tuned_symbolic=FakeModel(f"{HEAD} 1", f"{HEAD} 2"),
@@ -48,10 +48,10 @@ def test_the_four_arms_are_scored_beside_the_key_free_ones(puzzles):
 
 
 def test_one_failed_call_is_a_miss_and_nothing_but_failures_is_an_error(puzzles):
-    flaky = Options(tuned_direct=FakeModel(TimeoutError(), "FALSE"))
+    flaky = RunOptions(tuned_direct=FakeModel(TimeoutError(), "FALSE"))
     assert arms.evaluate(puzzles, flaky)[-1].errors == {"ModelError": 1}
     with pytest.raises(ModelError):
-        arms.evaluate(puzzles, Options(model=FakeModel(TimeoutError())))
+        arms.evaluate(puzzles, RunOptions(model=FakeModel(TimeoutError())))
 
 
 def test_auc_needs_both_labels():

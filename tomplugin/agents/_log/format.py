@@ -1,4 +1,4 @@
-"""Format 1 of the log in a graph's state: one line of JSON for each thing read.
+"""Format 1 of the log in a graph's state: a line of JSON for each entry.
 
 Every later version must open these lines. Add fields, and never change what one means.
 """
@@ -40,7 +40,7 @@ class LogSetup(_Stored):
 
 
 class Work(_Stored):
-    """What an agent did on a turn that is private to it."""
+    """The private part of an agent's turn: its tool calls, its reasoning and what it answered."""
 
     agent: str
     hearers: tuple[str, ...] | None = None
@@ -54,7 +54,7 @@ class Work(_Stored):
 
 
 class Entry(_Stored):
-    """One thing read, with the events that it became."""
+    """One line of the log: a message, an action or a setup, with the events that it became."""
 
     format: int
     id: str

@@ -71,7 +71,7 @@ def stamp_of(message: BaseMessage) -> list[str]:
     return lines
 
 
-def marked(message: _Message, *, label: MessageLabel | None = None, stamp: list[str]) -> _Message:
+def marked(message: _Message, label: MessageLabel | None, stamp: list[str]) -> _Message:
     """Return a copy of the message with this stamp, and with this label if one is given."""
     marks: dict[str, Any] = {STAMP: stamp} | ({LABEL: label.dump()} if label else {})
     return message.model_copy(update={"additional_kwargs": message.additional_kwargs | marks})

@@ -1,4 +1,4 @@
-"""Reads messages into the replay: who said it, who got it, and what it claims."""
+"""Records each message as an entry of the log: who said it, who got it, and what it claims."""
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -8,7 +8,7 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, SystemMessage, ToolMessage
 
-from tomplugin import limits
+from tomplugin.agents._log import labels
 from tomplugin.agents._log.content import (
     digest,
     dump_message,
@@ -18,25 +18,17 @@ from tomplugin.agents._log.content import (
     spoken,
     text_of,
 )
-from tomplugin.agents._log.format import Work, parse
-from tomplugin.agents._log.labels import (
-    HOST,
-    MessageLabel,
-    extras_of,
-    label_of,
-    stamp_of,
-    was_given,
-)
+from tomplugin.agents._log.format import Entry, Work, parse
+from tomplugin.agents._log.labels import HOST, MessageLabel
 from tomplugin.agents._log.replay import Replay
 from tomplugin.agents._log.settings import Settings
 from tomplugin.beliefs.actions import Action, Attend, Enter, Leave, Say
-from tomplugin.beliefs.audiences import Audience
-from tomplugin.beliefs.events import Event, Mark
+from tomplugin.beliefs.events import Event
 from tomplugin.beliefs.facts import HERE
-from tomplugin.beliefs.names import checked, fold
+from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.world import World
 from tomplugin.errors import InputError, StorageError
-from tomplugin.recording import Recorder, check_edit
+from tomplugin.recording import Recorder, check_edit, introduce
 
 USER = "user"
 ASSISTANT = "assistant"
@@ -45,7 +37,7 @@ _logger = logging.getLogger("tomplugin")
 
 
 class MessageRecorder:
-    """Adds to one conversation's replay, while its lock is held."""
+    """Adds entries to one conversation's log, while its lock is held."""
 
     def __init__(self, replay: Replay, settings: Settings, reply_of: Callable[[str], Say]) -> None:
         """`reply_of` says whom an agent would be speaking to if it replied now."""
@@ -60,11 +52,11 @@ class MessageRecorder:
             last = {message.id: message for message in messages}
             unread = [m for m in unread if m is last[m.id] or m.id not in replay.by_id]
         for message in unread:
-            with _blaming(message):
+            with _named_in_errors(message):
                 self._adopt(message)
             if not replay.has_read(message):
                 self._declare(message.id)
-                with _blaming(message):
+                with _named_in_errors(message):
                     self._record(message, message.id or "")
         self._declare(None)
 
@@ -82,8 +74,7 @@ class MessageRecorder:
         )
         if content != message.content:
             work = work.model_copy(update={"reply": dump_message(message)})
-        fields = {"message": id, "digest": digest(message), **_content(content)}
-        self._replay.add(id, "say", role="ai", work=work, **fields)
+        self._replay.add(id, "say", role="ai", work=work, **_entry_fields(message, content))
 
     def act(self, action: Action, id: str, message: str | None, work: Work) -> None:
         """Record something that an agent did by a tool."""
@@ -101,8 +92,8 @@ class MessageRecorder:
         return recorder
 
     def _adopt(self, message: BaseMessage) -> None:
-        """Take the lines that a message carries from an earlier reading of it."""
-        stamp = [(line, parse(line)) for line in stamp_of(message)]
+        """Replay the lines in a message's stamp, so that it is not read a second time."""
+        stamp = [(line, parse(line)) for line in labels.stamp_of(message)]
         own = [(line, entry) for line, entry in stamp if entry.message == message.id]
         if own and len(own) < len(stamp):
             raise InputError("Messages with different audiences were merged before the gate.")
@@ -125,7 +116,7 @@ class MessageRecorder:
         if people := tuple(one for one in present if fold(one) not in placed):
             place = None if scene.whereabouts else HERE
             recorder.record([Enter(people=people, place=place, text="")], id=id)
-        for absent in _introduce(recorder, setup.agents, id):
+        for absent in introduce(recorder, setup.agents, id):
             _logger.warning(
                 "%s is gated but is not among the participants, so hears nothing until entering, "
                 "speaking or being addressed by name.",
@@ -134,14 +125,14 @@ class MessageRecorder:
         self._replay.add(id, "setup", message=message, setup=setup)
 
     def _record(self, message: BaseMessage, id: str) -> None:
-        label = label_of(message)
-        if was_given(message):
+        label = labels.label_of(message)
+        if labels.was_given(message):
             raise InputError("An agent's prompt was written back to `messages`, with no audience.")
         if id in self._replay.by_id:
             self._edit(message, id, label)
         elif is_traffic(message) or (label and label.kind == "private"):
             work = self._owner(message, label)
-            self._replay.add(id, "private", work=work, **_marks(message))
+            self._replay.add(id, "private", work=work, **_entry_fields(message))
         elif label is None:
             self._unlabelled(message, id)
         elif label.kind == "say":
@@ -156,9 +147,10 @@ class MessageRecorder:
                 "under `gated`, where it sees only its own view."
             )
         if isinstance(message, SystemMessage):
-            self._replay.add(id, "system", content=plain(message.content), **_marks(message))
+            fields = _entry_fields(message) | {"content": plain(message.content)}
+            self._replay.add(id, "system", **fields)
         elif isinstance(message, AIMessage) and not message.name:
-            self._own(message, id)
+            self._unnamed_reply(message, id)
         elif message.name == HOST:
             raise InputError("A message of the host's has lost its label.")
         elif self._replay.setup.strict:
@@ -171,7 +163,7 @@ class MessageRecorder:
         speaker = message.name or USER
         if setup.strict and not message.name:
             raise InputError("Strict mode refuses a message that names no speaker. Use `say`.")
-        self._welcome(recorder, (*(label.to or ()), *label.bcc), id)
+        self._make_known(recorder, (*(label.to or ()), *label.bcc), id)
         recorder.say(
             speaker,
             text_of(content),
@@ -183,12 +175,12 @@ class MessageRecorder:
             infer_presence=setup.infer_presence,
             id=id,
         )
-        fields = {"role": "named" if message.name else "user", **_content(content)}
+        fields = _entry_fields(message, content) | {"role": "named" if message.name else "user"}
         if isinstance(message, AIMessage):
             fields |= {"role": "ai", "work": Work(agent=speaker, answered=self._last())}
-        self._replay.add(id, "say", **fields, **_marks(message))
+        self._replay.add(id, "say", **fields)
 
-    def _own(self, message: AIMessage, id: str) -> None:
+    def _unnamed_reply(self, message: AIMessage, id: str) -> None:
         """Record an unnamed AI message as a reply, so that a whisper is answered in a whisper."""
         replay = self._replay
         if len(agents := {fold(agent) for agent in replay.setup.agents}) == 1:
@@ -199,14 +191,14 @@ class MessageRecorder:
         recorder, content = self._recorder(), spoken(message)
         hearers = _last_hearers(recorder.world)
         recorder.say(ASSISTANT, text_of(content), hearers, id=id)
-        replay.add(id, "say", role="assistant", **_content(content), **_marks(message))
+        replay.add(id, "say", role="assistant", **_entry_fields(message, content))
 
     def _host(self, message: BaseMessage, id: str, label: MessageLabel) -> None:
-        recorder, text = self._recorder(), str(message.text)
+        recorder, text, source = self._recorder(), str(message.text), None
         if label.kind == "narrate":
             recorder.read(text, id=id)
         elif label.kind == "brief":
-            self._welcome(recorder, label.to or (), id)
+            self._make_known(recorder, label.to or (), id)
             recorder.brief(label.to or (), text, secret=label.secret, id=id)
         elif label.kind == "act":
             self._act(recorder, label.actions, id)
@@ -216,18 +208,14 @@ class MessageRecorder:
                 raise InputError(f"There is no message {label.target!r} to retract.")
             if recorder.world.log.standing(source := target.source):
                 recorder.retract(source)
-            self._replay.add(id, "retract", replaces=source, **_marks(message))
-            return
-        self._replay.add(id, label.kind, **_marks(message))
+        self._replay.add(id, label.kind, replaces=source, **_entry_fields(message))
 
     def _act(self, recorder: Recorder, actions: Sequence[Action], id: str) -> None:
         if len(actions) == 1 and isinstance(say := actions[0], Say) and say.text and not say.facts:
-            self._welcome(recorder, (*(say.to or ()), *say.bcc), id)
+            self._make_known(recorder, (*(say.to or ()), *say.bcc), id)
             if not (say.reported or say.lie):
-                options: Any = {"bcc": say.bcc, "channel": say.channel, "secret": say.secret}
-                recorder.say(
-                    say.speaker, say.text, say.to, witnesses=say.witnesses, id=id, **options
-                )
+                kept = {key: getattr(say, key) for key in ("bcc", "channel", "secret", "witnesses")}
+                recorder.say(say.speaker, say.text, say.to, id=id, **kept)
                 return
         for action in actions:
             # A mistyped name would send a stranger away, and leave the real person listening.
@@ -238,13 +226,11 @@ class MessageRecorder:
     def _edit(self, message: BaseMessage, id: str, label: MessageLabel | None) -> None:
         """Record new words for an earlier message. Its audience stays as it was first recorded."""
         replay, recorder = self._replay, self._recorder()
-        old, fields = replay.standing(id), _marks(message)
+        old, fields = replay.standing(id), _entry_fields(message)
         first = replay.by_id[id]
-        if first.kind in ("act", "retract", "setup") or (old and label and label.kind != old.kind):
+        if first.kind in ("act", "retract", "setup") or (old and not _is_like(old, message, label)):
             raise InputError("Its id belongs to an earlier message of another kind.")
         if old is not None and old.kind == "system":
-            if not isinstance(message, SystemMessage):
-                raise InputError("Its id belongs to an earlier message of another kind.")
             fields["content"] = plain(message.content)
         elif old is not None and old.kind == "private":
             traffic = {"traffic": (dump_message(message),), "answered": None}
@@ -252,14 +238,12 @@ class MessageRecorder:
         elif old is not None:
             content = spoken(message)
             if old.kind == "narrate":
-                if message.name not in (None, HOST):
-                    raise InputError("Its id belongs to an earlier message of another kind.")
                 recorder.read(text_of(content), id=id)
             else:
                 _check_edit(recorder.world.standing(id)[0], message, label)
                 facts, secret = (label.facts, label.secret) if label else (None, False)
                 recorder.edit(id, text_of(content), facts=facts, secret=secret)
-            fields |= {"role": old.role, **_content(content)}
+            fields |= _entry_fields(message, content) | {"role": old.role}
             if old.work:
                 fields["work"] = old.work.model_copy(update={"reply": None, "answered": None})
         replay.add(f"{id}#{len(replay.versions[id])}", first.kind, replaces=id, **fields)
@@ -280,33 +264,22 @@ class MessageRecorder:
         agents = [message.name] if message.name else self._replay.setup.agents
         return Work(agent=agents[0], traffic=traffic) if len(agents) == 1 else None
 
-    def _welcome(self, recorder: Recorder, recipients: Iterable[str], id: str) -> None:
-        """With no declared participants, any name can be written to. That lets nobody in."""
+    def _make_known(self, recorder: Recorder, recipients: Iterable[str], id: str) -> None:
+        """Make recipients known, though not present, if no participants were declared."""
         if not self._replay.setup.participants:
-            _introduce(recorder, recipients, f"{id}/names")
+            introduce(recorder, recipients, f"{id}/names")
 
     def _last(self) -> str:
         return self._replay.entries[-1].id if self._replay.entries else ""
 
 
 @contextmanager
-def _blaming(message: BaseMessage) -> Iterator[None]:
+def _named_in_errors(message: BaseMessage) -> Iterator[None]:
     """Name the message in an error: it stays in the state, and would fail every later turn."""
     try:
         yield
     except InputError as error:
         raise type(error)(f"{error} Remove or replace message {message.id!r} to go on.") from None
-
-
-def _introduce(recorder: Recorder, people: Iterable[str], source: str) -> list[str]:
-    """Make people known without making them present, and return those who were new."""
-    known, now = recorder.world.log.people, recorder.now
-    new = list({fold(one): checked(one) for one in people if fold(one) not in known}.values())
-    if new:
-        limits.enforce("participants", len(known) + len(new), limits.PARTICIPANTS)
-        marks = tuple(Mark("person", person) for person in new)
-        recorder.world.append(Event(now, now, source, "", Audience(), marks=marks))
-    return new
 
 
 def _last_hearers(world: World) -> list[str]:
@@ -318,20 +291,24 @@ def _last_hearers(world: World) -> list[str]:
     return sorted(one for one in last.audience.open if left_at.get(one, 0) <= last.position)
 
 
+def _is_like(old: Entry, message: BaseMessage, label: MessageLabel | None) -> bool:
+    """Return whether a message is of the same kind as the entry that it would edit."""
+    fits = {"system": isinstance(message, SystemMessage), "narrate": message.name in (None, HOST)}
+    return fits.get(old.kind, True) and (label is None or label.kind == old.kind)
+
+
 def _check_edit(first: Event, message: BaseMessage, label: MessageLabel | None) -> None:
     """Apply the edit rule. An edit may have lost its name or label, and then states neither."""
     speaker = None if message.name == HOST else message.name or first.speaker
-    if label is None or isinstance(message, AIMessage):
-        check_edit(first, speaker, None, None)
-    else:
-        recipients = None if label.to is None else (*label.to, *label.bcc)
-        check_edit(first, speaker, recipients, label.channel)
+    stated = label if label and not isinstance(message, AIMessage) else MessageLabel()
+    recipients = None if stated.to is None else (*stated.to, *stated.bcc)
+    check_edit(first, speaker, recipients, stated.channel)
 
 
-def _content(content: str | list[Any]) -> dict[str, Any]:
-    return {} if isinstance(content, str) else {"content": plain(content)}
-
-
-def _marks(message: BaseMessage) -> dict[str, Any]:
-    extras = {} if isinstance(message, AIMessage | ToolMessage) else plain(extras_of(message))
-    return {"message": message.id, "digest": digest(message), "extras": extras}
+def _entry_fields(message: BaseMessage, content: str | list[Any] = "") -> dict[str, Any]:
+    """Return what an entry keeps of a message. Of `content`, plain text is in its event already."""
+    extras = (
+        {} if isinstance(message, AIMessage | ToolMessage) else plain(labels.extras_of(message))
+    )
+    blocks = None if isinstance(content, str) else plain(content)
+    return {"message": message.id, "digest": digest(message), "extras": extras, "content": blocks}

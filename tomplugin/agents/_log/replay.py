@@ -1,4 +1,4 @@
-"""The replay: a graph's log folded into a world, which can go forward and back along it."""
+"""Replays the stored lines of a log into a world, and rewinds it when a thread forks."""
 
 from collections import defaultdict
 from copy import deepcopy
@@ -20,7 +20,7 @@ from tomplugin.narration import describe
 
 
 class Replay:
-    """A pure fold of the lines of a log. One thread at a time may use it."""
+    """The world and the indexes that a log's lines lead to. One thread at a time may use it."""
 
     def __init__(self) -> None:
         self.lines: list[str] = []
@@ -32,7 +32,7 @@ class Replay:
         self.carried: defaultdict[str, list[Entry]] = defaultdict(list)
         """For each message, the entries that its stamp holds."""
         self.turns: defaultdict[str, list[Entry]] = defaultdict(list)
-        """For each folded agent, the entries that end its turns."""
+        """For each agent, by matched name, the entries that end its turns."""
         self.setup = LogSetup()
         self.characters = 0
         self._changes: list[Entry] = []
@@ -59,7 +59,7 @@ class Replay:
         return any(entry.after not in self.by_id for entry in self._orphans)
 
     def seek(self, lines: list[str]) -> None:
-        """Become the fold of these lines, keeping all that they share with the present ones."""
+        """Rewind to the last line shared with `lines`, and replay the rest of them."""
         kept = min(len(lines), len(self.lines))
         if lines[:kept] != self.lines[:kept]:
             kept = next(n for n in range(kept) if lines[n] != self.lines[n])
@@ -70,7 +70,7 @@ class Replay:
             self.append(line)
 
     def append(self, line: str) -> None:
-        """Fold in one stored line."""
+        """Replay one stored line."""
         entry = parse(line)
         if entry.id in self.by_id:
             self.lines.append(line)
@@ -83,7 +83,7 @@ class Replay:
         self._place(entry, line)
 
     def add(self, id: str, kind: str, **fields: Any) -> None:
-        """Make an entry of what has been recorded on `world` since it was last asked for."""
+        """Add an entry that holds the events recorded on `world` since the last entry."""
         events = self._world.log[self.moment :]
         named = (m for e in events for m in (e.position, e.unless, *e.supersedes) if m is not None)
         links = {moment: self._origins[moment] for moment in named if moment < self.moment}
@@ -169,9 +169,8 @@ class Replay:
             if not table.get(key):
                 table.pop(key, None)
         if entry.setup:
-            self._declare(
-                reduce(LogSetup.plus, (e.setup for e in self.entries if e.setup), LogSetup())
-            )
+            earlier = (one.setup for one in self.entries if one.setup)
+            self._declare(reduce(LogSetup.plus, earlier, LogSetup()))
 
     def _declare(self, setup: LogSetup) -> None:
         if setup.rules != self.setup.rules:

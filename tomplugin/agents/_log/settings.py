@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import reduce
-from typing import Self, TypedDict
+from typing import TypedDict
 
 from langchain_core.language_models import BaseChatModel
 
@@ -39,9 +39,11 @@ class Settings:
     setup: LogSetup = field(default_factory=LogSetup)
     reader: Reader | None = None
 
-    @classmethod
-    def of(cls, participants: Names | None, options: Options, agent: str | None = None) -> Self:
-        """Check a node's arguments."""
+    @staticmethod
+    def of(participants: Names | None, options: Options, agent: str | None = None) -> "Settings":
+        """Return a node's arguments, checked."""
+        if not (participants or options or agent):
+            return AS_RECORDED
         if unknown := sorted(options.keys() - Options.__annotations__.keys()):
             raise InputError(f"There is no option {unknown[0]!r}.")
         people = () if participants is None else names(participants)
@@ -57,7 +59,7 @@ class Settings:
         reader = options.get("reader")
         if reader is None and options.get("model") is not None:
             reader = Recorder(model=options["model"]).reader
-        return cls(setup, reader)
+        return Settings(setup, reader)
 
     @staticmethod
     @text_cache(maxsize=128)

@@ -1,4 +1,4 @@
-"""The statement: what a participant believes, and where they think that others differ."""
+"""The belief notes of a prompt: what a participant believes, and where they think others differ."""
 
 import json
 from itertools import islice
@@ -10,13 +10,13 @@ from tomplugin.beliefs.names import fold, same
 from tomplugin.beliefs.views import View
 
 BELIEFS = 16
-"""The statement holds the latest beliefs, and no more than these."""
+"""The most beliefs that the notes hold. The latest are kept."""
 _PEOPLE = 24
 _CHARACTERS = 120
 
 
 class BeliefNotes:
-    """Follows one view, and works out again only the beliefs that new events touch."""
+    """One view's notes, cached: only the beliefs that new events touch are worked out again."""
 
     def __init__(self) -> None:
         self._events: list[Event] = []

@@ -1,4 +1,4 @@
-"""How each thing in a view is put to a model, and how those things make a prompt."""
+"""Renders each item of a view as LangChain messages, and assembles those into a prompt."""
 
 from collections.abc import Iterable
 from copy import deepcopy
@@ -17,7 +17,7 @@ from langchain_core.messages import (
     messages_from_dict,
 )
 
-from tomplugin.agents._log.format import Entry
+from tomplugin.agents._log.format import Entry, Work
 from tomplugin.agents._log.labels import GIVEN
 from tomplugin.beliefs.percepts import Percept
 from tomplugin.prompting import prompt
@@ -34,8 +34,8 @@ class PromptItem:
     viewer: str
     entry: Entry
     percept: Percept | None
-    has_work: bool
-    """The viewer may be given the entry's private part."""
+    work: Work | None
+    """The entry's private part, if the viewer may be given it."""
 
     @cached_property
     def unchanged(self) -> list[BaseMessage]:
@@ -51,8 +51,7 @@ class PromptItem:
     @cached_property
     def attributed(self) -> list[BaseMessage]:
         """The messages with each speaker in the text, since many chat templates drop `name`."""
-        entry, percept = self.entry, self.percept
-        work = entry.work if self.has_work else None
+        entry, percept, work = self.entry, self.percept, self.work
         traffic = messages_from_dict(work.traffic) if work else []
         if entry.kind == "system":
             return self._numbered(SystemMessage(self.content, additional_kwargs=entry.extras))
@@ -113,14 +112,14 @@ def _heading(percept: Percept) -> str:
 
 
 def assemble(
-    items: Iterable[PromptItem], statement: BaseMessage | None, regular: bool
+    items: Iterable[PromptItem], notes: BaseMessage | None, regular: bool
 ) -> list[BaseMessage]:
-    """Return a prompt. With no statement, the messages are as they were sent."""
-    form = attrgetter("unchanged" if statement is None else "attributed")
+    """Return a prompt. With no belief notes, the messages are as they were sent."""
+    form = attrgetter("unchanged" if notes is None else "attributed")
     messages: list[BaseMessage] = list(chain.from_iterable(map(form, items)))
-    if statement is not None:
+    if notes is not None:
         opening = next((n for n, one in enumerate(messages) if one.type != "system"), len(messages))
-        messages.insert(opening, statement)
+        messages.insert(opening, notes)
     if not regular:
         messages = _well_formed(messages)
     if next((one.type for one in reversed(messages) if one.type != "system"), "ai") == "ai":

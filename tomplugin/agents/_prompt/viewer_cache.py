@@ -1,4 +1,4 @@
-"""What one viewer has of a replay, kept up to date at the cost of what is new."""
+"""Caches the items of one viewer's prompt, so that a turn renders only what is new."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from tomplugin.beliefs.views import View
 
 
 class Speakers(NamedTuple):
-    """What the items so far come to."""
+    """The speakers and audiences found in a viewer's prompt so far."""
 
     other: str | None = None
     """The first other speaker."""
@@ -22,9 +22,9 @@ class Speakers(NamedTuple):
     spoken: Percept | None = None
     """The last message from someone else."""
     spoken_at: int = -1
-    """When that was new: an edit renews a message, but not a story, whose edit may be hidden."""
+    """Its moment. An edit makes a message new again, but not a story, whose edit may be hidden."""
     narrated: Percept | None = None
-    """The last other thing that the viewer did not do."""
+    """The last event, other than speech, that the viewer did not cause."""
     is_regular: bool = True
     """There is no tool traffic, and no two of the viewer's messages in a row."""
 
@@ -43,15 +43,15 @@ class ViewerCache:
         self._speakers_after = [Speakers()]
         self._entries: list[Entry] = []
         self._rewritten = 0
-        """How many entries it took to reach the last one that changed the past."""
+        """The count of entries up to the last edit or retraction. Before it, all is rebuilt."""
 
     @property
     def speakers(self) -> Speakers:
-        """What the items come to."""
+        """The speakers and audiences found in all of the items."""
         return self._speakers_after[-1]
 
     def follow(self, replay: Replay) -> None:
-        """Catch up with a replay that has grown, or has gone back and another way."""
+        """Update the items after the replay has grown, or has been rewound onto another branch."""
         world = replay.world
         self.view = world.view(self.viewer)
         if self.hearers:
@@ -91,9 +91,8 @@ class ViewerCache:
                 if latest and (latest.kind == "system" or self._may_have(latest.work)):
                     found.append(((entry.start, 0, entry.number), entry.number, latest, None))
         for _, line, entry, seen in sorted(found, key=lambda one: one[0]):
-            item = PromptItem(
-                len(self.items), line, self.viewer, entry, seen, self._may_have(entry.work)
-            )
+            work = entry.work if self._may_have(entry.work) else None
+            item = PromptItem(len(self.items), line, self.viewer, entry, seen, work)
             self.items.append(item)
             if entry.kind == "system":
                 self.systems.append(entry.source)
@@ -119,7 +118,7 @@ class ViewerCache:
         if item.entry.kind == "system":
             return found
         repeated = item.is_own and any(one.is_own or not one.percept for one in self.items[-2:-1])
-        if repeated or (item.has_work and item.entry.work and item.entry.work.traffic):
+        if repeated or (item.work and item.work.traffic):
             found = found._replace(is_regular=False)
         if percept is None or item.entry.role == "assistant":
             return found

@@ -10,12 +10,14 @@ from typing import Any
 import yaml
 from pydantic import ValidationError
 
-from tomplugin.agents.chat.scenario import Alteration, Happening, Persona, Scenario, Step
+from tomplugin.agents.chat.scenario import Alteration, Happening, Persona, Scenario, ScriptStep
 from tomplugin.errors import InputError
 from tomplugin.reading.formats import read_text
 
 _KEYS = [
-    key for part in (Scenario, Persona, Step, Alteration, Happening) for key in part.model_fields
+    key
+    for part in (Scenario, Persona, ScriptStep, Alteration, Happening)
+    for key in part.model_fields
 ]
 _NODES = 200_000
 """With every alias written out, since a few lines of aliases can stand for billions."""

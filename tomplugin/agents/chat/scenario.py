@@ -49,7 +49,7 @@ class Alteration(_Part):
     value: _Name
 
 
-class Step(_Part):
+class ScriptStep(_Part):
     """One turn of a script: a change, then words, then a move. An empty one passes."""
 
     say: _Texts = ()
@@ -84,7 +84,7 @@ class Persona(_Part):
     place: _Name | None = None
     knows: _Texts = ()
     secrets: _Texts = ()
-    script: Annotated[tuple[Step, ...], BeforeValidator(_listed)] = ()
+    script: Annotated[tuple[ScriptStep, ...], BeforeValidator(_listed)] = ()
 
     @model_validator(mode="before")
     @classmethod

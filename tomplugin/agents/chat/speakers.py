@@ -7,7 +7,7 @@ from random import Random
 from langchain_core.messages import BaseMessage
 
 from tomplugin import limits
-from tomplugin.agents.chat.scenario import Persona, Step
+from tomplugin.agents.chat.scenario import Persona, ScriptStep
 from tomplugin.agents.messages import act, say
 from tomplugin.agents.tools import reports
 from tomplugin.agents.tools.acting import changing, entering, whispering
@@ -25,7 +25,9 @@ def scripted(
     person: Persona, number: int, places: Sequence[str], random: Random
 ) -> Iterator[BaseMessage]:
     """Yield a speaker's turn of that number. With no script, they offer what they know."""
-    script = person.script or [Step(say=(line,)) for line in person.knows if _is_sayable(line)]
+    script = person.script or [
+        ScriptStep(say=(line,)) for line in person.knows if _is_sayable(line)
+    ]
     if number >= len(script):
         return
     step, name = script[number], person.name

@@ -3,13 +3,14 @@
 import re
 
 from langchain_core.language_models import BaseChatModel
-from langchain_core.tools import BaseTool, ToolException, tool
+from langchain_core.tools import BaseTool, tool
 from langgraph.prebuilt import ToolNode
 
 from tomplugin import logic
 from tomplugin.agents.claims.judging import judge_claim
+from tomplugin.agents.tools.building import refusing
 from tomplugin.agents.turn import running_turn
-from tomplugin.errors import InputError, TomError
+from tomplugin.errors import InputError
 from tomplugin.prompting import prompt
 
 TOOL_LIMITS = logic.Limits(states=200)
@@ -31,10 +32,8 @@ def claim_tool(
 
     @tool(description=prompt("claims_tool"))
     def check_claim(claim: str, premise: str | None = None) -> str:
-        try:
+        with refusing():
             return _checked(claim, (premise or "").strip(), model, limits)
-        except TomError as error:
-            raise ToolException(str(error)) from None
 
     check_claim.handle_tool_error = True
     return check_claim

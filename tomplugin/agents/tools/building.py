@@ -1,6 +1,7 @@
 """Makes a function a tool whose refusals go back to the model, and bounds an agent's calls."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any
 
@@ -10,11 +11,20 @@ from langchain_core.tools import BaseTool, StructuredTool, ToolException
 
 from tomplugin.agents._log.labels import was_given
 from tomplugin.agents.turn import current_turn
-from tomplugin.errors import InputError, ModelError
+from tomplugin.errors import InputError, ModelError, TomError
 from tomplugin.prompting import prompt
 
 ROUNDS = 8
 """Three steps each, so this comes before LangChain's limit of 25 steps."""
+
+
+@contextmanager
+def refusing(kind: type[TomError] = TomError) -> Iterator[None]:
+    """Give an error of this kind to the model, as the result of the tool that it called."""
+    try:
+        yield
+    except kind as error:
+        raise ToolException(str(error)) from None
 
 
 def as_tool(function: Callable[..., Any], *, acts: bool = False) -> BaseTool:
@@ -23,10 +33,8 @@ def as_tool(function: Callable[..., Any], *, acts: bool = False) -> BaseTool:
     @wraps(function)
     def run(**arguments: Any) -> Any:
         current_turn()  # With no gate, the fault is the host's.
-        try:
+        with refusing(InputError):
             return function(**arguments)
-        except InputError as error:
-            raise ToolException(str(error)) from None
 
     return StructuredTool.from_function(
         run,

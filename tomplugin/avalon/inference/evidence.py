@@ -12,7 +12,7 @@ import numpy as np
 from tomplugin.avalon.inference import networks
 from tomplugin.avalon.inference.deals import Array, Kind, evil_sets, outlooks, position
 from tomplugin.avalon.inference.parameters import fitted
-from tomplugin.avalon.inference.scene import MOST_EVIL, Scene
+from tomplugin.avalon.inference.scene import MOST_EVIL, TableState
 from tomplugin.avalon.record import Record, Round
 
 _SLIP = 0.01
@@ -54,12 +54,12 @@ def evidence(record: Record) -> Evidence:
 
 
 @lru_cache(maxsize=64)
-def scene(record: Record, leader: str) -> Scene:
-    return Scene(record, leader)
+def scene(record: Record, leader: str) -> TableState:
+    return TableState(record, leader)
 
 
 @lru_cache(maxsize=16)
-def approval_chances(stage: Scene, team: tuple[str, ...]) -> Array:
+def approval_chances(stage: TableState, team: tuple[str, ...]) -> Array:
     """The chance that a team is approved, by seat and outlook."""
     kinds, seen, _ = outlooks(stage.size)
     logits = fitted().averaged(networks.vote_logits, *stage.voting(stage.seats(team), kinds, seen))
@@ -67,7 +67,7 @@ def approval_chances(stage: Scene, team: tuple[str, ...]) -> Array:
 
 
 @lru_cache(maxsize=16)
-def team_chances(stage: Scene) -> Array:
+def team_chances(stage: TableState) -> Array:
     """The chance that the leader proposes each team, by outlook and team."""
     kinds, seen, _ = outlooks(stage.size)
     one_hot = np.eye(len(Kind), dtype=np.float32)[kinds]
@@ -77,7 +77,7 @@ def team_chances(stage: Scene) -> Array:
     return (1 - _SLIP) * normalised(logits) + _SLIP / len(stage.teams)
 
 
-def fail_chances(stage: Scene, past: Round) -> Array:
+def fail_chances(stage: TableState, past: Round) -> Array:
     """The chance of each number of fails on a team's quest, by evil set."""
     team, evil = stage.seats(past.team), evil_sets(stage.size)
     approvals = stage.seats(stage.record.players if past.approvals is None else past.approvals)

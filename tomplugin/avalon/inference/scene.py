@@ -29,7 +29,7 @@ _FAILS_GIVEN_EVIL = np.array(
 )
 
 
-class Scene:
+class TableState:
     """A record with no team pending, and the leader who is about to propose."""
 
     def __init__(self, record: Record, leader: str) -> None:

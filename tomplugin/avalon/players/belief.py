@@ -7,7 +7,7 @@ import numpy as np
 from tomplugin.avalon.inference.deals import Array
 from tomplugin.avalon.inference.evidence import approval_chances, scene, team_chances
 from tomplugin.avalon.inference.exposure import exposure
-from tomplugin.avalon.inference.scene import Scene
+from tomplugin.avalon.inference.scene import TableState
 from tomplugin.avalon.players.talk import cover, remark
 from tomplugin.avalon.rules import ATTEMPTS, QUESTS_TO_WIN, Role
 from tomplugin.avalon.seat import Seat
@@ -82,7 +82,7 @@ def _hides(seat: Seat) -> bool:
     return seat.role.evil or seat.role is Role.MERLIN
 
 
-def _stage(seat: Seat) -> Scene:
+def _stage(seat: Seat) -> TableState:
     """The table as it stood when the pending team was proposed."""
     record = seat.record
     return scene(record.first(len(record.rounds) - 1), record.rounds[-1].leader)
@@ -103,7 +103,7 @@ def _risk(seat: Seat, chances: Array) -> Array:
     return _EVIL_CAUTION * exposed if seat.role.evil else exposed
 
 
-def _bar(seat: Seat, stage: Scene) -> float:
+def _bar(seat: Seat, stage: TableState) -> float:
     """The safety that a team needs. It drops when only a suspect is left to propose."""
     record, beliefs = seat.record, seat.beliefs
     bar = _GOOD_ENOUGH * float(beliefs.safeties(stage.teams, record.fails_needed).max())

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Literal
 from tomplugin.errors import InputError, ModelError
 from tomplugin.evaluation.cases import stem
 from tomplugin.evaluation.formalisation.puzzles import LabelledPuzzle, holds_puzzles, load_puzzles
-from tomplugin.evaluation.options import Options
-from tomplugin.evaluation.scores import Outcome, Report
+from tomplugin.evaluation.options import RunOptions
+from tomplugin.evaluation.scores import ArmReport, Outcome
 from tomplugin.logic import check_claim
 from tomplugin.logic.replies import verdict_on
 
@@ -29,7 +29,7 @@ _FAILURES_AT_THE_START = 5
 recognises = holds_puzzles
 
 
-def evaluate(path: Path, options: Options) -> list[Report]:
+def evaluate(path: Path, options: RunOptions) -> list[ArmReport]:
     """Score the key-free grammar, the file's own formulas, and the arms of the models given."""
     numbered = list(enumerate(load_puzzles(path), 1))
     chosen = options.chosen(numbered, key=lambda item: item[1].premise + item[1].hypothesis)
@@ -87,8 +87,8 @@ def figures(answers: Sequence[bool | None], labels: Sequence[bool]) -> dict[str,
 
 
 def _report(
-    suite: str, name: str, arm: _Arm, puzzles: list[tuple[int, LabelledPuzzle]], options: Options
-) -> Report:
+    suite: str, name: str, arm: _Arm, puzzles: list[tuple[int, LabelledPuzzle]], options: RunOptions
+) -> ArmReport:
     answers: list[bool | None] = []
     outcomes: list[Outcome] = []
     for number, puzzle in options.track(puzzles, len(puzzles), f"{suite}, {name}"):
@@ -114,7 +114,7 @@ def _report(
         )
     measured = figures(answers, [puzzle.label for _, puzzle in puzzles])
     del measured["accuracy"]  # the report works it out, with its interval
-    return Report(suite, outcomes, arm=name, figures=measured)
+    return ArmReport(suite, outcomes, arm=name, figures=measured)
 
 
 def _by_model(style: Style, model: BaseChatModel, puzzle: LabelledPuzzle) -> bool | None:

@@ -11,8 +11,8 @@ from pydantic import BaseModel
 
 from tomplugin.errors import InputError, TomError
 from tomplugin.evaluation.cases import first_row, rows_as, stem
-from tomplugin.evaluation.options import Options
-from tomplugin.evaluation.scores import Outcome, Report, Share, same_answer
+from tomplugin.evaluation.options import RunOptions
+from tomplugin.evaluation.scores import ArmReport, Outcome, Share, same_answer
 from tomplugin.planning import Goal, Scene, Task, plan
 from tomplugin.planning.task import Attribute, resolved
 from tomplugin.prompting import prompt
@@ -37,7 +37,7 @@ class _Row(BaseModel):
         return [f"{split}: {group}" for split, group in self.groups.items()]
 
 
-class _SplitReport(Report):
+class _SplitReport(ArmReport):
     """A report in which each task counts in one group of every split."""
 
     @property
@@ -55,7 +55,7 @@ def recognises(path: Path) -> bool:
     return isinstance(task, dict) and "goals" in task
 
 
-def evaluate(path: Path, options: Options) -> list[Report]:
+def evaluate(path: Path, options: RunOptions) -> list[ArmReport]:
     """Return the planner's report and, with a model, those of its four arms."""
     only = options.only.casefold()
     rows = [

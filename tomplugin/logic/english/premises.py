@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from tomplugin.logic.english.scene import Scene
+from tomplugin.logic.english.scene import PuzzleScene
 from tomplugin.logic.english.sight import Sight
 from tomplugin.logic.english.statements import Statements
 from tomplugin.logic.english.subjects import (
@@ -50,7 +50,7 @@ _EXCEPT = re.compile(r",? (?:but not|but|except(?: for)?|and not) ")
 class Premise:
     """Takes in a premise, a sentence at a time."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: PuzzleScene) -> None:
         self.scene = scene
         self.statements = Statements(scene)
         self.sight = Sight(scene)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tomplugin.english.splitting import split_passage
 from tomplugin.limits import enforce
 from tomplugin.logic.english.premises import Premise
-from tomplugin.logic.english.scene import Scene
+from tomplugin.logic.english.scene import PuzzleScene
 from tomplugin.logic.english.subjects import Context, read_subject
 from tomplugin.logic.english.traits import Trait
 from tomplugin.logic.errors import PuzzleError
@@ -58,7 +58,7 @@ def read_puzzle(premise: str, hypothesis: str, limits: Limits) -> Puzzle:
     sentences, claims = _sentences(premise), _sentences(hypothesis)
     if not claims:
         raise PuzzleError("The hypothesis is empty.")
-    scene = Scene()
+    scene = PuzzleScene()
     mentions = _first_reading(scene, sentences, claims)
     scene.settle()
     _require_ties(scene, mentions)
@@ -85,7 +85,7 @@ class _Mention(NamedTuple):
     """An announcement or observation may bring in any property."""
 
 
-def _first_reading(scene: Scene, sentences: list[str], claims: list[str]) -> list[_Mention]:
+def _first_reading(scene: PuzzleScene, sentences: list[str], claims: list[str]) -> list[_Mention]:
     reader, mentions = Premise(scene), []
     for sentence in sentences:
         scene.mentions = []
@@ -99,7 +99,7 @@ def _first_reading(scene: Scene, sentences: list[str], claims: list[str]) -> lis
     return mentions
 
 
-def _require_ties(scene: Scene, mentions: list[_Mention]) -> None:
+def _require_ties(scene: PuzzleScene, mentions: list[_Mention]) -> None:
     """Refuse a property that nothing else bears on: it is an event, or another's rewording."""
     topics = [{scene.topic(trait) for trait in mention.traits} for mention in mentions]
     sentences_on = Counter(topic for each in topics for topic in each)

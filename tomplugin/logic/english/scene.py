@@ -22,7 +22,7 @@ WORLD = ""
 _STAND_INS = ("\0a", "\0b")
 
 
-class Scene:
+class PuzzleScene:
     """Who there is, and which yes-or-no facts about them the puzzle turns on."""
 
     def __init__(self) -> None:

@@ -1,13 +1,13 @@
 """Who observes which fact: what the puzzle says, and otherwise what the kind of fact suggests."""
 
-from tomplugin.logic.english.scene import WORLD, Scene
+from tomplugin.logic.english.scene import WORLD, PuzzleScene
 from tomplugin.logic.english.traits import Seen, Trait
 
 
 class Sight:
     """What a puzzle says about seeing, before anything is announced."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: PuzzleScene) -> None:
         self.scene = scene
         self.mirror = False
         self.sees: dict[tuple[str, str], bool] = {}

@@ -3,7 +3,7 @@
 import re
 
 from tomplugin.limits import enforce
-from tomplugin.logic.english.scene import WORLD, Scene
+from tomplugin.logic.english.scene import WORLD, PuzzleScene
 from tomplugin.logic.english.subjects import Context, none_of, read_subject, starts_with_subject
 from tomplugin.logic.english.traits import read_trait, thing_key
 from tomplugin.logic.errors import PuzzleError
@@ -63,7 +63,7 @@ _NEEDS_CONTEXT = re.compile(
 class Statements:
     """Reads statements about one scene."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: PuzzleScene) -> None:
         self.scene = scene
         self._read: dict[tuple[str, Context], Formula] = {}
         self._depth = 0

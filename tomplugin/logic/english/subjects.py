@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tomplugin.english.lexicon import alternation
 from tomplugin.english.numbers import NUMBER_WORDS
 from tomplugin.logic.english import words
-from tomplugin.logic.english.scene import Scene
+from tomplugin.logic.english.scene import PuzzleScene
 from tomplugin.logic.errors import PuzzleError
 from tomplugin.logic.formulas import Formula, all_of, any_of, at_least, exactly
 
@@ -73,7 +73,7 @@ def none_of(formulas: list[Formula]) -> Formula:
     return ~any_of(formulas)
 
 
-def starts_with_subject(text: str, scene: Scene) -> bool:
+def starts_with_subject(text: str, scene: PuzzleScene) -> bool:
     """Whether `text` opens with people and goes on. Notes nobody in the scene."""
     opened = _OPENER.match(text)
     found = _QUANTIFIER.match(text) or _PRONOUN.match(text)
@@ -81,7 +81,7 @@ def starts_with_subject(text: str, scene: Scene) -> bool:
     return 0 < length < len(text)
 
 
-def read_subject(text: str, scene: Scene, context: Context) -> Subject | None:
+def read_subject(text: str, scene: PuzzleScene, context: Context) -> Subject | None:
     """The people that `text` opens with, if it does."""
     if found := _QUANTIFIER.match(text):
         subject = _quantified(found, scene, context)
@@ -100,7 +100,7 @@ def read_subject(text: str, scene: Scene, context: Context) -> Subject | None:
     return Subject(subject.people, subject.join, rest, bool(mark))
 
 
-def _quantified(found: re.Match[str], scene: Scene, context: Context) -> Subject:
+def _quantified(found: re.Match[str], scene: PuzzleScene, context: Context) -> Subject:
     people, rest = scene.everyone, found.string[found.end() :]
     if found["others"] or found["else"]:
         anchor = context.subjects[-1] if context.subjects else context.speaker
@@ -133,7 +133,7 @@ def _referent(found: re.Match[str], context: Context) -> str:
     return candidates[0]
 
 
-def _named(text: str, scene: Scene) -> Subject | None:
+def _named(text: str, scene: PuzzleScene) -> Subject | None:
     opener = _OPENER.match(text)
     rest = text[opener.end() :] if opener else text
     people: list[str] = []
@@ -163,7 +163,7 @@ def _only(count: int, each: list[Formula]) -> Formula:
     return all_of([*each[:count], none_of(each[count:])])
 
 
-def _name(text: str, scene: Scene) -> str:
+def _name(text: str, scene: PuzzleScene) -> str:
     """The name that opens `text`: a listed one, or a run of words that are not in lower case."""
     for name in sorted(scene.listed, key=len, reverse=True):
         ends = not re.match(r"[\w-]", text[len(name) : len(name) + 1])
