@@ -24,7 +24,7 @@ def first_problem(error: ValidationError) -> FieldError:
     return FieldError(".".join(map(str, first["loc"])), first["msg"], first["type"])
 
 
-def validated(kind: type[_Model], **fields: object) -> _Model:
+def validated(kind: type[_Model], /, **fields: object) -> _Model:
     """Return a model made from a caller's arguments, or refuse the first bad one by name."""
     try:
         return kind(**fields)

@@ -10,7 +10,7 @@ from langchain_core.messages import AIMessage, BaseMessage, SystemMessage
 
 from tomplugin.agents._conversation import Conversation
 from tomplugin.agents._log.cache import CachedConversation
-from tomplugin.agents._log.content import dump_message, spoken
+from tomplugin.agents._log.content import dump_message, spoken, text_of
 from tomplugin.agents._log.format import Work
 from tomplugin.agents._log.labels import GIVEN, MessageLabel, marked, was_given
 from tomplugin.agents._prompt import audience
@@ -99,10 +99,10 @@ class OpenTurn:
         self, reply: AIMessage | None, traffic: Sequence[BaseMessage], actions: Sequence[Action]
     ) -> list[BaseMessage]:
         """End the turn in the log, all or nothing, and return the messages for the record."""
-        if reply is None and _awaits_tools(traffic):
+        if reply is None and traffic and getattr(traffic[-1], "tool_calls", None):
             # The graph's own tool node answers these calls, and then the turn goes on.
             return [self.private(message) for message in traffic]
-        if reply is not None and not _has_words(reply):
+        if reply is not None and not text_of(spoken(reply)).strip():
             reply = None
         work = self._work().model_copy(
             update={"answered": self._last, "traffic": tuple(map(dump_message, traffic))}
@@ -161,12 +161,3 @@ class OpenTurn:
             if keeping or item.entry.kind == "system":
                 kept.append(item)
         return kept[::-1]
-
-
-def _awaits_tools(traffic: Sequence[BaseMessage]) -> bool:
-    return bool(traffic and getattr(traffic[-1], "tool_calls", None))
-
-
-def _has_words(reply: AIMessage) -> bool:
-    content = spoken(reply)
-    return bool(content.strip() if isinstance(content, str) else content)

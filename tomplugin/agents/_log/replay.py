@@ -97,9 +97,7 @@ class Replay:
         """Return the messages that are new, or have been edited since they were read."""
         known = map(self._unchanged.get, ids)
         unsure = compress(messages, map(ne, known, map(attrgetter("content"), messages)))
-        return [
-            message for message in unsure if message.type != "remove" and not self.has_read(message)
-        ]
+        return [one for one in unsure if one.type != "remove" and not self.has_read(one)]
 
     def has_read(self, message: BaseMessage) -> bool:
         """Return whether the log holds this very version of a message."""
@@ -210,10 +208,8 @@ class Replay:
 
 
 def _has_departure(entry: Entry) -> bool:
-    facts = (
-        fact for event in entry.events if "speech" not in event for fact in event.get("facts", ())
-    )
-    return any(fact[2] is None for fact in facts)
+    deeds = (event for event in entry.events if "speech" not in event)
+    return any(fact[2] is None for event in deeds for fact in event.get("facts", ()))
 
 
 def _introducing(event: Event, world: World) -> Event:

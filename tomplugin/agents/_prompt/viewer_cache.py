@@ -66,9 +66,8 @@ class ViewerCache:
         if self._rewritten > kept:
             kept, self._rewritten = 0, min(self._rewritten, len(replay.entries))
 
-        start, number = (0, -1)
-        if kept:
-            start, number = replay.entries[kept - 1].end, replay.entries[kept - 1].number
+        last = replay.entries[kept - 1] if kept else None
+        start, number = (last.end, last.number) if last else (0, -1)
         while self.items and self.items[-1].line > number:
             if self.items.pop().entry.kind == "system":
                 self.systems.pop()
