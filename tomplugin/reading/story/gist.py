@@ -1,16 +1,13 @@
-"""Reading a sentence as a whole, for what ornate prose spreads over several clauses."""
+"""Corrects audiences by what spans clauses: who talks, who is found there, what is retold."""
 
 from tomplugin.beliefs.actions import Change, Enter, Happen, Say
-from tomplugin.beliefs.facts import LOCATION, Fact
-from tomplugin.english.lexicon import HOLDERS, KNOWN_NOUNS, MODIFIERS, NOUNS, VERBS
+from tomplugin.beliefs.facts import LOCATION
+from tomplugin.english.lexicon import MODIFIERS, NOUNS, VERBS
 from tomplugin.english.terms import content_words
 from tomplugin.reading.story.beats import Beat
 from tomplugin.reading.story.frames import Clause
-from tomplugin.reading.story.handling import record
-from tomplugin.reading.story.phrases import Noun
 from tomplugin.reading.story.stage import Stage
 from tomplugin.reading.story.statements import is_asserted
-from tomplugin.reading.story.things import core
 
 _TALK = NOUNS["talk"] | (VERBS["say"] - VERBS["ambiguous"]) | {"share", "brief", "convey"}
 _HUSH = VERBS["whisper"] | MODIFIERS["hushed"]
@@ -54,53 +51,6 @@ def _party(stage: Stage, sentence: list[Clause]) -> list[str]:
             if noun and (noun not in topics or clause.does("receive", "perceive")):
                 party.update(dict.fromkeys(stage.people.known(noun)))
     return list(party)
-
-
-def read_stowing(stage: Stage, sentence: list[Clause], beats: list[Beat]) -> None:
-    """A sentence with "into the box" and a thing to go there moves it, whatever its verbs."""
-    if any(beat.facts and beat.facts[0].kind != "place" for beat in beats):
-        return
-    carrier = next((beat for beat in reversed(beats) if beat.clause and not beat.aside), None)
-    if carrier is None or carrier.kind is Say:
-        return
-    things = stage.things
-    nouns = [core(noun) for clause in sentence for noun in clause.mentions()]
-    for clause in filter(is_asserted, sentence):
-        for marked, noun in _phrases(clause):
-            word = marked.lstrip("^")
-            if core(noun).head not in NOUNS["container"] or core(noun).head != core(noun).word:
-                continue
-            thing = _followed(stage, nouns)
-            if thing is None and word in ("into", "inside", "within"):
-                thing = things.of(next(filter(_is_portable, nouns), None))
-            if thing and word in ("into", "inside", "within", "in", "to", "at"):
-                container = things.of(noun)
-                if container and container not in (thing, things.locations.get(thing)):
-                    things.focus, things.container = thing, container
-                    fact = Fact(thing, LOCATION, container, "container")
-                    beat = record(stage, clause, carrier.actors, fact)
-                    beat.echoes, beat.only = carrier, carrier.only
-                    return
-
-
-def _phrases(clause: Clause) -> list[tuple[str, Noun]]:
-    """The phrases of what is done, and not of what is only thought or intended."""
-    if clause.does("feel", "believe", "say", "inspect"):
-        return []
-    done = (inner for inner in clause.inner if is_asserted(inner))
-    return [*clause.phrases, *(pair for inner in done for pair in _phrases(inner))]
-
-
-def _followed(stage: Stage, nouns: list[Noun]) -> str | None:
-    focus = stage.things.focus
-    if focus is None or focus not in stage.things.locations:
-        return None
-    return focus if any(noun.word in focus.lower().split() for noun in nouns) else None
-
-
-def _is_portable(noun: Noun) -> bool:
-    plain = noun.head not in KNOWN_NOUNS or (noun.head in HOLDERS and noun.of is not None)
-    return plain and noun.determiner == "the" and not (noun.proper or noun.owner)
 
 
 def read_finding(stage: Stage, clause: Clause, actors: list[str]) -> None:

@@ -83,7 +83,6 @@ class _Narrative:
             self.simultaneous = any(map(refers_back, sentence))
             for clause in sentence:
                 self._outer(clause)
-            gist.read_stowing(stage, sentence, stage.beats[first:])
             if not self.simultaneous:
                 gist.read_talk(stage, sentence, stage.beats[first:])
             if is_ornate and not self.simultaneous:
