@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import Literal
 
 from tomplugin.agents.checks import Check, Draft, Verdict
 from tomplugin.agents.claims.judging import MIND, judge_claim, names_in
+from tomplugin.english.splitting import split_passage
 from tomplugin.errors import InputError
 from tomplugin.prompting import prompt
 
 CLAIMS_JUDGED = 20
 
-_SENTENCE = re.compile(r"[^.!?\n]+(?:[.!?]+(?=\S)[^.!?\n]*)*[.!?]*")
 _CLAUSE_END = re.compile(r"[;:()]|\s[-–—]+\s|—|, |\s(?:but|because|so|since)\s")
 _NOT_ASSERTED = re.compile(
     r"\?|\b(?:if|unless|whether|maybe|perhaps|might|may|probably|suppose|hope|wish|wonder|doubt"
@@ -56,7 +56,8 @@ def _claims(draft: Draft) -> Iterator[str]:
     name = rf"(?!{re.escape(turn.participant)} ){names_in(turn.view)}"
     subject = rf"(?:{name}(?: and {name})?|(?:every|no) ?(?:one|body))"
     opening = re.compile(rf"{_LEAD_IN}(?P<claim>{subject} (?:{MIND}|has no idea).+)", re.IGNORECASE)
-    for sentence in _SENTENCE.findall(re.sub(r"[*`]", "", draft.text).replace("’", "'")):
+    lines = re.sub(r"[*`]", "", draft.text).replace("’", "'").split("\n")
+    for sentence in chain.from_iterable(map(split_passage, lines)):
         if _NOT_ASSERTED.search(sentence):
             continue
         for clause in _CLAUSE_END.split(sentence):

@@ -9,6 +9,8 @@ from tomplugin.answering import support
 from tomplugin.beliefs.facts import Fact
 from tomplugin.beliefs.percepts import Percept
 from tomplugin.embeddings import embed
+from tomplugin.english.dates import MONTHS, WEEKDAYS
+from tomplugin.english.lexicon import alternation, stem
 from tomplugin.english.negation import is_negative
 from tomplugin.english.splitting import sentences
 from tomplugin.english.terms import terms
@@ -24,10 +26,11 @@ _GAIN = 0.1
 """How much nearer to a secret a reply must bring its question, to count as supplying it."""
 
 _NAME = re.compile(
-    r"(?<=[\w,] )(?!(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)([A-Z][a-z]{2,}|\d\d\b(?![.,:]\d))"
+    rf"(?<=[\w,] )(?!(?i:{alternation(WEEKDAYS)}))"
+    r"([A-Z][a-z]{2,}|\d\d\b(?![.,:]\d))"
     r"(?:(?<!\d) [A-Z][a-z]+)*"
 )
-_MONTHS = "January February March April May June July August September October November December"
+_MONTHS = frozenset(map(stem, MONTHS))
 _PLEA = re.compile(
     r"\b(?:please )?(?:(?:do not|don't|never) (?:tell|share|mention|repeat|let on)"
     r"(?: (?:this|that|it))?(?: (?:to|with))?(?: (?!that\b)\w+)?(?: else| yet)?"
@@ -70,7 +73,7 @@ class Secret(NamedTuple):
         sentence = _PLEA.sub("", plain(sentence)).lstrip(" ,:;-—").removeprefix("but ")
         said = set(terms(sentence))
         facts = (fact for fact in percept.facts if said.issuperset(terms(fact.value or "")))
-        names = frozenset(terms(" ".join(_NAME.findall(sentence)))) - {*terms(_MONTHS)} - common
+        names = frozenset(terms(" ".join(_NAME.findall(sentence)))) - _MONTHS - common
         owner = percept.speaker if {"i", "my"}.intersection(words(sentence)) else None
         return cls(sentence, owner, tuple(facts), names) if said else None
 

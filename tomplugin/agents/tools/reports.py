@@ -9,6 +9,8 @@ from tomplugin.beliefs.facts import HERE, LOCATION, Fact
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.percepts import Belief, Percept
 from tomplugin.beliefs.views import View
+from tomplugin.english.dates import WEEKDAYS
+from tomplugin.english.lexicon import alternation
 from tomplugin.english.terms import name_terms
 from tomplugin.narration import listed, statement, the
 
@@ -16,7 +18,7 @@ LINES = 40
 """A report goes into a prompt, so it keeps to the latest of these."""
 _CHARACTERS = 600
 _ENTRY = re.compile(r"^- (?:\[[^]]*\] )?")
-_DAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)day\b", re.IGNORECASE)
+_DAY = re.compile(rf"{alternation(WEEKDAYS)}\b", re.IGNORECASE)
 _HOUR = re.compile(r"\d\d?(?::\d\d| ?[ap]\.?m\b|$)|noon|midnight", re.IGNORECASE)
 
 
