@@ -1,0 +1,1 @@
+"""The data and scripts behind the trained reader."""
