@@ -1,0 +1,1 @@
+"""The trained reader: one small encoder that finds the facts in what people write."""
