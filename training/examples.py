@@ -103,7 +103,9 @@ def _label(written: str) -> Label | None:
         return None
     subject, attribute, denied, value, shown, believer = match.groups()
     kind = value.lower() if attribute == "role" and value.lower() in ("good", "evil") else attribute
-    mode = "denied" if denied else "doubted" if value == "?" else "reported" if believer else "stated"
+    mode = (
+        "denied" if denied else "doubted" if value == "?" else "reported" if believer else "stated"
+    )
     return Label(subject, KINDS.index(kind), MODES.index(mode), shown or value, believer)
 
 

@@ -38,7 +38,9 @@ def vocabulary(words: Iterable[str]) -> tuple[Tokenizer, list[int]]:
     kept = {*range(4), *(whole.encode("▁" + name).ids[0] for name in STAND_INS)}
     kept |= {n for n, (piece, _) in enumerate(pieces) if len(piece) == 1 and n < 60_000}
     # The base model lists pieces by frequency. Chat has fewer capitals than its text did.
-    ranks = {n: n * (1 + (p != p.lower())) / (1 + 3 * (n in used)) for n, (p, _) in enumerate(pieces)}
+    ranks = {
+        n: n * (1 + (p != p.lower())) / (1 + 3 * (n in used)) for n, (p, _) in enumerate(pieces)
+    }
     ranked = (n for n in sorted(ranks, key=ranks.__getitem__) if n >= 260 and n not in kept)
     numbers = sorted(kept.union(next(ranked) for _ in range(PIECES - len(kept))))
     return Tokenizer(models.Unigram([pieces[n] for n in numbers], 3)), numbers

@@ -16,7 +16,9 @@ Turns = list[tuple[str, str]]
 """The speaker and text of each message."""
 
 _NAMES = ("Ana", "Ben", "Cleo", "Dev", "Eli", "Fay", "Gus", "Hana", "Ivo", "Jude", "Kira", "Leo")
-_ADDRESS = re.compile(r"\S+://\S+|\S+@\S+|\b(?:[\w-]+\.)+(?:com|org|net|edu|io)\b\S*|\b\d+(\.\d+){3}\b")
+_ADDRESS = re.compile(
+    r"\S+://\S+|\S+@\S+|\b(?:[\w-]+\.)+(?:com|org|net|edu|io)\b\S*|\b\d+(\.\d+){3}\b"
+)
 _PART = 40
 
 

@@ -245,7 +245,7 @@ def test_a_log_of_format_1_opens():
 
 @pytest.mark.parametrize(
     ("line", "words"),
-    [('{"format":2}', "newer"), ("{", "damaged"), (3, "damaged"), ('{"format":1}', "damaged")],
+    [('{"format":3}', "newer"), ("{", "damaged"), (3, "damaged"), ('{"format":1}', "damaged")],
 )
 def test_a_newer_or_damaged_log_is_refused(line, words):
     state = Chat().send(whisper())

@@ -48,8 +48,8 @@ def test_a_log_saved_again_on_windows_opens(saved, encoding):
         (lambda data: data[:-20], "not JSON"),
         (lambda data: data[: data.rindex(b"\n", 0, -1)], "of its 6 events"),
         (lambda data: data + data.splitlines(True)[-1], "cannot follow"),
-        (lambda data: data.replace(b'"version": 1', b'"version": 2'), "newer version"),
-        (lambda data: data.replace(b'"version": 1', b'"version": "x"'), "header"),
+        (lambda data: data.replace(b'"version": 2', b'"version": 3'), "newer version"),
+        (lambda data: data.replace(b'"version": 2', b'"version": "x"'), "header"),
         (lambda data: data.replace(b'"text"', b'"txt"'), "line 2"),
         (lambda data: data.replace(b'"secret": ["Ben"]', b'"secret": ["Bem"]'), "never met"),
     ],
@@ -65,10 +65,10 @@ def test_a_damaged_log_is_refused_and_left_untouched(saved, damage, message):
 
 def test_a_newer_log_is_not_overwritten(saved):
     tracker, path = saved
-    path.write_text(json.dumps({"format": "tomplugin-log", "version": 2}))
+    path.write_text(json.dumps({"format": "tomplugin-log", "version": 3}))
     with pytest.raises(TomError, match="newer version"):
         tracker.save(path)
-    assert json.loads(path.read_text())["version"] == 2
+    assert json.loads(path.read_text())["version"] == 3
 
 
 def test_a_path_that_cannot_be_used_is_a_clear_error(tmp_path):

@@ -211,7 +211,11 @@ class Eager:
             return len(chain) > 1 and self._believes(chain[:-1], speaker, claim)
         mind, hearer = self.minds[chain], chain[-1]
         seen = mind.sightings.get((claim.subject, claim.attribute))
-        if self.rules.trust == "always" or not seen or seen.fact.value in (None, claim.value):
+        if (
+            self.rules.trust == "always"
+            or not seen
+            or seen.fact.value in (None, "here", claim.value)
+        ):
             return True
         if self.rules.trust == "later_leaver":
             return speaker in seen.lapses.get(hearer, ())

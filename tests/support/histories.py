@@ -29,8 +29,8 @@ witnesses = st.none() | st.builds(
     aware=st.lists(st.tuples(person, person), max_size=2).map(tuple),
 )
 claims = st.tuples(
-    st.builds(Fact, things, st.just("location"), boxes | rooms, st.none(), st.just(False))
-    | st.builds(Fact, st.just("key"), st.just("state"), states, st.none(), st.just(False))
+    st.tuples(things, st.just("location"), boxes | rooms).map(lambda fact: Fact(*fact))
+    | states.map(lambda state: Fact("key", "state", state))
 )
 actions = st.one_of(
     st.builds(

@@ -4,12 +4,12 @@ from bisect import bisect_right
 from typing import Literal, NamedTuple
 
 from tomplugin.beliefs.events import Event
-from tomplugin.beliefs.facts import CONTENTS, LABEL, LOCATION, Fact
+from tomplugin.beliefs.facts import CONTENTS, HERE, LABEL, LOCATION, Fact
 from tomplugin.beliefs.lens import Lens
 from tomplugin.beliefs.log import Key, key_of
 from tomplugin.beliefs.names import fold, same
 
-Basis = Literal["seen", "told", "said", "label", "gone"]
+Basis = Literal["seen", "told", "said", "label", "gone", "reported"]
 
 
 class Ground(NamedTuple):
@@ -25,6 +25,8 @@ def ground(lens: Lens, key: Key) -> Ground | None:
     seen = sighting(lens, key)
     found = _hearsay(lens, key, seen) if lens.chain and key in lens.log.told else None
     found = found or seen
+    if len(lens.chain) > 1 and key in lens.log.reported:
+        found = _report(lens, key, found) or found
     if key[1] == CONTENTS:
         return _contents(lens, key[0], found)
     if found and key[1] == LOCATION and (scan := _absence(lens, found)):
@@ -50,6 +52,28 @@ def first_sighting(lens: Lens, found: Ground) -> Event:
             break
         event = earlier.event
     return event
+
+
+def doubt(lens: Lens, found: Ground) -> Event | None:
+    """Return the last speech since a ground that seemed to change it, and gave no new value."""
+    key, viewer = key_of(found.fact), lens.chain[0] if lens.chain else None
+    for event in lens.backward(lens.log.doubted.get(key, ()) if viewer else (), found.event):
+        if any(fact.doubted and key_of(fact) == key for fact in event.reading_of(viewer)):
+            return event
+    return None
+
+
+def _report(lens: Lens, key: Key, found: Ground | None) -> Ground | None:
+    """Return the last report since `found` of what the end of the chain believes.
+
+    It counts if the rest of the chain heard it: the believer need not have.
+    """
+    hearers = lens._replace(chain=lens.chain[:-1])
+    for event in hearers.backward(lens.log.reported[key], found.event if found else None):
+        reading = event.reading_of(lens.chain[0])
+        if fact := _about(tuple(f for f in reading if same(f.believer, lens.chain[-1])), key):
+            return Ground(fact, event, "reported")
+    return None
 
 
 def _about(facts: tuple[Fact, ...], key: Key) -> Fact | None:
@@ -89,7 +113,8 @@ def _trusts(lens: Lens, speech: Event, claim: Fact) -> bool:
         return True
     lens, hearer = lens.before(speech), lens.chain[-1]
     seen = sighting(lens, key_of(claim))
-    if seen is None or seen.fact.value is None or same(seen.fact.value, claim.value):
+    # Being in the conversation says nothing of where someone is.
+    if seen is None or seen.fact.value in (None, HERE) or same(seen.fact.value, claim.value):
         return True
     lapses = lens.log.lapses.get(fold(hearer), [])
     since = lapses[bisect_right(lapses, seen.event) : bisect_right(lapses, speech)]

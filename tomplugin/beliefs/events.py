@@ -75,7 +75,15 @@ class Event(NamedTuple):
         return self.speech.speaker if self.speech else None
 
     def facts_for(self, person: str | None) -> tuple[Fact, ...]:
-        """Return the facts as `person` understood them."""
+        """Return the facts as `person` understood them, without doubts and reported beliefs."""
+        facts = self.reading_of(person)
+        for fact in facts:
+            if fact.doubted or fact.believer is not None:
+                return tuple(fact for fact in facts if fact.is_claim)
+        return facts
+
+    def reading_of(self, person: str | None) -> tuple[Fact, ...]:
+        """Return all that `person` made of it: facts, doubts and reported beliefs."""
         if self.speech:
             for reader, facts in self.speech.readings:
                 if reader == person:

@@ -1,6 +1,8 @@
 """Facts: a subject, an attribute and a value."""
 
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field
 
 LOCATION = "location"
 CONTENTS = "contents"
@@ -26,3 +28,14 @@ class Fact(NamedTuple):
     """What the value of a location is. Containers hide what they hold; surfaces show it."""
     visible: bool = False
     """Whether anyone who sees the subject sees this too, as with a broken window."""
+    confidence: Annotated[float, Field(ge=0, le=1)] = 1.0
+    """How sure the reader was that the words say this, from 0 to 1."""
+    doubted: bool = False
+    """Speech only casts doubt on the value held so far, which stands. It gives no value."""
+    believer: str | None = None
+    """Speech only reports that this person believes the value."""
+
+    @property
+    def is_claim(self) -> bool:
+        """Whether this says how things are, and is neither a doubt nor a reported belief."""
+        return not self.doubted and self.believer is None

@@ -27,6 +27,9 @@ class Log(Sequence[Event]):
         self.story: list[Event] = []
         self.seen: dict[Key, list[Event]] = {}
         self.told: dict[Key, list[Event]] = {}
+        self.doubted: dict[Key, list[Event]] = {}
+        self.reported: dict[Key, list[Event]] = {}
+        """For each key, the speech that reports what someone believes of it."""
         self.scans: defaultdict[str, list[Event]] = defaultdict(list)
         self.lapses: defaultdict[str, list[Event]] = defaultdict(list)
         """For each folded subject, the events in which it moved or stopped attending."""
@@ -61,7 +64,9 @@ class Log(Sequence[Event]):
                 timelines.append(self.lapses[fold(mark.name)])
         if event.speech:
             readings = (fact for _, facts in event.speech.readings for fact in facts)
-            timelines += [self._timeline(self.told, fact) for fact in (*event.facts, *readings)]
+            for fact in (*event.facts, *readings):
+                other = self.doubted if fact.doubted else self.reported
+                timelines.append(self._timeline(self.told if fact.is_claim else other, fact))
         else:
             self._add_sightings(event, timelines)
         if event.position == event.moment:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from tomplugin.beliefs.audiences import Audience
-from tomplugin.beliefs.believing import Basis, Ground, first_sighting
+from tomplugin.beliefs.believing import Basis, Ground, doubt, first_sighting
 from tomplugin.beliefs.events import Event, Speech
 from tomplugin.beliefs.facts import Fact, Kind
 from tomplugin.beliefs.lens import Lens
@@ -65,7 +65,8 @@ class Belief:
     value: str | None
     """`None` when the old value is known not to hold, and no new one is known."""
     basis: Basis
-    """Seen, told by someone, said by the believer, read on a label, or seen to be gone."""
+    """Seen, told by someone, said by the believer, read on a label, seen to be gone, or
+    reported to be this person's belief."""
     kind: Kind | None = field(compare=False, repr=False)
     _lens: Lens = field(compare=False, repr=False)
     _ground: Ground = field(compare=False, repr=False)
@@ -73,7 +74,20 @@ class Belief:
     @property
     def evidence(self) -> Percept:
         """The event that this belief comes from."""
-        return perceive(self._lens, first_sighting(self._lens, self._ground))
+        lens = self._lens
+        if self.basis == "reported":
+            lens = lens._replace(chain=lens.chain[:-1])
+        return perceive(lens, first_sighting(lens, self._ground))
+
+    @property
+    def confidence(self) -> float:
+        """How sure the reader was that the evidence says this, from 0 to 1."""
+        return self._ground.fact.confidence
+
+    @property
+    def doubtful(self) -> bool:
+        """Whether a later message seemed to change this, and no new value could be read."""
+        return doubt(self._lens, self._ground) is not None
 
 
 def believe(lens: Lens, found: Ground) -> Belief:

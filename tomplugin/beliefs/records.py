@@ -1,4 +1,7 @@
-"""Events as plain JSON values, for saved logs and checkpoints. This is format 1."""
+"""Events as plain JSON values, for saved logs and checkpoints.
+
+Format 2 only adds optional fields to format 1, so one loader reads both.
+"""
 
 from typing import Any
 
@@ -10,7 +13,10 @@ from tomplugin.beliefs.facts import Fact
 from tomplugin.errors import StorageError
 from tomplugin.validation import first_problem
 
-FORMAT = 1
+FORMAT = 2
+READABLE = (1, 2)
+_PLAIN_FACT = (1.0, False, None)
+"""The last fields of a fact, which are left out when they are at these defaults."""
 
 
 class _Record(BaseModel):
@@ -66,6 +72,8 @@ def _stated(value: Event | Audience | Speech) -> dict[str, Any]:
 def _plain(value: object) -> Any:
     if isinstance(value, frozenset):
         return [_plain(part) for part in sorted(value)]
+    if isinstance(value, Fact):
+        return list(value[:5] if value[5:] == _PLAIN_FACT else value)
     if isinstance(value, tuple):
         return [_plain(part) for part in value]
     return value

@@ -49,7 +49,7 @@ class View:
     def beliefs(self) -> list[Belief]:
         """Return every belief that has a value, by subject and attribute."""
         log = self.lens.log
-        keys = {*log.seen, *log.told}
+        keys = {*log.seen, *log.told, *log.reported}
         keys.update([(subject, CONTENTS) for subject, attribute in keys if attribute == LABEL])
         found = []
         for key in sorted(keys):
@@ -66,6 +66,8 @@ class View:
         """Return each value that was believed in turn, oldest first."""
         lens, log, key = self.lens, self.lens.log, (fold(subject), fold(attribute))
         events = lens.forward(log.seen.get(key, ())) + lens.forward(log.told.get(key, ()))
+        if len(lens.chain) > 1:
+            events += lens._replace(chain=lens.chain[:-1]).forward(log.reported.get(key, ()))
         if key[1] == LOCATION:
             for holder, subjects in list(log.ever_in.items()):
                 if key[0] in subjects:

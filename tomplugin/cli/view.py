@@ -48,7 +48,8 @@ def command(
 
 def _beliefs(view: View) -> str:
     return "\n".join(
-        f"{statement(Fact(one.subject, one.attribute, one.value, one.kind))} ({one.basis})"
+        f"{statement(Fact(one.subject, one.attribute, one.value, one.kind))} "
+        f"({one.basis}{', doubtful' * one.doubtful})"
         for one in view.beliefs()
         if one.value != HERE
     )

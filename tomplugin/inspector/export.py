@@ -47,7 +47,7 @@ def export(view: View) -> dict[str, Any]:
             "scans": list(event.scans),
             "lapses": [fold(name) for name in (*moved, *dozed)],
             "speech": speech and {"speaker": speech.speaker, "reported": speech.reported},
-            "readings": [[person, [facts(fact) for fact in own]] for person, own in readings],
+            "readings": [[who, list(map(facts, event.facts_for(who)))] for who, _ in readings],
             "unless": None if event.unless is None else numbers.get(event.unless),
         }
         records.append({key: value for key, value in record.items() if value not in ([], None)})
@@ -58,7 +58,7 @@ def export(view: View) -> dict[str, Any]:
         "people": [[person, fold(person)] for person in view.people()],
         "lines": [[line.line, audiences(line.audience)] for line in lines],
         "events": records,
-        "facts": [[*map(_key, fact[:3]), *fact] for fact in facts.numbers],
+        "facts": [[*map(_key, fact[:3]), *fact[:5]] for fact in facts.numbers],
         "audiences": [[sorted(part) for part in audience] for audience in audiences.numbers],
     }
 

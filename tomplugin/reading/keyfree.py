@@ -2,10 +2,11 @@
 
 from tomplugin.beliefs.facts import Fact
 from tomplugin.beliefs.views import View
-from tomplugin.reading import story
+from tomplugin.reading import messages, story
 from tomplugin.reading.conversation import read_conversation
 from tomplugin.reading.formats import Narration, parse
 from tomplugin.reading.reader import Reading
+from tomplugin.reading.shared import Shared
 
 
 class KeyFreeReader:
@@ -21,4 +22,4 @@ class KeyFreeReader:
 
     def claims(self, speaker: str, text: str, context: View) -> tuple[Fact, ...]:
         """Return what a live message claims. `context` is what its whole audience shares."""
-        return story.claims(speaker, text, context)
+        return messages.claims(speaker, text, Shared.of(context, speaker))

@@ -89,7 +89,7 @@ def _open(header: dict[str, Any], name: str) -> tuple[World, int]:
     except ValidationError:
         rules = None
     count = header.get("events")
-    if rules is None or header.get("version") != records.FORMAT or not isinstance(count, int):
+    if rules is None or header.get("version") not in records.READABLE or not isinstance(count, int):
         raise StorageError(f"{name} is damaged: its header lacks a valid version, rules or count.")
     return World(rules, describe), count
 

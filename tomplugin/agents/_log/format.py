@@ -9,10 +9,9 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import PydanticSerializationError
 
+from tomplugin.beliefs.records import FORMAT, READABLE
 from tomplugin.beliefs.rules import Rules
 from tomplugin.errors import InputError, StorageError
-
-FORMAT = 1
 
 
 class _Stored(BaseModel):
@@ -116,7 +115,7 @@ def parse(line: str) -> Entry:
         raise StorageError(
             f"This conversation's log has format {version}, from a newer tomplugin. Upgrade."
         )
-    if entry is None or version != FORMAT:
+    if entry is None or version not in READABLE:
         raise StorageError("A line of this conversation's log is damaged.")
     return entry
 

@@ -10,10 +10,11 @@ from typing import Any
 from langchain_core.messages import BaseMessage
 
 from tomplugin.agents._log.content import digest
-from tomplugin.agents._log.format import FORMAT, Entry, LogSetup, parse
+from tomplugin.agents._log.format import Entry, LogSetup, parse
 from tomplugin.beliefs import records
 from tomplugin.beliefs.events import Event, Mark
 from tomplugin.beliefs.names import fold
+from tomplugin.beliefs.records import FORMAT
 from tomplugin.beliefs.world import World
 from tomplugin.errors import StorageError
 from tomplugin.narration import describe

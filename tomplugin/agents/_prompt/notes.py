@@ -55,7 +55,7 @@ class BeliefNotes:
         for event in changed:
             if event.speech is None:
                 self._lines.clear()
-            for key in map(key_of, event.facts_for(viewer)):
+            for key in map(key_of, event.reading_of(viewer)):
                 self._lines.pop(key, None)
                 if key[1] in (LOCATION, LABEL):  # What containers hold follows from these.
                     self._lines = {k: line for k, line in self._lines.items() if k[1] != CONTENTS}
@@ -87,6 +87,8 @@ class BeliefNotes:
             return None
         value = "no longer known" if belief.value is None else _quoted(belief.value)
         line = f"- {_quoted(belief.subject)}, {_quoted(belief.attribute)}: {value}."
+        if belief.doubtful:
+            line += " Doubtful: a later message may have changed it."
         for theirs, people in others.items():
             line += f" Believed to be {_quoted(theirs or '')} by {', '.join(people)}."
         if unaware and not is_person:

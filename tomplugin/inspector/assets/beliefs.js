@@ -147,7 +147,8 @@ class View {
 
   trusts(speaker, claim) {
     const seen = this.log.trust === "always" ? null : this.sighting(claim.key);
-    if (!seen || seen.fact.value === null || seen.fact.holder === claim.holder) return true;
+    if (!seen || [null, "here"].includes(seen.fact.value)) return true;
+    if (seen.fact.holder === claim.holder) return true;
     const hearer = this.log.folded.get(this.chain.at(-1));
     const lapse = this.log.lapses.get(hearer)?.find(
       (event) => event.number > seen.event.number && event.number < this.end && this.reaches(event),

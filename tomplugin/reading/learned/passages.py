@@ -41,7 +41,9 @@ def passages(speaker: str, text: str, people: frozenset[str]) -> Iterator[Passag
         end = start + PASSAGE_WORDS
         if end < len(words):
             ends = range(end, start + PASSAGE_WORDS // 4, -1)
-            cuts = (n for marks in (".?!", ",;") for n in ends if _is_cut(text, words[n - 1], marks))
+            cuts = (
+                n for marks in (".?!", ",;") for n in ends if _is_cut(text, words[n - 1], marks)
+            )
             end = next(cuts, end)
         yield Passage(speaker, text, tuple(words[start:end]))
         start = end
