@@ -10,7 +10,9 @@ from tomplugin.reading.learned.windows import KINDS, MODES, NOBODY, STAND_INS, W
 from training.corpus import Chat
 
 _WINDOW_WORDS = 135
-_SUBJECTS = 8
+_SUBJECTS = 7
+_UNNOTICED = 0.15
+"""The share of earlier subjects left out, as the reader will have missed some."""
 _LABEL = re.compile(r"(.+?) ; (\w+) ; (NOT )?(.+?)(?: < (.+?))?(?: @ (.+))?")
 
 Span = tuple[int, int]
@@ -47,18 +49,21 @@ class Example(NamedTuple):
 def examples(chat: Chat, encode: Callable[[str], Sequence[int]], rng: Random) -> Iterator[Example]:
     """Yield a chat cut into windows at random, with other stand-ins and typing each time."""
     people = frozenset(who for who, _, _ in chat.messages)
+    names = {name.casefold() for name in people}
+    if rng.random() < 0.15:  # People are also spoken of before the reader knows of them.
+        people = frozenset(name for name in sorted(people) if rng.random() < 0.5)
     lower = rng.random() < 0.15
     labelled = [
         part
         for who, text, labels in chat.messages
         for part in _labelled(who, _retyped(text, lower, rng), labels, people)
     ]
-    names = {name.casefold() for name in people}
     start, room = 0, rng.randint(_WINDOW_WORDS // 3, _WINDOW_WORDS)
     while start < len(labelled):
         earlier = [label.subject for _, labels in labelled[:start] for label in labels]
         recent = dict.fromkeys(one for one in reversed(earlier) if one.casefold() not in names)
-        subjects = [next(passages("", one, people)) for one in list(recent)[:_SUBJECTS]][::-1]
+        noticed = [one for one in recent if rng.random() > _UNNOTICED][:_SUBJECTS]
+        subjects = [next(passages("", one, people)) for one in reversed(noticed)]
         end, size = start, sum(len(subject.words) + 1 for subject in subjects)
         while end < len(labelled) and (size < room - 12 or end == start):
             size += len(labelled[end][0].words) + 3
@@ -106,7 +111,8 @@ def _label(written: str) -> Label | None:
     mode = (
         "denied" if denied else "doubted" if value == "?" else "reported" if believer else "stated"
     )
-    return Label(subject, KINDS.index(kind), MODES.index(mode), shown or value, believer)
+    shown = re.sub(r"^(the|an?) (?=\w)", "", shown or value, flags=re.I)
+    return Label(subject, KINDS.index(kind), MODES.index(mode), shown, believer)
 
 
 def _targets(window: Window, labels: list[list[Label]]) -> dict[int, Target]:

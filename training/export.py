@@ -7,17 +7,16 @@ from pathlib import Path
 import numpy as np
 import onnx
 import torch
-from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
+from onnxruntime.quantization import quantize_dynamic
 
 from tomplugin.reading.learned.encoder import FOLDER
 from training.network import Network
 
 _INPUTS = {"tokens": {1: "tokens"}, "blocks": {1: "tokens"}, "firsts": {1: "words"}}
-_BLOCK = 128
 
 
 def main() -> None:
-    """Export with 8-bit weights, scaled in blocks: this encoder's outliers spoil a single scale."""
+    """Export the last checkpoint, with a byte for each weight."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
@@ -29,17 +28,21 @@ def main() -> None:
         (row, row // 6, row[:, :9]),
         exact := folder / "exact.onnx",
         input_names=list(_INPUTS),
-        output_names=["tags", "pointers"],
+        output_names=["tags", "pointers", "states"],
         dynamic_axes=_INPUTS,
         opset_version=20,
         dynamo=False,
     )
-    quantiser = MatMulNBitsQuantizer(
-        str(exact), bits=8, block_size=_BLOCK, is_symmetric=True, accuracy_level=4
+    # The narrower range cannot overflow on processors without VNNI instructions.
+    small = folder / "small.onnx"
+    graph = onnx.load(exact).graph
+    matrices = {table.name for table in graph.initializer if len(table.dims) == 2}
+    nodes = [n.name for n in graph.node if n.op_type == "MatMul" and n.input[1] in matrices]
+    quantize_dynamic(
+        exact, small, ["MatMul"], per_channel=True, reduce_range=True, nodes_to_quantize=nodes
     )
-    quantiser.process()
     FOLDER.mkdir(exist_ok=True)
-    onnx.save(_halved(quantiser.model.model), FOLDER / "encoder.onnx")
+    onnx.save(_halved(onnx.load(small)), FOLDER / "encoder.onnx")
     shutil.copyfile(folder / "tokenizer.json", FOLDER / "tokenizer.json")
 
 

@@ -24,6 +24,7 @@ _WIDTH, _HEADS, _POINTER_WIDTH = 384, 6, 64
 _REACH = 40
 """Tokens further apart than this are taken to be this far apart."""
 _POINTER_REACH = 24
+_SHARED_LAYER = 7
 _BARRED = -1e4
 
 
@@ -87,23 +88,30 @@ class Network(nn.Module):
         self.pointers = nn.Linear(_WIDTH, len(POINTERS) * 2 * _POINTER_WIDTH)
         self.distances = nn.Linear(_WIDTH, len(POINTERS) * (2 * _POINTER_REACH + 1))
 
-    def forward(self, tokens: Tensor, blocks: Tensor, firsts: Tensor) -> tuple[Tensor, Tensor]:
-        """Return tags by word, and pointers by pointer, word and word, all as logits."""
+    def forward(self, tokens: Tensor, blocks: Tensor, firsts: Tensor) -> tuple[Tensor, ...]:
+        """Return the logits of tags by word and of pointers by pointer, word and word.
+
+        Third come the words' states in a middle layer, which other heads can read.
+        """
         states = self.embedded(self.pieces[tokens].float() * self.scales[tokens])
         offsets = _offsets(tokens, _REACH).expand(tokens.shape[0], _HEADS, -1, -1)
         barred = _barred(blocks)
         if torch.is_autocast_enabled("cpu"):
             states, barred = states.bfloat16(), barred.bfloat16()
-        for layer in self.layers:
+        picked = firsts[..., None].expand(-1, -1, _WIDTH)
+        for number, layer in enumerate(self.layers, 1):
             states = layer(states, offsets, barred)
-        words = states.gather(1, firsts[..., None].expand(-1, -1, _WIDTH))
+            if number == _SHARED_LAYER:
+                shared = states.gather(1, picked)
+        words = states.gather(1, picked)
         words = words + functional.gelu(self.hidden(words))
         shape = (words.shape[0], words.shape[1], len(POINTERS), -1)
         query, key = self.pointers(words).view(shape).transpose(1, 2).split(_POINTER_WIDTH, -1)
         apart = _offsets(firsts, _POINTER_REACH).expand(shape[0], len(POINTERS), -1, -1)
         by_distance = self.distances(words).view(shape).transpose(1, 2).gather(3, apart)
         pointers = query @ key.transpose(2, 3) / _POINTER_WIDTH**0.5 + by_distance
-        return self.tags(words).float(), pointers.float() + _barred(blocks.gather(1, firsts))
+        pointers = pointers.float() + _barred(blocks.gather(1, firsts))
+        return self.tags(words).float(), pointers, shared
 
 
 def _offsets(row: Tensor, reach: int) -> Tensor:

@@ -18,11 +18,11 @@ from training.examples import Example, examples
 from training.network import Network, pretrained, vocabulary
 
 _BATCH = 8
-_RATE, _HEAD_RATE = 1.2e-4, 6e-4
+_RATE, _HEAD_RATE = 1.3e-4, 5e-4
 _WARM_UP = 0.05
 _UNKNOWN, _DROPPED = 3, 0.02
 """This share of tokens is hidden in training, which costs less than dropout does on a CPU."""
-_EMPTY_KEPT = 0.4
+_EMPTY_KEPT = 0.3
 """The share kept of windows that hold no fact."""
 
 
@@ -107,7 +107,7 @@ def _loss(network: Network, batch: list[Example]) -> Tensor:
     blocks = _padded([[*window.blocks, 999] for window in windows], 999)
     firsts = _padded([window.firsts for window in windows], tokens.shape[1] - 1)
     with torch.autocast("cpu", torch.bfloat16):
-        tags, pointers = network(tokens, blocks, firsts)
+        tags, pointers, _ = network(tokens, blocks, firsts)
 
     kinds = _padded([[0] * len(window.firsts) for window in windows], -100)
     found, modes, several = [], [], []
