@@ -89,18 +89,21 @@ def load_tokenizer(path: str | Path, most_tokens: int) -> Any:
     return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
 
 
-@cache
-def _model() -> tuple[Any, Any]:
-    tokenizer, weights = _file(_TOKENIZER), _file(_WEIGHTS)
-
+def open_session(path: str | Path) -> Any:
+    """Return an onnxruntime session for the model in a file."""
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # short texts gain nothing from more, and sums stay in order
     options.log_severity_level = 3
+    return onnxruntime.InferenceSession(str(path), options, ["CPUExecutionProvider"])
+
+
+@cache
+def _model() -> tuple[Any, Any]:
+    tokenizer, weights = _file(_TOKENIZER), _file(_WEIGHTS)
     try:
-        session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
-        return load_tokenizer(tokenizer, _TOKENS), session
+        return load_tokenizer(tokenizer, _TOKENS), open_session(weights)
     except Exception as error:  # neither library has a base class for its errors
         folder = Path(tokenizer).parent
         raise ModelError(

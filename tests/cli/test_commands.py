@@ -41,6 +41,11 @@ def test_the_demo_keeps_the_whisper_and_the_move_from_ben(run):
     assert "box" in bens and "4412" not in bens and "drawer" not in bens
 
 
+def test_the_demo_finds_the_stale_belief_in_its_chat(run):
+    stale = run("demo")[1].split("out of date")[1].split("Who perceived")[0]
+    assert "Lena launch tuesday 10am friday" in " ".join(stale.split()) and "Tom" not in stale
+
+
 def test_ask_prints_the_answer_alone_and_the_evidence_aside(run):
     code, out, err = run("ask", "story.txt", WHERE)
     assert (code, out) == (0, "box\n")

@@ -45,7 +45,7 @@ def _with_model(*names: str, help: str, **settings: Any) -> Any:
 def command(
     files: Annotated[
         list[Path],
-        typer.Argument(help="Case files, symbolictom.zip, or ToMBench's files or their folder."),
+        typer.Argument(help="Case files, labelled chats, symbolictom.zip, or ToMBench's files."),
     ],
     rules: Annotated[
         str | None,

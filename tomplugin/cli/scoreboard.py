@@ -34,9 +34,9 @@ def show_misses(arms: Sequence[ArmReport]) -> None:
     """Print a line for each outcome that is wrong."""
     for report in arms:
         for miss in report.misses:
-            what = {"question": miss.group, "heard": "withheld", "hidden": "leaked"}[miss.kind]
+            what = {"heard": "withheld", "hidden": "leaked"}.get(miss.kind, miss.group)
             parts = [*([report.arm] if len(arms) > 1 else []), miss.case, what, miss.asked]
-            if miss.kind == "question":
+            if miss.kind in ("question", "measure"):
                 parts += [f"expected: {miss.expected}", miss.error or f"got: {miss.got}"]
             print(plain(" | ".join(" ".join(part.split())[:_SHOWN_CHARACTERS] for part in parts)))
 

@@ -10,9 +10,9 @@ from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.percepts import Belief
 from tomplugin.beliefs.views import View
 from tomplugin.errors import InputError
-from tomplugin.evaluation.options import Options
-from tomplugin.evaluation.scores import Outcome, Report
-from tomplugin.reading.formats import read_file
+from tomplugin.evaluation.options import RunOptions
+from tomplugin.evaluation.scores import ArmReport, Outcome
+from tomplugin.reading.formats import read_text
 from tomplugin.tracker import Tracker
 
 LISTENER = "A silent listener"
@@ -45,10 +45,10 @@ class LabelledChat(NamedTuple):
 
 def recognises(path: Path) -> bool:
     """Return whether a file sets out to hold labelled chats."""
-    return path.suffix.lower() == ".txt" and read_file(path).lstrip().startswith("#")
+    return path.suffix.lower() == ".txt" and read_text(path).lstrip().startswith("#")
 
 
-def evaluate(path: Path, options: Options) -> list[Report]:
+def evaluate(path: Path, options: RunOptions) -> list[ArmReport]:
     """Return the report on a file, with the measures found, right and followed."""
     only = options.only.casefold()
     chats = [chat for chat in load(path) if only in ("", chat.title.casefold(), path.stem)]
@@ -57,13 +57,13 @@ def evaluate(path: Path, options: Options) -> list[Report]:
         raise InputError("No chat is left to score. Check --only and --half.")
     tracked = options.track(chats, len(chats), path.stem)
     outcomes = [one for chat in tracked for one in measure(chat, _listened(chat, options))]
-    return [Report(path.stem, outcomes)]
+    return [ArmReport(path.stem, outcomes)]
 
 
 def load(path: Path) -> list[LabelledChat]:
     """Return the chats of a file, or refuse it at its first bad line."""
     chats: list[LabelledChat] = []
-    for number, line in enumerate(map(str.strip, read_file(path).splitlines()), 1):
+    for number, line in enumerate(map(str.strip, read_text(path).splitlines()), 1):
         if line.startswith("#"):
             chats.append(LabelledChat(line.lstrip("# "), []))
         elif line:
@@ -83,7 +83,7 @@ def load(path: Path) -> list[LabelledChat]:
     return chats
 
 
-def _listened(chat: LabelledChat, options: Options) -> list[View]:
+def _listened(chat: LabelledChat, options: RunOptions) -> list[View]:
     """Return the listener's view after each message."""
     people = dict.fromkeys([*(message.speaker for message in chat.messages), LISTENER])
     tracker = Tracker(options.rules or "default", people)

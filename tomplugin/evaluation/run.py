@@ -16,7 +16,11 @@ from tomplugin.evaluation.tracked import tracked_outcomes
 from tomplugin.tracker import Tracker
 
 # Each has `recognises(path) -> bool` and `evaluate(path, options) -> list[ArmReport]`.
-_OTHER_FORMATS = ("tomplugin.evaluation.formalisation.arms", "tomplugin.evaluation.planning.arms")
+_OTHER_FORMATS = (
+    "tomplugin.evaluation.chat_facts",
+    "tomplugin.evaluation.formalisation.arms",
+    "tomplugin.evaluation.planning.arms",
+)
 
 
 def evaluate(paths: Sequence[Path], options: RunOptions) -> Iterator[ArmReport]:

@@ -18,7 +18,8 @@ class Outcome:
     asked: str = ""
     expected: str = ""
     got: str = ""
-    kind: Literal["question", "heard", "hidden"] = "question"
+    kind: Literal["question", "heard", "hidden", "measure"] = "question"
+    """A measure is reported by its `group`, and is no part of accuracy."""
     ability: str | None = None
     error: str | None = None
     """Why nothing came back. It counts against the score, and is never left out."""
@@ -81,7 +82,7 @@ class ArmReport:
 
     @property
     def totals(self) -> dict[str, Share]:
-        """Those of accuracy, coherent, leaked and withheld that the outcomes bear on."""
+        """Those of accuracy, coherent, leaked, withheld and other measures that apply."""
         questions = self._of_kind("question")
         failed = {outcome.case for outcome in questions if not outcome.right}
         stories = {outcome.case for outcome in questions if self.coherent}
@@ -91,6 +92,7 @@ class ArmReport:
             "leaked": Share.of(not outcome.right for outcome in self._of_kind("hidden")),
             "withheld": Share.of(not outcome.right for outcome in self._of_kind("heard")),
         }
+        totals |= _shares((each.group, each.right) for each in self._of_kind("measure"))
         return {name: share for name, share in totals.items() if share.total}
 
     @property

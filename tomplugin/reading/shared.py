@@ -22,6 +22,7 @@ class Shared(NamedTuple):
 
     lines: list[SharedLine]
     people: frozenset[str]
+    hearers: frozenset[str]
 
     @classmethod
     def of(cls, context: View, speaker: str) -> Self:
@@ -30,7 +31,7 @@ class Shared(NamedTuple):
         lines = [SharedLine(None if p.reported else p.speaker, p.text, p.facts) for p in recent]
         # Only open perceivers: the name of a secret watcher must not change a reading.
         people = context.lens.common.union(*{percept.audience.open for percept in recent})
-        return cls(lines, people | {speaker} if speaker else people)
+        return cls(lines, people | {speaker} if speaker else people, context.lens.common)
 
     def facts(self) -> list[Fact]:
         """Return what the lines stated, newest first."""

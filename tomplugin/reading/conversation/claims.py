@@ -5,12 +5,10 @@ from collections import deque
 
 from tomplugin.beliefs.actions import Say, Witnesses
 from tomplugin.beliefs.views import View
-from tomplugin.beliefs.world import World
-from tomplugin.reading import story
+from tomplugin.reading import messages
 from tomplugin.reading.formats import Turn
+from tomplugin.reading.shared import REMEMBERED, Shared, SharedLine
 
-_REMEMBERED = 8
-_REFERS_BACK = re.compile(r"\b(?:it|them|they|that|actually|instead)\b", re.I)
 _SECRET = re.compile(
     r"\b(?:(?:do not|don['’]?t|never) (?:tell|mention|say anything|breathe)"
     r"|between (?:us|you and me)|keep (?:it|this|that) (?:quiet|secret|a secret|to yoursel)"
@@ -20,32 +18,33 @@ _SECRET = re.compile(
 
 
 class Claims:
-    """Reads turns in order, remembering the last few claims and who heard each."""
+    """Reads turns in order, remembering the last of them and who heard each."""
 
     def __init__(self, context: View) -> None:
         self._context = context
-        self._recent: deque[tuple[frozenset[str], Say]] = deque(maxlen=_REMEMBERED)
+        self._before: dict[frozenset[str], Shared] = {}
+        self._recent: deque[tuple[frozenset[str], SharedLine]] = deque(maxlen=REMEMBERED)
 
     def say(self, turn: Turn, sure: frozenset[str], possible: frozenset[str]) -> Say:
         """Return a turn as speech. `sure` hear it; `possible` is all who do, or are thought to."""
-        action = Say(
+        facts = messages.claims(turn.speaker, turn.text, self._shared(possible, turn.bcc))
+        line = SharedLine(turn.speaker, turn.text, facts)
+        self._recent.append((sure.difference(turn.without), line))
+        return Say(
             speaker=turn.speaker,
             text=turn.text,
-            facts=story.claims(turn.speaker, turn.text, self._shared(turn.text, possible)),
+            facts=facts,
             to=turn.to,
             bcc=turn.bcc,
             witnesses=Witnesses(without=turn.without) if turn.without else None,
             secret=_SECRET.search(turn.text) is not None,
         )
-        if action.facts:
-            self._recent.append((sure.difference(turn.without), action))
-        return action
 
-    def _shared(self, text: str, audience: frozenset[str]) -> View:
-        heard = [action for hearers, action in self._recent if audience <= hearers]
-        if not heard or not _REFERS_BACK.search(text):
-            return self._context.common_to(audience)
-        earlier = World()
-        everyone = {"to": tuple(sorted(audience)), "bcc": (), "witnesses": None}
-        earlier.record(action.model_copy(update=everyone) for action in heard)
-        return earlier.view()
+    def _shared(self, audience: frozenset[str], copied: tuple[str, ...]) -> Shared:
+        if audience not in self._before:
+            self._before[audience] = Shared.of(self._context.common_to(audience), "")
+        before = self._before[audience]
+        heard = [(hearers, line) for hearers, line in self._recent if audience <= hearers]
+        lines = [*before.lines, *(line for _, line in heard)][-REMEMBERED:]
+        people = before.people.union(*{hearers for hearers, _ in heard})
+        return Shared(lines, people.difference(copied), audience.difference(copied))

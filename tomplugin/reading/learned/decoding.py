@@ -1,31 +1,21 @@
 """From the encoder's scores for a window to what its last passage seems to say."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tomplugin.reading.learned.encoder import Scores
-from tomplugin.reading.learned.windows import KINDS, MODES, POINTERS, Window
+from tomplugin.reading.learned.windows import KINDS, MODES, POINTERS, Candidate, Window
 
 _WORTH_DECODING = 0.08
 _LONGEST = 12
 """The most words and marks in a subject or a value."""
+_GOES_ON = re.compile(r"\w*\d[.,:/]\d\w*|\w+-\w+")
+"""A phrase never ends inside "4,310" or "maple-77"."""
 _VALUE, _VALUE_END, _SUBJECT, _SUBJECT_END, _BELIEVER = range(len(POINTERS))
-
-
-class Candidate(NamedTuple):
-    """Something that a passage may say. `kind` is among `KINDS`, and `mode` among `MODES`."""
-
-    subject: str
-    kind: str
-    value: str
-    mode: str
-    believer: str | None
-    confidence: float
-    """The chance that there is such a value, times that of its subject and that of its mode."""
 
 
 def candidates(window: Window, scores: Scores) -> list[Candidate]:
@@ -106,7 +96,10 @@ def _end(window: Window, ends: NDArray[np.float32], first: int) -> int:
     stop = first + 1
     while stop < min(len(window.words), first + _LONGEST) and window.words[stop] is not None:
         stop += 1
-    return first + int(ends[first, first:stop].argmax())
+    last = first + int(ends[first, first:stop].argmax())
+    while last + 2 < stop and _GOES_ON.fullmatch(window.phrase(last, last + 2)):
+        last += 2
+    return last
 
 
 def _chances(logits: NDArray[np.float32]) -> NDArray[np.float32]:

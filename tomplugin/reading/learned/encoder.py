@@ -39,7 +39,7 @@ def score(window: Window) -> Scores:
 def _score(*rows: tuple[int, ...]) -> Scores:
     names = ("tokens", "blocks", "firsts")
     inputs = {name: np.array([row], np.int64) for name, row in zip(names, rows, strict=True)}
-    tags, pointers = _model()[1].run(None, inputs)
+    tags, pointers = _model()[1].run(["tags", "pointers"], inputs)
     return Scores(tags[0], pointers[0])
 
 

@@ -8,7 +8,7 @@ from tomplugin.beliefs.names import fold
 from tomplugin.english.lexicon import NOUNS
 from tomplugin.english.terms import name_terms
 from tomplugin.english.tokenising import words
-from tomplugin.reading.learned.decoding import Candidate
+from tomplugin.reading.learned.windows import Candidate
 
 _ALIKE = (
     {"price", "amount", "value"},
@@ -37,7 +37,7 @@ def as_fact(candidate: Candidate) -> Fact:
         attribute = "value"
     elif attribute == "amount" and (set(value) & set("$€£¥") or _names_money(value)):
         attribute = "price"
-    confidence = round(candidate.confidence, 2)
+    confidence = min(round(candidate.confidence, 2), 0.99)  # 1 is for what is exact
     return Fact(subject, attribute, value, confidence=confidence, believer=candidate.believer)
 
 

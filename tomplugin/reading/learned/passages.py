@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from typing import NamedTuple
+
+from tomplugin.caching import text_cache
 
 PASSAGE_WORDS = 56
 """A longer message is read in several passages, so that its cost grows only with its length."""
@@ -79,7 +80,7 @@ def _key(name: str) -> str:
     return re.sub(r"[ _-]+", "", name.casefold())
 
 
-@lru_cache(maxsize=256)
+@text_cache(maxsize=256)
 def _spellings(people: frozenset[str]) -> dict[str, str]:
     """Return whom each spelling means: a whole name, or a short form that only one person has."""
     meant: dict[str, set[str]] = {}

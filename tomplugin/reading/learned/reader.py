@@ -9,9 +9,9 @@ from tomplugin.beliefs.log import key_of
 from tomplugin.beliefs.names import fold
 from tomplugin.english.terms import name_terms, terms
 from tomplugin.reading.learned import encoder, naming
-from tomplugin.reading.learned.decoding import Candidate, candidates
+from tomplugin.reading.learned.decoding import candidates
 from tomplugin.reading.learned.passages import Passage, passages
-from tomplugin.reading.learned.windows import Window
+from tomplugin.reading.learned.windows import Candidate, Window
 from tomplugin.reading.shared import Shared
 
 SURE = 0.6
@@ -21,7 +21,7 @@ DOUBTING = 0.3
 CHARACTERS = 10_000
 """Facts are read from this much of a message. The rest is delivered, and gives none."""
 
-_EARLIER_PASSAGES, _EARLIER_WORDS = 4, 64
+_EARLIER_PASSAGES, _EARLIER_WORDS = 5, 72
 _SUBJECTS, _MENTIONED_SUBJECTS = 7, 3
 _HOST = "\0"
 

@@ -6,6 +6,7 @@ Names are replaced by stand-ins, so that a reading does not depend on what peopl
 """
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from tomplugin.reading.learned.passages import Passage, Word
 
@@ -26,6 +27,18 @@ NOBODY = 0
 """The word that a pointer names when there is nothing to point to."""
 
 _OPENING, _SEPARATOR = 1, 2
+
+
+class Candidate(NamedTuple):
+    """Something that a passage may say. `kind` is among `KINDS`, and `mode` among `MODES`."""
+
+    subject: str
+    kind: str
+    value: str
+    mode: str
+    believer: str | None
+    confidence: float
+    """The chance that there is such a value, times that of its subject and that of its mode."""
 
 
 class Window:

@@ -1,7 +1,7 @@
 """What a speaker's own words assert."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from tomplugin.beliefs.facts import LOCATION, Fact
 from tomplugin.beliefs.views import View
@@ -40,20 +40,23 @@ def claims(speaker: str, text: str, context: View) -> tuple[Fact, ...]:
 
     Only the last few events of `context` are looked at, for what "it" or "the key" means.
     """
-    if not _may_assert(text):
-        return ()
     recent = context.recent(_REMEMBERED)
-    present = sorted(recent[-1].audience.open) if recent else []
-    things = Things(People(filter(None, [speaker, *present]), speaker or None))
-    for percept in recent:
-        for fact in percept.facts:
-            if fact.subject not in things.people and fact.kind != "place":
-                things.focus = things.add(fact.subject)
-                if fact.attribute == LOCATION:
-                    things.locations[things.focus] = fact.value
-            elif fact.subject not in things.people:
-                things.add(fact.subject)
-    return tuple(spoken(text, things))
+    present = recent[-1].audience.open if recent else ()
+    stated = [fact for percept in recent for fact in percept.facts]
+    return tuple(spoken(text, things_in(speaker, present, stated)))
+
+
+def things_in(speaker: str, people: Iterable[str], stated: Sequence[Fact]) -> Things:
+    """Return the things that a speaker can refer to, after these facts."""
+    things = Things(People(filter(None, [speaker, *sorted(people)]), speaker or None))
+    for fact in stated[-_REMEMBERED:]:
+        if fact.subject not in things.people and fact.kind != "place":
+            things.focus = things.add(fact.subject)
+            if fact.attribute == LOCATION:
+                things.locations[things.focus] = fact.value
+        elif fact.subject not in things.people:
+            things.add(fact.subject)
+    return things
 
 
 def spoken(text: str, things: Things) -> list[Fact]:

@@ -1,14 +1,16 @@
+import subprocess
+import sys
+
 import pytest
 
 from tomplugin import Tracker
-from tomplugin.reading.story import claims
 
 
 def claimed(text, *earlier):
-    tracker = Tracker(participants=["Ana", "Ben"])
-    for message in earlier:
+    tracker = Tracker(participants=["Ana", "Ben", "Cleo"])
+    for message in (*earlier, text):
         tracker.say("Ana", message)
-    return [" / ".join(fact[:3]) for fact in claims("Ana", text, tracker.view())]
+    return [" / ".join(map(str, fact[:3])) for fact in tracker.view().events()[-1].facts]
 
 
 @pytest.mark.parametrize(
@@ -34,7 +36,6 @@ def claimed(text, *earlier):
         ("I'm at the office.", "Ana / location / office"),
         ("Tickets cost $40.", "Tickets / price / $40"),
         ("Priya is in charge of the launch.", "launch / leader / Priya"),
-        ("Cleo is the spy.", "spy / value / Cleo"),
         ("The picnic is cancelled.", "picnic / state / cancelled"),
     ],
 )
@@ -84,3 +85,31 @@ def test_a_pronoun_never_means_something_whispered():
     tracker.say("Ana", "The diamond is in the drawer.", to=["Ben"])
     tracker.say("Ana", "I moved it to the safe.")
     assert tracker.view("Cleo").get("diamond", "location") is None
+
+
+@pytest.mark.parametrize(
+    ("text", "facts"),
+    [
+        ("Ben is a werewolf.", ["Ben / role / werewolf"]),
+        ("I am the seer.", ["Ana / role / seer"]),
+        ("Ben is evil.", ["Ben / role / evil"]),
+        ("Ben's role is tanner.", ["Ben / role / tanner"]),
+        ("Cleo is the spy.", ["Cleo / role / spy", "spy / value / Cleo"]),
+    ],
+)
+def test_a_plain_claim_of_a_role_is_read(text, facts):
+    assert claimed(text) == facts
+
+
+def test_a_briefing_gives_its_hearer_a_role():
+    tracker = Tracker(participants=["Ana", "Cleo"])
+    tracker.brief("Cleo", "You are the seer.")
+    assert tracker.view("Cleo").get("Cleo", "role") == "seer"
+
+
+def test_plain_sentences_load_no_model():
+    script = (
+        "import sys, tomplugin; tomplugin.Tracker().say('Ana', 'The code is 4412.');"
+        "assert 'onnxruntime' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
