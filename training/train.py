@@ -14,8 +14,10 @@ from torch.nn import functional
 
 from tomplugin.reading.learned.windows import KINDS, MODES
 from training import corpus
+from training.contrasts import contrasts
 from training.examples import Example, examples
 from training.network import Network, pretrained, vocabulary
+from training.sources import SOURCES
 
 _BATCH = 8
 _RATE, _HEAD_RATE = 1.3e-4, 5e-4
@@ -86,7 +88,8 @@ def _start(earlier: Path | None, chats: list[corpus.Chat]) -> tuple[Tokenizer, N
 def _batches(
     chats: list[corpus.Chat], encode: Callable[[str], Sequence[int]], rng: Random
 ) -> list[list[Example]]:
-    every = (example for chat in chats for example in examples(chat, encode, rng))
+    made = contrasts([chat for chat in chats if chat.source not in SOURCES], rng)
+    every = (example for chat in [*chats, *made] for example in examples(chat, encode, rng))
     kept = [example for example in every if example.targets or rng.random() < _EMPTY_KEPT]
     kept.sort(key=lambda example: len(example.window.tokens) + 12 * rng.random())
     batches = [kept[start : start + _BATCH] for start in range(0, len(kept), _BATCH)]
