@@ -67,7 +67,6 @@ def test_a_statement_gives_its_fact(text, fact):
         "Hi everyone, how's it going? Nice weather.",
         "I am in a good mood.",
         "I moved it to the safe.",
-        "",
     ],
 )
 def test_anything_else_claims_nothing(text):

@@ -1,6 +1,6 @@
 """Actions: what a reader, a planner or a host says happened. The world turns them into events."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -74,6 +74,11 @@ class Change(_Action):
     """What a new location is. One never met before is a closed container, at this place."""
     visible: bool = False
     """Whether those who come later see it. A location follows its container instead."""
+
+
+def change_fields(fact: Fact) -> dict[str, Any]:
+    """Return the fields of the `Change` that makes a fact so."""
+    return {name: part for name, part in fact._asdict().items() if name in Change.model_fields}
 
 
 class Container(_Action):

@@ -18,7 +18,9 @@ _NOT_PLAIN = re.compile(
     re.I,
 )
 """Words that need context or judgement, which are the trained reader's."""
-_OPENING = re.compile(r"(?:The|My|Our) |(?:I|We) (?:put|hid|moved|gave|left) |[A-Z]\w+ costs? ")
+_OPENING = re.compile(
+    r"(?:The|My|Our) |(?:I|We) (?:put|hid|moved|gave|left) |[A-Z]\w+ (?:is|are|costs?) .*\.$"
+)
 _ROLE = re.compile(
     r"(?:(?P<who>.+?)(?: is|['’]s role is| am| are)|My role is|(?P<your>Your) role is) "
     r"(?P<article>the |an? )?(?P<role>[A-Za-z]+)\.?"

@@ -16,6 +16,7 @@ from tomplugin.beliefs.actions import (
     Look,
     Say,
     Witnesses,
+    change_fields,
 )
 from tomplugin.beliefs.facts import Fact
 from tomplugin.beliefs.names import same
@@ -56,7 +57,9 @@ def narrated(line: Line, steps: Sequence[Step]) -> Iterator[tuple[list[Action], 
 def change(step: Step, fact: Fact, text: str | None) -> Action:
     """Return that a fact comes to hold, before those who perceive the step."""
     by = step.who[0] if step.who else None
-    return Change(**fact._asdict(), by=by, place=step.place, text=text, witnesses=_witnesses(step))
+    return Change(
+        **change_fields(fact), by=by, place=step.place, text=text, witnesses=_witnesses(step)
+    )
 
 
 def spoken(turn: Turn, steps: Sequence[Step], facts: Sequence[Fact]) -> list[Action]:

@@ -1,6 +1,6 @@
 """Clauses that place, move, open, label or change things."""
 
-from tomplugin.beliefs.actions import Change
+from tomplugin.beliefs.actions import Change, change_fields
 from tomplugin.beliefs.facts import HERE, LOCATION, Fact
 from tomplugin.beliefs.names import fold
 from tomplugin.english.lexicon import (
@@ -139,7 +139,7 @@ def _furnish(stage: Stage, container: str, place: str) -> None:
 
 def _change(stage: Stage, actors: list[str], place: str, fact: Fact) -> Beat:
     by = actors[0] if actors else None
-    return stage.emit(Change, actors, place, by=by, place=place, **fact._asdict())
+    return stage.emit(Change, actors, place, by=by, place=place, **change_fields(fact))
 
 
 def _into_place(stage: Stage, clause: Clause, actors: list[str], fact: Fact) -> Beat:
