@@ -17,7 +17,7 @@ _SECRET = re.compile(
 )
 
 
-class Claims:
+class TurnReader:
     """Reads turns in order, remembering the last of them and who heard each."""
 
     def __init__(self, context: View) -> None:

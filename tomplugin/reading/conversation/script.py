@@ -8,7 +8,7 @@ from tomplugin.beliefs.views import View
 from tomplugin.english.splitting import sentences
 from tomplugin.english.tokenising import words
 from tomplugin.reading.conversation.absences import Stated, absences
-from tomplugin.reading.conversation.claims import Claims
+from tomplugin.reading.conversation.claims import TurnReader
 from tomplugin.reading.conversation.cues import Names, cues
 from tomplugin.reading.conversation.directions import Movement, huddle, movements, own_movements
 from tomplugin.reading.conversation.roster import Roster
@@ -36,7 +36,7 @@ def read_conversation(parts: Sequence[Part], context: View) -> Reading:
     while start < len(parts) and isinstance(part := parts[start], Narration) and not part.direction:
         tell(part.text, roster, reading)
         start += 1
-    _Performance(parts[start:], roster, Claims(context), reading).run()
+    _Performance(parts[start:], roster, TurnReader(context), reading).run()
     if _is_foreign([part.text for part in parts if isinstance(part, Turn)]):
         reading.warnings.append(
             "The conversation does not seem to be in English: its stated audiences hold, but "
@@ -89,7 +89,7 @@ class _Performance:
     """Reads a transcript in order, adding the comings and goings that only its wording shows."""
 
     def __init__(
-        self, parts: Sequence[Part], roster: Roster, claims: Claims, notes: Reading
+        self, parts: Sequence[Part], roster: Roster, claims: TurnReader, notes: Reading
     ) -> None:
         self.roster, self.claims, self.notes = roster, claims, notes
         listed = [name for part in parts if isinstance(part, Attendance) for name in part.people]
