@@ -8,11 +8,12 @@ import numpy as np
 
 from benchmarks.avalon_fit.games import Labelled
 from tomplugin.avalon.inference.deals import CODE, Array, deals, position
-from tomplugin.avalon.inference.evidence import evidence, normalised
+from tomplugin.avalon.inference.evidence import evidence
 from tomplugin.avalon.inference.parameters import Parameters, fitted, store
 from tomplugin.avalon.inference.spectator import opinions
 from tomplugin.avalon.record import Record
 from tomplugin.avalon.rules import Role
+from tomplugin.roles._posterior import normalised
 
 _RAREST_SETUP = 0.025
 _TEMPERS = np.arange(0.5, 1.11, 0.05)

@@ -1,4 +1,4 @@
-from itertools import permutations
+from itertools import permutations, product
 
 import pytest
 from support.avalon import EVERY_ROLE, FIVE, dealt, quest
@@ -81,3 +81,21 @@ def test_ten_players_with_names_that_start_alike():
     assert (
         verdicts(game, "P10", "P1", f"P10 is {side}. P10 knows P10 is {side}.") == ["certain"] * 2
     )
+
+
+@pytest.mark.parametrize(
+    "roles", ["merlin servant servant minion assassin", "merlin percival servant morgana mordred"]
+)
+def test_the_tracker_holds_what_the_checker_calls_certain(roles):
+    game = dealt(roles)
+    quest(game, ["Cleo", "Eli"], failing=["Eli"])
+    for viewer, knower, about in product(FIVE, repeat=3):
+        claim = f"{knower} knows that {about} is evil."
+        held = game.tracker.view(viewer, knower).get(about, "alignment") == "evil"
+        assert held == (verdicts(game, viewer, viewer, claim) == ["certain"]), (viewer, claim)
+
+
+def test_merlin_knows_that_the_evil_know_each_other():
+    tracker = dealt().tracker
+    assert tracker.ask("Does Ana think that Eli knows that Dev is evil?").text == "yes"
+    assert tracker.ask("Does Eli think that Ana knows that Dev is evil?").text != "yes"

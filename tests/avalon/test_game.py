@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from support.avalon import EVERY_ROLE, FIVE, dealt, propose, quest, vote
@@ -158,3 +159,10 @@ def test_seeds_deal_merlin_to_every_seat():
 def test_a_damaged_save_is_refused(change):
     with pytest.raises(TomError):
         Game.restore(Game().dump() | change)
+
+
+def test_a_game_saved_in_format_1_replays_word_for_word():
+    stored = json.loads(Path(__file__).with_name("format-1.json").read_text("utf-8"))
+    game = Game.restore(stored["saved"])
+    assert (game.winner, game.dump()) == (stored["winner"], stored["saved"])
+    assert {name: game.seat(name).view.text() for name in stored["views"]} == stored["views"]

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from tomplugin.avalon.inference.distribution import Secrets
 from tomplugin.avalon.knowledge import Knowledge
 from tomplugin.avalon.record import Record
-from tomplugin.avalon.rules import Role, Setup
+from tomplugin.avalon.rules import ALIASES, Role, Setup
 from tomplugin.avalon.seat import Seat
 from tomplugin.caching import text_cache
 from tomplugin.logic import Formula, all_of, any_of
@@ -16,8 +16,7 @@ Verdict = Literal["certain", "possible", "impossible"]
 
 _DEEPEST = 6
 _SENTENCE = re.compile(r"[^.!;?]+[.!;?]*")
-_ALIASES = {"bad": "evil", "spy": "evil", "spies": "evil", "loyal": "good"}
-_WHAT = "|".join(["evil", "good", *_ALIASES, *Role])
+_WHAT = "|".join(["evil", "good", *ALIASES, *Role])
 
 
 class CheckedClaim(NamedTuple):
@@ -95,7 +94,7 @@ class _Grammar:
         return ~claim if found["no"] else claim
 
     def _description(self, found: re.Match[str]) -> Formula:
-        what, how = _ALIASES.get(found["what"], found["what"]), found["how"] or ""
+        what, how = ALIASES.get(found["what"], found["what"]), found["how"] or ""
         names = [self._people[word] for word in self._who.findall(found["who"])]
         parts = [self._knowledge.is_a(name, what) for name in names]
         if bool(found["no"]) != (how == "neither "):

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
+from tomplugin.avalon.inference.distribution import others_failed
 from tomplugin.avalon.record import Record
 from tomplugin.avalon.rules import ATTEMPTS, Role, Setup
 from tomplugin.avalon.wording import counted, listed
 from tomplugin.beliefs.actions import Enter, Happen, Witnesses
 from tomplugin.beliefs.facts import HERE, Fact
-
-ROLE = "role"
-APPEARANCE = "appearance at night"
+from tomplugin.roles import Among, Table
+from tomplugin.roles._facts import APPEARANCE, ROLE
 
 
 def card_on(quest: int) -> str:
@@ -69,10 +69,18 @@ def card(record: Record, name: str, succeeds: bool) -> Happen:
     return shown(f"You play a {played} card.", [name], facts)
 
 
-def quest(record: Record) -> Happen:
-    number, result = len(record.quests), "succeeds" if record.results[-1] else "fails"
-    text = f"Quest {number} {result}, with {counted(record.rounds[-1].fails or 0, 'fail card')}."
-    return shown(text, record.players, [Fact(f"quest {number}", "result", result)])
+def quest(record: Record, table: Table) -> Happen:
+    last, number = record.rounds[-1], len(record.quests)
+    result = "succeeds" if record.results[-1] else "fails"
+    text = f"Quest {number} {result}, with {counted(last.fails or 0, 'fail card')}."
+    proof = table.show(text, Among(last.team, "evil", last.fails)).facts if last.fails else ()
+    return shown(text, record.players, [Fact(f"quest {number}", "result", result), *proof])
+
+
+def fails_of_others(record: Record, table: Table, name: str, succeeds: bool) -> Iterator[Happen]:
+    """What an evil member of the last quest learns from its fails, knowing their own card."""
+    if proof := others_failed(record, len(record.quests) - 1, name, not succeeds):
+        yield table.show("", proof, to=name)
 
 
 def ending(verdict: str, roles: Mapping[str, Role]) -> Happen:

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple, Self, TypeAlias
 from pydantic import BaseModel, ValidationError
 
 from tomplugin.avalon import events
+from tomplugin.avalon.inference.distribution import table_of
 from tomplugin.avalon.record import Record, Side
 from tomplugin.avalon.rules import ATTEMPTS, Role, RuleError, Setup
 from tomplugin.avalon.seat import Seat, TableRemark
@@ -78,7 +79,9 @@ class Game:
         self.winner: Side | None = None
         self.target: str | None = None
         self._choices: dict[str, bool] = {}
+        self._table = table_of(players, self.setup)
         self._tell(*events.night(self.setup, self.roles))
+        self._tell(*self._table.deduce(self.tracker.view()))
 
     def seat(self, name: str) -> Seat:
         """All that this player has perceived."""
@@ -168,8 +171,16 @@ class Game:
             self._tell(events.vote(self.record))
         else:
             self.record = self.record.finish(list(choices.values()).count(False))
-            self._tell(events.quest(self.record))
+            self._tell(events.quest(self.record, self._table))
+            if not all(choices.values()):
+                self._deduce(choices)
         self._go_on()
+
+    def _deduce(self, cards: Mapping[str, bool]) -> None:
+        for name in self.record.rounds[-1].team:
+            if self.roles[name].evil:
+                self._tell(*events.fails_of_others(self.record, self._table, name, cards[name]))
+        self._tell(*self._table.deduce(self.tracker.view()))
 
     def _go_on(self) -> None:
         record = self.record
@@ -205,8 +216,9 @@ class Game:
         self.phase, self.waiting = phase, tuple(players)
 
     def _tell(self, *actions: Action) -> None:
-        self.tracker.record(actions)
-        self.actions += actions
+        if actions:
+            self.tracker.record(actions)
+            self.actions += actions
 
 
 def legal(phase: Phase, seat: Seat, move: object) -> tuple[str, ...] | str | bool | None:

@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import cache
 from typing import Self
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from tomplugin.errors import InputError, TomError
+from tomplugin.roles import Deck
 
 EVIL_COUNT = {5: 2, 6: 2, 7: 3, 8: 3, 9: 3, 10: 4}
 TEAM_SIZES = {
@@ -61,6 +63,7 @@ _SEES = {
     Role.PERCIVAL: frozenset({Role.MERLIN, Role.MORGANA}),
     **dict.fromkeys(_PLOTTERS, _PLOTTERS),
 }
+ALIASES = {"bad": "evil", "spy": "evil", "spies": "evil", "traitor": "evil", "loyal": "good"}
 _KNIFE = (Role.ASSASSIN, Role.MORDRED, Role.MORGANA, Role.OBERON)
 
 
@@ -132,11 +135,31 @@ class Setup(BaseModel):
         return len(self.roles)
 
     @property
+    def deck(self) -> Deck:
+        """These cards, for `tomplugin.roles`."""
+        return deck_of(self.roles)
+
+    @property
     def assassin(self) -> Role | None:
         """Who tries to name Merlin: the Assassin, or else Mordred, Morgana or Oberon."""
         if Role.MERLIN not in self.roles:
             return None
         return next((role for role in _KNIFE if role in self.roles), None)
+
+
+def deck_of(cards: tuple[Role, ...]) -> Deck:
+    """Return the deck of these cards. It lists every `Role` in order, in play or not."""
+    return _deck(tuple(map(cards.count, Role)))
+
+
+@cache
+def _deck(counts: tuple[int, ...]) -> Deck:
+    return Deck(
+        dict(zip(Role, counts, strict=True)),
+        evil=[role for role in Role if role.evil],
+        sees={role: role.sees for role in Role},
+        aliases=ALIASES,
+    )
 
 
 def _role(name: str) -> Role:

@@ -5,12 +5,13 @@ from functools import cached_property
 from random import Random
 from typing import NamedTuple
 
-from tomplugin.avalon.events import APPEARANCE, ROLE, card_on
+from tomplugin.avalon.events import card_on
 from tomplugin.avalon.inference.distribution import Distribution, Secrets, distribution
 from tomplugin.avalon.record import Record
 from tomplugin.avalon.rules import Role, Setup
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.views import View
+from tomplugin.roles._facts import APPEARANCE, ROLE
 
 
 class TableRemark(NamedTuple):

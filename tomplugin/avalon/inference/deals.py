@@ -1,21 +1,22 @@
-"""Every way to deal the roles, and the outlook that each deal gives each seat.
+"""The outlook that each deal gives each seat, and the evil set that it makes.
 
 An outlook is all that a player has to act on besides the public record: a kind of role, and the
 seats pointed out at night. Behaviour is scored once per outlook, of which ten players have 3,770,
 and not once per deal, of which they can have 151,200.
 """
 
-from collections import Counter
 from enum import IntEnum
 from functools import cache, lru_cache
-from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tomplugin import roles
 from tomplugin.avalon.record import Record
-from tomplugin.avalon.rules import EVIL_COUNT, Role
+from tomplugin.avalon.rules import EVIL_COUNT, Role, deck_of
+from tomplugin.roles._deals import bits, every_deal
+from tomplugin.roles._deals import groups as groups
 
 Array = NDArray[Any]
 CODE = {role: code for code, role in enumerate(Role)}
@@ -32,21 +33,6 @@ class Kind(IntEnum):
 
 
 KIND = {role: Kind.__members__.get(role.name, Kind.PLOTTER) for role in Role}
-
-
-@cache
-def groups(players: int, size: int) -> Array:
-    """Every group of `size` seats, as rows of ones and zeros."""
-    chosen = list(combinations(range(players), size))
-    rows = np.zeros((len(chosen), players), np.float32)
-    for row, seats in zip(rows, chosen, strict=True):
-        row[list(seats)] = 1
-    return rows
-
-
-def bits(rows: Array) -> Array:
-    """Each group of seats as one integer."""
-    return np.asarray(rows @ (1 << np.arange(rows.shape[-1]))).astype(np.intp)
 
 
 def position(group: Array) -> int:
@@ -107,35 +93,18 @@ class Deals(NamedTuple):
     evil_set: Array
     """Which of the `evil_sets` is evil."""
 
-    def where(self, keep: Array) -> "Deals":
-        return Deals(*(np.ascontiguousarray(part[..., keep]) for part in self))
 
-
-@lru_cache(maxsize=64)
-def deals(cards: tuple[Role, ...]) -> Deals:
-    """Every distinct way to deal these role cards."""
-    players = len(cards)
-    roles = _arrangements(cards)
-    holders = {role: bits(roles == CODE[role]) for role in set(cards)}
-    outlook = np.zeros(roles.shape, np.int16)
-    for role in holders:
-        deal, seat = np.nonzero(roles == CODE[role])
-        shown = sum((holders[other] for other in role.sees & holders.keys()), holders[role] * 0)
-        outlook[deal, seat] = outlooks(players).numbers[
-            seat, KIND[role], shown[deal] & ~(1 << seat)
-        ]
+@lru_cache(maxsize=512)
+def described(dealt: roles.Deals) -> Deals:
+    """Return the outlooks and the evil set that each of these deals gives."""
+    players = len(dealt.players)
+    kinds = np.array([KIND[role] for role in Role])[dealt.roles]
+    outlook = outlooks(players).numbers[np.arange(players)[:, None], kinds, dealt.shown]
     numbering = np.zeros(1 << players, np.intp)
     numbering[bits(evil_sets(players))] = np.arange(len(evil_sets(players)))
-    evil = numbering[sum(seats for role, seats in holders.items() if role.evil)]
-    return Deals(np.ascontiguousarray(roles.T), np.ascontiguousarray(outlook.T), evil)
+    return Deals(dealt.roles, outlook, numbering[bits(kinds.T >= Kind.PLOTTER)])
 
 
-def _arrangements(cards: tuple[Role, ...]) -> Array:
-    rows = np.zeros((1, 0), np.int8)
-    for role, count in sorted(Counter(cards).items()):
-        places = groups(rows.shape[1] + count, count).astype(bool)
-        grown = np.full((len(places), len(rows), places.shape[1]), CODE[role], np.int8)
-        for block, taken in zip(grown, places, strict=True):
-            block[:, ~taken] = rows
-        rows = grown.reshape(-1, places.shape[1])
-    return rows
+def deals(cards: tuple[Role, ...]) -> Deals:
+    """Every distinct way to deal these role cards."""
+    return described(every_deal(deck_of(cards), tuple(map(str, range(len(cards))))))

@@ -1,25 +1,18 @@
 """A seat's exact distribution over the deals."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from tomplugin.avalon.inference.deals import (
-    CODE,
-    KIND,
-    Array,
-    Deals,
-    deals,
-    evil_sets,
-    outlooks,
-)
-from tomplugin.avalon.inference.evidence import Evidence, evidence, normalised
-from tomplugin.avalon.inference.parameters import fitted
+from tomplugin.avalon.inference.deals import CODE, Array, Deals, described, evil_sets
+from tomplugin.avalon.inference.evidence import evidence
 from tomplugin.avalon.record import Record
 from tomplugin.avalon.rules import Role, RuleError, Setup
+from tomplugin.errors import InputError
+from tomplugin.roles import Among, Claim, ContradictionError, Posterior, Table
 
 
 class Secrets(NamedTuple):
@@ -70,6 +63,16 @@ class Distribution(Suspicion):
 
     deals: Deals
     by_deal: Array
+    _posterior: Posterior | None = field(default=None, repr=False)
+
+    def of(self, *people: str) -> "Distribution":
+        """Return the distribution that this one expects those people, each in turn, to have.
+
+        A role stands for whoever holds it: `beliefs.of("assassin").holder(Role.MERLIN)`.
+        """
+        if self._posterior is None:
+            raise InputError("This distribution was not worked out from a game.")
+        return _summed(self._posterior.of(*people))
 
     def holder(self, role: Role) -> dict[str, float]:
         """The chance that each player holds a role."""
@@ -78,8 +81,10 @@ class Distribution(Suspicion):
 
 
 @lru_cache(maxsize=64)
-def distribution(record: Record, setup: Setup, secrets: Secrets | None = None) -> Distribution:
-    """Rule out the deals that cannot be, and weigh the rest by how people play.
+def distribution(
+    record: Record, setup: Setup, secrets: Secrets | None = None, claims: tuple[Claim, ...] = ()
+) -> Distribution:
+    """Rule out the deals that cannot be, and weigh the rest by how people play and talk.
 
     >>> record = Record(("Ana", "Ben", "Cleo", "Dev", "Eli"))
     >>> distribution(record, Setup.of(5), Secrets("Ana", Role.SERVANT)).evil["Ben"]
@@ -87,40 +92,37 @@ def distribution(record: Record, setup: Setup, secrets: Secrets | None = None) -
     """
     if len(record.players) != setup.players:
         raise RuleError(f"The set-up has {setup.players} roles for {len(record.players)} players.")
-    possible = deals(setup.roles)
-    conduct, cards = evidence(record)
-    if secrets:
-        record.seated([secrets.name, *secrets.seen])
-        seat, *seen = map(record.players.index, [secrets.name, *secrets.seen])
-        possible = _fitting(setup.roles, seat, secrets.role, sum(1 << other for other in seen))
-        cards = np.where(_fits_own_cards(record, secrets), cards, -np.inf)
-    logs = log_weights(possible, Evidence(conduct, cards))
-    if not np.isfinite(logs).any():
-        raise RuleError("No deal fits both the record and what this player knows.")
-    by_deal = normalised(logs.astype(np.float64))
-    by_set = np.bincount(possible.evil_set, by_deal, len(cards))
-    return Distribution(record.players, by_set, possible, by_deal)
+    table, public = table_of(record.players, setup), (evidence(record), *claims)
+    try:
+        if secrets is None:
+            return _summed(table.infer(public))
+        name, role, seen, failed = secrets
+        record.seated([name, *seen])
+        quests = range(len(record.quests)) if role.evil and failed is not None else ()
+        cards = (others_failed(record, at, name, at in (failed or ())) for at in quests)
+        private = filter(None, cards)
+        return _summed(table.infer(public, player=name, role=role, seen=seen, private=private))
+    except ContradictionError:
+        raise RuleError("No deal fits both the record and what this player knows.") from None
 
 
-def log_weights(possible: Deals, given: Evidence) -> Array:
-    """The log likelihood of each deal. Conduct is tempered, as one player's moves are related."""
-    total = sum(row.take(held) for row, held in zip(given.conduct, possible.outlook, strict=True))
-    return np.asarray(fitted().temper * total + given.cards.take(possible.evil_set))
+def others_failed(record: Record, quest: int, name: str, failed: bool) -> Among | None:
+    """Return what a member of a quest learns from the fails that they did not play."""
+    past = record.quests[quest]
+    others, fails = [one for one in past.team if one != name], (past.fails or 0) - failed
+    if name not in past.team or fails <= 0:
+        return None
+    if fails > len(others):
+        raise ContradictionError("A quest has more fails than the others could have played.")
+    return Among(others, "evil", fails)
 
 
-@lru_cache(maxsize=512)
-def _fitting(cards: tuple[Role, ...], seat: int, role: Role, seen: int) -> Deals:
-    every = deals(cards)
-    outlook = outlooks(len(cards)).numbers[seat, KIND[role], seen]
-    return every.where((every.roles[seat] == CODE[role]) & (every.outlook[seat] == outlook))
+@lru_cache(maxsize=64)
+def table_of(players: tuple[str, ...], setup: Setup) -> Table:
+    return Table(setup.deck, players)
 
 
-def _fits_own_cards(record: Record, secrets: Secrets) -> Array:
-    """The evil sets with enough others aboard to have played the fails that this player did not."""
-    evil = evil_sets(len(record.players))
-    fits = np.ones(len(evil), bool)
-    if secrets.failed is not None and secrets.role.evil:
-        for quest, past in enumerate(record.quests):
-            others = [name in past.team and name != secrets.name for name in record.players]
-            fits &= evil @ others >= (past.fails or 0) - (quest in secrets.failed)
-    return fits
+def _summed(posterior: Posterior) -> Distribution:
+    players, possible = posterior.deals.players, described(posterior.deals)
+    by_set = np.bincount(possible.evil_set, posterior.weights, len(evil_sets(len(players))))
+    return Distribution(players, by_set, possible, posterior.weights, posterior)

@@ -9,11 +9,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tomplugin import roles
 from tomplugin.avalon.inference import networks
-from tomplugin.avalon.inference.deals import Array, Kind, evil_sets, outlooks, position
+from tomplugin.avalon.inference.deals import (
+    Array,
+    Deals,
+    Kind,
+    described,
+    evil_sets,
+    outlooks,
+    position,
+)
 from tomplugin.avalon.inference.parameters import fitted
 from tomplugin.avalon.inference.scene import MOST_EVIL, TableState
 from tomplugin.avalon.record import Record, Round
+from tomplugin.roles._posterior import normalised
 
 _SLIP = 0.01
 """The chance of a move made at random, so that no single move rules anything out."""
@@ -26,6 +36,15 @@ class Evidence(NamedTuple):
     """Of each seat's proposals and votes, by seat and outlook."""
     cards: Array
     """Of the fails, by evil set: minus infinity where logic rules the set out."""
+
+    def log_weights(self, possible: Deals) -> Array:
+        """Return each deal's log likelihood. Conduct is tempered: a player's moves are related."""
+        rows = zip(self.conduct, possible.outlook, strict=True)
+        total = sum(row.take(held) for row, held in rows)
+        return np.asarray(fitted().temper * total + self.cards.take(possible.evil_set))
+
+    def log_likelihood(self, deals: roles.Deals) -> Array:
+        return self.log_weights(described(deals))
 
 
 @lru_cache(maxsize=256)
@@ -85,9 +104,3 @@ def fail_chances(stage: TableState, past: Round) -> Array:
     possible = np.arange(MOST_EVIL + 1) <= (evil @ team)[:, None]
     chances = (normalised(np.where(possible, logits, -np.inf)) + _SLIP) * possible
     return np.asarray(chances / chances.sum(-1, keepdims=True))
-
-
-def normalised(logs: Array) -> Array:
-    """Probabilities in proportion to these log weights, along the last axis."""
-    weights = np.exp(logs - logs.max(-1, keepdims=True))
-    return np.asarray(weights / weights.sum(-1, keepdims=True))

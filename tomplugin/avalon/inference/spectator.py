@@ -4,11 +4,12 @@ import numpy as np
 
 from tomplugin.avalon.inference import networks
 from tomplugin.avalon.inference.deals import Array, deals, evil_sets
-from tomplugin.avalon.inference.distribution import Suspicion, log_weights
-from tomplugin.avalon.inference.evidence import evidence, normalised, scene
+from tomplugin.avalon.inference.distribution import Suspicion
+from tomplugin.avalon.inference.evidence import evidence, scene
 from tomplugin.avalon.inference.parameters import fitted
 from tomplugin.avalon.record import Record
 from tomplugin.avalon.rules import Role, RuleError, Setup, check_size
+from tomplugin.roles._posterior import normalised
 
 
 def infer(record: Record, setup: Setup | None = None) -> Suspicion:
@@ -41,7 +42,7 @@ def _by_deals(record: Record, setup: Setup | None) -> Array:
     total = np.full(len(given.cards), -np.inf)
     for cards, share in [(setup.roles, 1.0)] if setup else _usual(len(record.players)):
         every = deals(cards)
-        logs = log_weights(every, given).astype(np.float64)
+        logs = given.log_weights(every).astype(np.float64)
         summed = np.bincount(every.evil_set, np.exp(logs - logs.max())) * share / len(logs)
         total = np.logaddexp(total, np.log(summed + np.finfo(float).tiny) + logs.max())
     return total
