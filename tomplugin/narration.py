@@ -9,9 +9,11 @@ from tomplugin.beliefs.actions import (
     Change,
     Container,
     Enter,
+    Grant,
     Leave,
     Look,
     Membership,
+    Publish,
     Say,
 )
 from tomplugin.beliefs.facts import HERE, LOCATION, Fact
@@ -40,7 +42,7 @@ def describe(action: Action) -> str:
         return f"{listed(action.people)} {verb} the channel {action.channel}."
     if isinstance(action, CatchUp):
         return f"{action.by} filled in {listed(action.people)}."
-    if not action.facts:
+    if isinstance(action, Grant | Publish) or not action.facts:
         return ""
     claims = listed([statement(fact) for fact in action.facts])
     return f"{action.speaker} said that {claims}." if isinstance(action, Say) else _sentence(claims)

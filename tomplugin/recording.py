@@ -1,6 +1,7 @@
 """Records what happens in a world: messages, stories, typed actions, edits and retractions."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
@@ -11,8 +12,10 @@ from tomplugin.beliefs.actions import (
     Brief,
     Change,
     Enter,
+    Grant,
     Leave,
     Membership,
+    Publish,
     Say,
     Witnesses,
 )
@@ -136,12 +139,15 @@ class Recorder:
         secret: bool = False,
         infer_presence: bool = False,
         id: str | None = None,
+        time: datetime | None = None,
+        reply_to: str | None = None,
     ) -> str:
         """Record a message: to everyone present, to the people in `to`, or to a channel.
 
         `facts` states what it claims, which is otherwise read from the text. `secret` marks it
         as not to be passed on. With `infer_presence`, "gotta run, bye" takes the speaker away.
-        A message with the id of an earlier one is an edit of it.
+        `time` is when it was sent, and `reply_to` the id of the message that it answers.
+        A message with the id of an earlier one is an edit of it, and keeps both.
         """
         _check_text(text, "characters in a message", limits.MESSAGE_CHARACTERS)
         action = validated(
@@ -154,6 +160,8 @@ class Recorder:
             witnesses=witnesses,
             facts=facts or (),
             secret=secret,
+            time=time,
+            reply_to=reply_to,
         )
         audience = self.world.audience_of(action, strict=True)
         if self._is_taken(id := self._id(id)):
@@ -167,25 +175,59 @@ class Recorder:
             return self.record(live.with_presence(self.world, action, audience), id=id)
         return self.record([action], id=id)
 
-    def brief(self, to: People, text: str, *, secret: bool = False, id: str | None = None) -> str:
-        """Tell people something as the host. They believe it, and nobody else hears it."""
+    def brief(
+        self,
+        to: People,
+        text: str,
+        *,
+        secret: bool = False,
+        id: str | None = None,
+        time: datetime | None = None,
+        readers: People | None = None,
+    ) -> str:
+        """Tell people something as the host. They believe it, and nobody else hears it.
+
+        A document is a briefing with `readers`, who may be told of it and are not taken to know
+        it. With the id of an earlier one, `readers` replaces the list.
+        """
         _check_text(text, "characters in a message", limits.MESSAGE_CHARACTERS)
         people = tuple(map(self.view().person, _people(to)))
         audience = Audience(frozenset(people))
+        action = validated(
+            Brief, to=people, text=text, secret=secret, time=time, readers=_people(readers)
+        )
         if self._is_taken(id := self._id(id)):
             check_edit(self.world.standing(id)[0], None, people, None)
-            return self.edit(id, text, secret=secret)
+            changes = [] if readers is None else self._regrants(id, action.readers)
+            self.edit(id, text, secret=secret)
+            self.record(changes)
+            return id
         facts, _ = live.claims(self.reader, self.world, None, text, audience)
-        action = validated(Brief, to=people, text=text, facts=facts, secret=secret)
-        return self.record([action], id=id)
+        return self.record([action.model_copy(update={"facts": facts})], id=id)
 
-    def join(self, channel: str, *people: str) -> str:
-        """Add people to a channel, creating it if need be. They get none of its past."""
-        return self.record([validated(Membership, channel=channel, people=people)])
+    def join(self, channel: str, *people: str, history: bool = False, public: bool = False) -> str:
+        """Add people to a channel, creating it if need be. They believe none of its past.
+
+        With `history` they may be told of that past. `public` publishes the channel.
+        """
+        stated = {"people": people, "history": history, "public": public}
+        return self.record([validated(Membership, channel=channel, **stated)])
 
     def quit(self, channel: str, *people: str) -> str:
         """Take people out of a channel."""
         return self.record([validated(Membership, channel=channel, people=people, member=False)])
+
+    def publish(self, channel: str, public: bool = True) -> str:
+        """Let anyone be told of a channel's messages, past and future, or end that."""
+        return self.record([validated(Publish, channel=channel, public=public)])
+
+    def grant(self, id: str, people: People) -> str:
+        """Let people be told of a message, story or document. They do not come to believe it."""
+        return self.record([validated(Grant, id=id, people=_people(people))])
+
+    def revoke(self, id: str, people: People) -> str:
+        """Bar people from being told of it, whatever let them. What they perceived, they keep."""
+        return self.record([validated(Grant, id=id, people=_people(people), granted=False)])
 
     def edit(self, id: str, text: str, *, facts: Facts | None = None, secret: bool = False) -> str:
         """Replace the words of a message or story, for the audience that it had.
@@ -214,12 +256,22 @@ class Recorder:
         """Withdraw a message, story or action from every view. `at=` still shows the past."""
         self.world.retract(self._id(id))
 
-    def view(self, *chain: str, at: int | str | None = None) -> View:
+    def view(self, *chain: str, at: int | str | datetime | None = None) -> View:
         """Return reality, what Ben believes, what Ben thinks Ana believes, and so on.
 
-        `at` goes back in time: to an earlier value of `now`, or to just after an id.
+        `at` goes back in time: to an earlier value of `now`, to just after an id, or to a time.
         """
         return self.world.view(*chain, at=at)
+
+    def _regrants(self, id: str, readers: tuple[str, ...]) -> list[Action]:
+        """Return the grants and revocations that leave a source with just these readers."""
+        old = {fold(one): one for one in self.world.log.grants.holders(id, self.now)}
+        new = {fold(one): checked(one) for one in readers}
+        return [
+            Grant(id=id, people=(person,), granted=key in new)
+            for key, person in sorted((old | new).items())
+            if (key in old) != (key in new)
+        ]
 
     def _reread(self, id: str, text: str) -> Reading:
         context = View(self.view().lens.before(min(self.world.standing(id))))

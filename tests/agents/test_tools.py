@@ -16,6 +16,7 @@ from tomplugin.agents import (
     narrate,
     say,
 )
+from tomplugin.agents.tools import reports
 from tomplugin.errors import InputError
 
 STORY = [
@@ -161,3 +162,14 @@ async def test_the_tools_work_under_the_middleware_and_asynchronously():
 def test_outside_a_gate_a_tool_says_so():
     with pytest.raises(InputError, match="gated"):
         belief_tools()[0].invoke({})
+
+
+def test_someone_who_was_read_the_newer_line_is_no_longer_stale():
+    tracker = Tracker(participants=["Ana", "Ben", "Aide"])
+    tracker.say("Ana", "Tuesday, then.", facts=[("launch", "time", "Tuesday")])
+    tracker.leave("Ben")
+    tracker.say("Ana", "Make that Thursday.", facts=[("launch", "time", "Thursday")])
+    assert [wrong.person for wrong in reports.stale(tracker.view("Aide"))] == ["Ben"]
+    missed = reports.quoted(reports.missed(tracker.view("Aide"), "Ben"), "")
+    tracker.say("Aide", missed, ["Ben"], facts=[])
+    assert reports.stale(tracker.view("Aide")) == []

@@ -7,7 +7,7 @@ from support.eager import Eager
 from support.histories import PEOPLE, TOPICS, histories
 
 from tomplugin import Tracker
-from tomplugin.beliefs.actions import Change, Enter, Leave
+from tomplugin.beliefs.actions import Change, Enter, Grant, Leave
 from tomplugin.beliefs.rules import PRESETS
 from tomplugin.beliefs.world import World
 
@@ -23,6 +23,20 @@ def test_every_chain_to_depth_four_agrees_with_the_eager_graphs(rules, history):
         view = world.view(*chain)
         for topic in TOPICS:
             assert view.get(*topic) == eager.get(chain, *topic), (chain, topic)
+
+
+@settings(max_examples=20)
+@given(history=histories)
+def test_granting_everything_to_everyone_changes_no_belief(history):
+    world, eager = World(), Eager(PEOPLE, 2)
+    for action in history:
+        events = world.record([action])
+        grants = [Grant(id=event.source, people=tuple(PEOPLE)) for event in events[:1]]
+        world.record(grants)
+        eager.record([action, *grants])
+    for chain in eager.minds:
+        for topic in TOPICS:
+            assert world.view(*chain).get(*topic) == eager.get(chain, *topic), (chain, topic)
 
 
 @settings(max_examples=30)

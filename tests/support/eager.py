@@ -1,7 +1,7 @@
 """The slow, obvious belief engine: one graph for every chain, updated at every action.
 
 This is SymbolicToM's scheme. It shares no logic with the real engine, only the action types. It
-matches names exactly, and leaves out labels, channels, backlogs and edits.
+matches names exactly, and leaves out labels, channels, backlogs and edits. A grant makes no belief.
 """
 
 from collections.abc import Iterable, Sequence
@@ -16,6 +16,7 @@ from tomplugin.beliefs.actions import (
     Change,
     Container,
     Enter,
+    Grant,
     Leave,
     Look,
     Say,
@@ -201,6 +202,9 @@ class Eager:
             hearers = [chain for chain in self.minds if chain and crowd.perceived_by(chain)]
             for chain in [one for one in hearers if self._believes(one, speaker, fact)]:
                 self.minds[chain].put(fact, told=True)
+
+    def _grant(self, action: Grant) -> None:
+        """Being allowed to be told changes nobody's mind."""
 
     def _believes(self, chain: Chain, speaker: str, claim: Fact) -> bool:
         if not self.rules.claims_nest and (len(chain) > 2 or len(set(chain) - {speaker}) > 1):

@@ -1,5 +1,6 @@
 """Actions: what a reader, a planner or a host says happened. The world turns them into events."""
 
+from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -130,6 +131,10 @@ class Say(_Action):
     """Its hearers are not meant to pass it on."""
     readings: tuple[tuple[str, tuple[Fact, ...]], ...] = ()
     """What it claims to each perceiver who lacks the context that the others share."""
+    time: datetime | None = None
+    """When it was sent."""
+    reply_to: str | None = None
+    """The id of the message that it replies to, which the log need not hold."""
 
 
 class Brief(_Action):
@@ -140,6 +145,9 @@ class Brief(_Action):
     facts: tuple[Fact, ...] = ()
     secret: bool = False
     """Its hearers are not meant to pass it on."""
+    time: datetime | None = None
+    readers: tuple[str, ...] = ()
+    """These may be told of it, and are not taken to know it."""
 
 
 class CatchUp(_Action):
@@ -167,6 +175,27 @@ class Membership(_Action):
     channel: str
     people: tuple[str, ...] = Field(min_length=1)
     member: bool = True
+    history: bool = False
+    """Those who join may be told of the channel's earlier messages, until they quit."""
+    public: bool = False
+    """The channel becomes public, as by `Publish`."""
+
+
+class Publish(_Action):
+    """Anyone may be told of a channel's messages, past and future. Or that ends."""
+
+    action: Literal["publish"] = "publish"
+    channel: str
+    public: bool = True
+
+
+class Grant(_Action):
+    """People may be told of a message, story or document from now on, or may no longer be."""
+
+    action: Literal["grant"] = "grant"
+    id: str
+    people: tuple[str, ...] = Field(min_length=1)
+    granted: bool = True
 
 
 Action = Annotated[
@@ -180,6 +209,8 @@ Action = Annotated[
     | Brief
     | CatchUp
     | Happen
-    | Membership,
+    | Membership
+    | Publish
+    | Grant,
     Field(discriminator="action"),
 ]

@@ -58,7 +58,8 @@ def doubt(lens: Lens, found: Ground) -> Event | None:
     """Return the last speech since a ground that seemed to change it, and gave no new value."""
     key, viewer = key_of(found.fact), lens.chain[0] if lens.chain else None
     for event in lens.backward(lens.log.doubted.get(key, ()) if viewer else (), found.event):
-        if any(fact.doubted and key_of(fact) == key for fact in event.reading_of(viewer)):
+        reading = lens.tellable(event, event.reading_of(viewer))
+        if any(fact.doubted and key_of(fact) == key for fact in reading):
             return event
     return None
 
@@ -70,7 +71,7 @@ def _report(lens: Lens, key: Key, found: Ground | None) -> Ground | None:
     """
     hearers = lens._replace(chain=lens.chain[:-1])
     for event in hearers.backward(lens.log.reported[key], found.event if found else None):
-        reading = event.reading_of(lens.chain[0])
+        reading = lens.tellable(event, event.reading_of(lens.chain[0]))
         if fact := _about(tuple(f for f in reading if same(f.believer, lens.chain[-1])), key):
             return Ground(fact, event, "reported")
     return None
@@ -88,7 +89,7 @@ def _hearsay(lens: Lens, key: Key, seen: Ground | None) -> Ground | None:
     """Return the last claim since `seen` that the end of the chain believes."""
     chain = lens.chain
     for event in lens.backward(lens.log.told[key], seen.event if seen else None):
-        fact = _about(event.facts_for(chain[0]), key)
+        fact = _about(lens.facts(event), key)
         if fact is None or event.speech is None:
             continue
         speaker = event.speech.speaker

@@ -1,5 +1,6 @@
 """Events: what the log holds. Each is stamped with who perceived it, and never changes."""
 
+from datetime import datetime
 from typing import Literal, NamedTuple
 
 from tomplugin.beliefs.audiences import Audience
@@ -15,6 +16,10 @@ MarkKind = Literal[
     "transparent",
     "member",  # `name` joins the channel `value`
     "nonmember",
+    "grant",  # `name` may be told of the source `value`, or with no value of this event's own
+    "revoke",
+    "history",  # `name` may be told of the earlier messages of the channel `value`
+    "public",  # anyone may be told of the channel `name`, or with no value no longer
 ]
 
 
@@ -39,6 +44,8 @@ class Speech(NamedTuple):
     secret: bool = False
     readings: tuple[tuple[str, tuple[Fact, ...]], ...] = ()
     """What it claims to each perceiver who lacks the context that the others share."""
+    reply_to: str | None = None
+    """The source that it replies to."""
 
 
 class Event(NamedTuple):
@@ -63,6 +70,8 @@ class Event(NamedTuple):
     """The moment of another event. A view that holds that one does not hold this one."""
     supersedes: tuple[int, ...] = ()
     """The moments of the events that this one withdraws."""
+    time: datetime | None = None
+    """When it was sent, if the host said."""
 
     @property
     def id(self) -> str:

@@ -2,12 +2,17 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from itertools import islice
 from typing import NamedTuple
 
+from tomplugin.beliefs import borrowing
 from tomplugin.beliefs.audiences import NOBODY, Audience
 from tomplugin.beliefs.events import Event
+from tomplugin.beliefs.facts import Fact
 from tomplugin.beliefs.log import Log
 from tomplugin.beliefs.rules import Rules
+from tomplugin.beliefs.times import Period, around, instant
 
 
 class Lens(NamedTuple):
@@ -27,6 +32,34 @@ class Lens(NamedTuple):
     at_their_word: bool = False
     addressed: frozenset[str] = NOBODY
     """With `common`: and at which all of these seemed to be present, or were addressed."""
+    period: Period | None = None
+    """Only events of this period count."""
+
+    def shown(self, event: Event) -> Audience | None:
+        """Return an event's audience as this lens shows it, with granted hearers as addressed."""
+        if self.hearers and self.log.grants.changes:
+            return self.audience(self.log.grants.audience(event, self.hearers, self.at))
+        return self.audience(event.audience)
+
+    def facts(self, event: Event) -> tuple[Fact, ...]:
+        """Return the facts of an event in view, as the viewer understood them."""
+        return self.tellable(event, event.facts_for(self.chain[0] if self.chain else None))
+
+    def tellable(self, event: Event, facts: tuple[Fact, ...]) -> tuple[Fact, ...]:
+        """Return an event's facts, less those that would bring the hearers words from outside.
+
+        A message was read in the context of its own audience, which a grant does not come with.
+        """
+        if not (self.hearers and facts and self.log.grants.changes):
+            return facts
+        if self.audience(event.audience) is not None:
+            return facts
+
+        def is_grounded(fact: Fact) -> bool:
+            earlier = islice(self.before(event).backward(self.log.story), borrowing.CONTEXT)
+            return not borrowing.absent(borrowing.borrowed(fact, event), earlier)
+
+        return tuple(filter(is_grounded, facts))
 
     def audience(self, audience: Audience) -> Audience | None:
         """Return an audience as this lens shows it, or `None` if its events are not in view."""
@@ -54,8 +87,10 @@ class Lens(NamedTuple):
         """Return whether the chain perceived an event that stands at this moment."""
         if event.moment >= self.at or self.log.superseded.get(event.moment, self.at) < self.at:
             return False
+        if self.period and not self.period.holds(event):
+            return False
         if self.hearers or self.common:
-            return self.audience(event.audience) is not None
+            return self.shown(event) is not None
         return event.audience.reaches(self.chain)
 
     def holds(self, event: Event) -> bool:
@@ -89,6 +124,18 @@ class Lens(NamedTuple):
     def until(self, event: Event) -> "Lens":
         """Return this lens, cut off just after an event."""
         return self._replace(end=(event.position, event.moment + 1))
+
+    def as_of(self, time: datetime) -> "Lens":
+        """Return this lens, cut off at a time. What has no time goes with the message before."""
+        time = instant(time)
+        at = around(self.log, self.at, self.chain[:1], time + timedelta.resolution).stop
+        return self._replace(at=at, period=(self.period or Period())._replace(latest=time))
+
+    def since(self, time: datetime) -> "Lens":
+        """Return this lens without what came before a time."""
+        time = instant(time)
+        start = around(self.log, self.at, self.chain[:1], time).start
+        return self._replace(period=(self.period or Period())._replace(earliest=time, start=start))
 
     def _stop(self, timeline: Sequence[Event]) -> int:
         return len(timeline) if self.end is None else bisect_left(timeline, self.end)

@@ -8,6 +8,7 @@ from typing import overload
 from tomplugin.beliefs.audiences import Audience
 from tomplugin.beliefs.events import Event
 from tomplugin.beliefs.facts import LOCATION, Fact
+from tomplugin.beliefs.grants import Grants
 from tomplugin.beliefs.names import fold
 
 Key = tuple[str, str]
@@ -39,6 +40,7 @@ class Log(Sequence[Event]):
         self.sources: dict[str, list[Event]] = {}
         self.superseded: dict[int, int] = {}
         """For the moment of each withdrawn event, the moment at which it was withdrawn."""
+        self.grants = Grants(self.sources, self.superseded)
         self.people: dict[str, str] = {}
         """Everyone's name, under its folded form."""
         self.ever_missed: set[str] = set()
@@ -49,6 +51,8 @@ class Log(Sequence[Event]):
         self._events.append(event)
         for moment in event.supersedes:
             self.superseded[moment] = event.moment
+        if event.speech or event.marks or self.grants.changes:
+            self.grants.take(event)
         if event.supersedes:
             return
         self.sources.setdefault(event.source, []).append(event)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from tomplugin.beliefs.audiences import Audience
 from tomplugin.beliefs.believing import Basis, Ground, doubt, first_sighting
@@ -33,6 +34,11 @@ class Percept:
     """The host's record, with the whole audience and the ids. Never show it to an agent."""
 
     @property
+    def time(self) -> datetime | None:
+        """When it was sent, if the host said."""
+        return self.event.time
+
+    @property
     def line(self) -> str:
         """The text with its speaker. Further lines are indented, so none can pose as another's."""
         text = _LINE_BREAK.sub("\n    ", self.text)
@@ -45,8 +51,8 @@ def perceive(lens: Lens, event: Event) -> Percept:
     return Percept(
         event.text,
         speech.speaker,
-        event.facts_for(lens.chain[0] if lens.chain else None),
-        lens.audience(event.audience) or Audience(),
+        lens.facts(event),
+        lens.shown(event) or Audience(),
         event.speech is not None,
         speech.reported,
         speech.channel,

@@ -3,6 +3,7 @@
 Format 2 only adds optional fields to format 1, so one loader reads both.
 """
 
+from datetime import datetime
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
@@ -34,6 +35,7 @@ class _Record(BaseModel):
     speech: Speech | None = None
     unless: NonNegativeInt | None = None
     supersedes: tuple[NonNegativeInt, ...] = ()
+    time: datetime | None = None
 
 
 def dump(event: Event) -> dict[str, Any]:
@@ -42,6 +44,8 @@ def dump(event: Event) -> dict[str, Any]:
     if event.position == event.moment:
         del record["position"]
     record["audience"] = _stated(event.audience)
+    if event.time:
+        record["time"] = event.time.isoformat()
     if event.speech:
         record["speech"] = _stated(event.speech)
     return record

@@ -209,7 +209,7 @@ class Scene:
             (self._revealing.add if value else self._revealing.discard)((kind, fold(name)))
             self.kinds.setdefault(fold(name), "container")
             self._forget_sight(fold(name))
-        elif kind != "person":
+        elif kind in ("hiding", "slipped", "left", "attention"):
             if kind == "hiding":
                 self.hiding.add(name)
             elif kind == "slipped" and value:

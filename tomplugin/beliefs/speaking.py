@@ -2,7 +2,7 @@
 
 from tomplugin import limits
 from tomplugin.beliefs import moving, names
-from tomplugin.beliefs.actions import Brief, Enter, Membership, Say
+from tomplugin.beliefs.actions import Brief, Enter, Grant, Membership, Publish, Say
 from tomplugin.beliefs.audiences import NOBODY, Audience
 from tomplugin.beliefs.events import Mark, MarkKind, Speech
 from tomplugin.beliefs.facts import HERE
@@ -26,7 +26,12 @@ def say(stamper: Stamper, action: Say) -> None:
     readings = tuple((stamper.actor(person), facts) for person, facts in action.readings)
     reported = action.reported or action.text is None
     speech = Speech(speaker, channel, private, reported, action.lie, action.secret, readings)
-    stamper.emit(text, audience, action.facts, speech=speech)
+    if action.reply_to:
+        speech = speech._replace(reply_to=action.reply_to)
+    # Those who were kept out of a channel's message must not get it with the channel's history.
+    barred = stamper.hearers(action.witnesses.without) if channel and action.witnesses else ()
+    marks = tuple(Mark("revoke", person) for person in sorted(barred))
+    stamper.emit(text, audience, action.facts, marks=marks, speech=speech, time=action.time)
 
 
 def audience_of(stamper: Stamper, action: Say) -> Audience:
@@ -67,7 +72,9 @@ def brief(stamper: Stamper, action: Brief) -> None:
     text = stamper.words(action)
     limits.enforce("characters in a message", len(text), limits.MESSAGE_CHARACTERS)
     speech = Speech(None, private=True, reported=True, secret=action.secret)
-    stamper.emit(text, Audience(stamper.hearers(action.to)), action.facts, speech=speech)
+    audience = Audience(stamper.hearers(action.to))
+    marks = tuple(Mark("grant", person) for person in stamper.actors(action.readers))
+    stamper.emit(text, audience, action.facts, marks=marks, speech=speech, time=action.time)
 
 
 def membership(stamper: Stamper, action: Membership) -> None:
@@ -77,6 +84,8 @@ def membership(stamper: Stamper, action: Membership) -> None:
     people = stamper.actors(action.people)
     if action.member:
         members = scene.channels.get(names.fold(channel), NOBODY)
+    elif action.history or action.public:
+        raise InputError("`history` and `public` go with joining a channel, not with quitting it.")
     else:
         members = _members(scene, channel)
         if strangers := [person for person in people if person not in members]:
@@ -84,7 +93,28 @@ def membership(stamper: Stamper, action: Membership) -> None:
     kind: MarkKind = "member" if action.member else "nonmember"
     audience = with_open(_reachable(scene, members), frozenset(people))
     marks = tuple(Mark(kind, person, channel) for person in people)
+    if action.history:
+        marks += tuple(Mark("history", person, channel) for person in people)
+    if action.public:
+        marks += (Mark("public", channel, "public"),)
     stamper.emit(stamper.words(action), audience, marks=marks)
+
+
+def publish(stamper: Stamper, action: Publish) -> None:
+    """Record that anyone may be told of a channel, or no longer. Nobody perceives that."""
+    _members(stamper.scene, action.channel)
+    mark = Mark("public", action.channel, "public" if action.public else None)
+    stamper.emit("", Audience(), marks=(mark,))
+
+
+def grant(stamper: Stamper, action: Grant) -> None:
+    """Record that people may be told of a source, or no longer. Nobody perceives that."""
+    if action.id not in stamper.log.sources:
+        raise names.unknown(action.id, (), "id")
+    # A grant may name someone new. A revocation of a mistyped name would bar the wrong person.
+    people = stamper.actors(action.people) if action.granted else stamper.hearers(action.people)
+    kind: MarkKind = "grant" if action.granted else "revoke"
+    stamper.emit("", Audience(), marks=tuple(Mark(kind, one, action.id) for one in sorted(people)))
 
 
 def _is_new(scene: Scene, person: str) -> bool:

@@ -1,6 +1,7 @@
 """The stamper: settles names and audiences, and writes the events of one source."""
 
 from collections.abc import Callable, Iterable
+from datetime import datetime
 
 from tomplugin import limits
 from tomplugin.beliefs import names
@@ -98,6 +99,7 @@ class Stamper:
         marks: tuple[Mark, ...] = (),
         speech: Speech | None = None,
         unless: int | None = None,
+        time: datetime | None = None,
     ) -> None:
         """Record one event."""
         if self._met:
@@ -109,6 +111,8 @@ class Stamper:
         event = Event(
             now, now, self.source, text, audience, facts, shown, scans, marks, speech, unless
         )
+        if time:
+            event = event._replace(time=time)
         self.log.append(event)
         self.scene.apply(event)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from datetime import datetime
 from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
@@ -146,8 +147,20 @@ class View:
         """Return this view as it stood just before an event."""
         return View(self.lens.before(percept.event))
 
+    def since(self, time: datetime) -> "View":
+        """Return the part of this view from a time on."""
+        if not isinstance(time, datetime):
+            raise InputError(f"Expected a datetime, and got {type(time).__name__}.")
+        return View(self.lens.since(time))
+
+    def replied_to(self, percept: Percept) -> Percept | None:
+        """Return the message that a message replies to, if this view holds it."""
+        source = percept.event.speech and percept.event.speech.reply_to
+        events = filter(self.lens.holds, self.lens.log.sources.get(source or "", ()))
+        return next((perceive(self.lens, event) for event in events if event.text), None)
+
     def shared_with(self, hearers: Iterable[str]) -> "View":
-        """Return the part of this view that all these people perceived or were addressed by."""
+        """Return the part of this view that all these people perceived or may be told of."""
         return View(self.lens._replace(hearers=self.lens.hearers | self._spelled(hearers)))
 
     def common_to(self, people: Iterable[str]) -> "View":
@@ -193,8 +206,10 @@ class View:
     def _audiences(self) -> Iterator[Audience]:
         lens = self.lens
         for audience, events in list(lens.log.audiences.items()):
-            shown = lens.audience(audience)
-            if shown is not None and next(lens.backward(events), None):
+            may_be_granted = lens.hearers and lens.log.grants.may_touch(audience)
+            if lens.audience(audience) is None and not may_be_granted:
+                continue
+            if (last := next(lens.backward(events), None)) and (shown := lens.shown(last)):
                 yield shown
 
     def _backward(self) -> Iterator[Percept]:

@@ -1,6 +1,7 @@
 """The world: turns actions into events with audiences, and keeps the log of them."""
 
 from collections.abc import Callable, Iterable
+from datetime import datetime
 from typing import Any
 
 from tomplugin.beliefs import backlog, handling, moving, names, speaking
@@ -27,6 +28,8 @@ _STAMPS: dict[str, Callable[[Stamper, Any], None]] = {
     "say": speaking.say,
     "brief": speaking.brief,
     "membership": speaking.membership,
+    "publish": speaking.publish,
+    "grant": speaking.grant,
     "catch_up": backlog.catch_up,
 }
 
@@ -94,10 +97,12 @@ class World:
             world.append(event)
         return world
 
-    def view(self, *chain: str, at: int | str | None = None) -> View:
-        """Return the view of a chain: now, at a past moment, or just after a source."""
+    def view(self, *chain: str, at: int | str | datetime | None = None) -> View:
+        """Return the view of a chain: now, at a past moment or time, or just after a source."""
         everyone = View(Lens(self.log, self.rules, (), len(self.log)))
         view = everyone.of(*chain) if chain else everyone
+        if isinstance(at, datetime):
+            return View(view.lens.as_of(at))
         return view if at is None else View(view.lens._replace(at=self._moment(at)))
 
     def audience_of(self, action: Say, *, strict: bool = False) -> Audience:
@@ -196,5 +201,7 @@ class World:
                     return moment
             return len(self.log)
         if not isinstance(at, int) or not 0 <= at <= len(self.log):
-            raise InputError(f"`at` is an id or a moment from 0 to {len(self.log)}, not {at!r}.")
+            raise InputError(
+                f"`at` is an id, a datetime or a moment from 0 to {len(self.log)}, not {at!r}."
+            )
         return at

@@ -29,7 +29,7 @@ class BeliefNotes:
 
     def follow(self, view: View, start: int) -> None:
         """Drop what came from the moment `start` on, and take in the view's events from there."""
-        lens, viewer = view.lens, view.chain[0]
+        lens = view.lens
         changed: list[Event] = []
         while self._events and self._events[-1].moment >= start:
             changed.append(self._events.pop())
@@ -41,12 +41,10 @@ class BeliefNotes:
             changed.append(event)
             self._events.append(event)
             self._mentions += [
-                key_of(fact)
-                for fact in (*event.shown, *event.facts_for(viewer))
-                if fact.value != HERE
+                key_of(fact) for fact in (*event.shown, *lens.facts(event)) if fact.value != HERE
             ]
             self._counts.append(len(self._mentions))
-            if audience := lens.audience(event.audience):
+            if audience := lens.shown(event):
                 for person in audience.open.difference(people):
                     people[person] = event.moment
         if start == 0 or people.keys() != self._people.keys():
@@ -55,7 +53,7 @@ class BeliefNotes:
         for event in changed:
             if event.speech is None:
                 self._lines.clear()
-            for key in map(key_of, event.reading_of(viewer)):
+            for key in map(key_of, event.reading_of(view.chain[0])):
                 self._lines.pop(key, None)
                 if key[1] in (LOCATION, LABEL):  # What containers hold follows from these.
                     self._lines = {k: line for k, line in self._lines.items() if k[1] != CONTENTS}

@@ -7,7 +7,7 @@ from tomplugin.answering import holds
 from tomplugin.beliefs.comparing import FalseBelief, false_beliefs
 from tomplugin.beliefs.facts import HERE, LOCATION, Fact
 from tomplugin.beliefs.names import fold
-from tomplugin.beliefs.percepts import Belief, Percept
+from tomplugin.beliefs.percepts import Belief, Percept, perceive
 from tomplugin.beliefs.views import View
 from tomplugin.english.dates import WEEKDAYS
 from tomplugin.english.lexicon import alternation
@@ -52,8 +52,7 @@ def missed(view: View, person: str) -> list[Percept]:
     theirs = view.of(person)
     heard = theirs.events()
     had = {(percept.event.source, percept.text) for percept in heard}
-    own = (percept.text for percept in heard if percept.speaker in view.chain)
-    retold = {_ENTRY.sub("", line) for text in own for line in text.splitlines()}
+    retold = _retold(view, heard)
     return [
         percept
         for percept in view.events()
@@ -64,13 +63,33 @@ def missed(view: View, person: str) -> list[Percept]:
 
 
 def stale(view: View) -> list[FalseBelief]:
-    """Return what others still believe against the view, apart from where people are."""
-    people = set(map(fold, view.people()))
+    """Return what others still believe against the view, apart from where people are.
+
+    Someone to whom the viewer has since read out the newer line, or the correction, is caught up.
+    """
+    people, own = set(map(fold, view.people())), view.at_their_word()
     return [
         wrong
-        for wrong in false_beliefs(view.at_their_word())
-        if fold(wrong.attribute) != LOCATION or fold(wrong.subject) not in people
+        for wrong in false_beliefs(own)
+        if (fold(wrong.attribute) != LOCATION or fold(wrong.subject) not in people)
+        and not _is_caught_up(own, wrong)
     ]
+
+
+def _is_caught_up(view: View, wrong: FalseBelief) -> bool:
+    belief = view.belief(wrong.subject, wrong.attribute)
+    if belief is None:
+        return False
+    lens, evidence = view.of(wrong.person).lens, belief.evidence
+    since = [perceive(lens, event) for event in lens.backward(lens.log.story, evidence.event)]
+    retold, correction = _retold(view, since), stale_line(wrong)
+    return _short(evidence.line) in retold or any(correction in line for line in retold)
+
+
+def _retold(view: View, heard: Sequence[Percept]) -> set[str]:
+    """Return the lines of the viewer's own messages among those heard, without list marks."""
+    own = (percept.text for percept in heard if percept.speaker in view.chain)
+    return {_ENTRY.sub("", line) for text in own for line in text.splitlines()}
 
 
 def stale_line(wrong: FalseBelief) -> str:
