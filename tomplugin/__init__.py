@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         visible,
     )
     from tomplugin.answering import Answer
+    from tomplugin.beliefs.people import Person
     from tomplugin.beliefs.rules import Rules
     from tomplugin.beliefs.views import View
     from tomplugin.errors import TomError
@@ -29,6 +30,7 @@ __all__ = [
     "BeliefMiddleware",
     "BeliefNode",
     "BeliefState",
+    "Person",
     "Rules",
     "TomError",
     "Tracker",
@@ -44,6 +46,7 @@ __all__ = [
 
 _HOMES = {
     "Answer": "answering",
+    "Person": "beliefs.people",
     "Rules": "beliefs.rules",
     "TomError": "errors",
     "Tracker": "tracker",

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from pydantic import BaseModel
 
 from tomplugin import limits
+from tomplugin.beliefs import naming
 from tomplugin.beliefs.actions import (
     Action,
     Brief,
@@ -23,6 +24,7 @@ from tomplugin.beliefs.audiences import Audience
 from tomplugin.beliefs.events import Event, Mark
 from tomplugin.beliefs.facts import HERE, Fact
 from tomplugin.beliefs.names import checked, fold, same
+from tomplugin.beliefs.people import display_names, identified, looked_up, resolved, with_name
 from tomplugin.beliefs.rules import Rules
 from tomplugin.beliefs.views import View
 from tomplugin.beliefs.world import World
@@ -64,7 +66,7 @@ class Recorder:
         self._model = model
         self._reader = reader
         if people := _people(participants):
-            self.record([validated(Enter, people=people, place=HERE, text="")])
+            self.record([validated(Enter, people=people, place=HERE, text="")], people=people)
 
     @property
     def reader(self) -> Reader:
@@ -95,25 +97,33 @@ class Recorder:
             raise InputError("There is nothing to read: the text is empty.")
         if self._is_taken(id := self._id(id)):
             return self._reread(id, text)
-        reading = self.reader.read(text, self.view())
-        self.world.record(reading.actions, id)
+        context = self.view()
+        reading = self.reader.read(text, context)
+        self.world.record((naming.with_handles(context, one) for one in reading.actions), id)
         return reading
 
-    def record(self, actions: Iterable[Action], *, id: str | None = None) -> str:
-        """Record typed actions. Everyone named as a hearer or witness must be known already."""
-        id = self._id(id)
-        self.world.record(map(_checked, actions), id, strict=True)
+    def record(
+        self, actions: Iterable[Action], *, id: str | None = None, people: People = ()
+    ) -> str:
+        """Record typed actions. Everyone named as a hearer or witness must be known already.
+
+        An action holds only the key of a `Person`. Those in `people` bring their names too.
+        """
+        id, log, keys = self._id(id), self.world.log, display_names(_people(people))
+        display = {identified(log, key, is_key=True): name for key, name in keys.items()}
+        meant = (resolved(log, _checked(action), keys) for action in actions)
+        self.world.record(meant, id, strict=True, display=display)
         return id
 
     def enter(self, person: People, place: str | None = None, *, secretly: bool = False) -> str:
         """Bring people to a place: by default the one they left, or where the conversation is."""
-        return self.record(
-            [validated(Enter, people=_people(person), place=place, secretly=secretly)]
-        )
+        people = _people(person)
+        action = validated(Enter, people=people, place=place, secretly=secretly)
+        return self.record([action], people=people)
 
     def leave(self, person: People, *, secretly: bool = False) -> str:
         """Take people away. They perceive nothing more until they enter again."""
-        people = tuple(map(self.view().person, _people(person)))
+        people = tuple(map(self._known, _people(person)))
         return self.record([validated(Leave, people=people, secretly=secretly)])
 
     def change(
@@ -121,7 +131,7 @@ class Recorder:
     ) -> str:
         """Really change an attribute, in sight of those who are with `by`."""
         if by is not None and self.world.log.people:
-            by = self.view().person(by)
+            by = self._known(by)
         value = str(value) if isinstance(value, int | float) else value
         action = validated(Change, subject=subject, attribute=attribute, value=value, by=by)
         return self.record([action])
@@ -150,12 +160,13 @@ class Recorder:
         A message with the id of an earlier one is an edit of it, and keeps both.
         """
         _check_text(text, "characters in a message", limits.MESSAGE_CHARACTERS)
+        to, bcc = None if to is None else _people(to), _people(bcc)
         action = validated(
             Say,
             speaker=speaker,
             text=text,
-            to=None if to is None else _people(to),
-            bcc=_people(bcc),
+            to=to,
+            bcc=bcc,
             channel=channel,
             witnesses=witnesses,
             facts=facts or (),
@@ -163,17 +174,27 @@ class Recorder:
             time=time,
             reply_to=reply_to,
         )
+        people = (speaker, *(to or ()), *bcc)
+        keys = display_names(people)
+        stated = with_name(action.speaker, keys)
+        # Refused here if it is written as a handle, which only a typed action may use.
+        speaker = identified(self.world.log, action.speaker, is_key=action.speaker in keys)
+        action = resolved(self.world.log, action, keys)
         audience = self.world.audience_of(action, strict=True)
         if self._is_taken(id := self._id(id)):
             recipients = None if to is None else audience.perceivers
             check_edit(self.world.standing(id)[0], speaker, recipients, channel)
             return self.edit(id, text, facts=None if facts is None else action.facts, secret=secret)
         if facts is None:
-            claims, readings = live.claims(self.reader, self.world, speaker, text, audience)
+            claims, readings = live.claims(
+                self.reader, self.world, speaker, text, audience, stated=stated
+            )
             action = action.model_copy(update={"facts": claims, "readings": readings})
         if infer_presence and to is None:
-            return self.record(live.with_presence(self.world, action, audience), id=id)
-        return self.record([action], id=id)
+            return self.record(
+                live.with_presence(self.world, action, audience), id=id, people=people
+            )
+        return self.record([action], id=id, people=people)
 
     def brief(
         self,
@@ -191,11 +212,10 @@ class Recorder:
         it. With the id of an earlier one, `readers` replaces the list.
         """
         _check_text(text, "characters in a message", limits.MESSAGE_CHARACTERS)
-        people = tuple(map(self.view().person, _people(to)))
-        audience = Audience(frozenset(people))
-        action = validated(
-            Brief, to=people, text=text, secret=secret, time=time, readers=_people(readers)
-        )
+        people = tuple(map(self._known, to := _people(to)))
+        audience = Audience(frozenset(map(self.world.view().person, people)))
+        listed = tuple(looked_up(self.world.log, one) for one in _people(readers))
+        action = validated(Brief, to=people, text=text, secret=secret, time=time, readers=listed)
         if self._is_taken(id := self._id(id)):
             check_edit(self.world.standing(id)[0], None, people, None)
             changes = [] if readers is None else self._regrants(id, action.readers)
@@ -203,7 +223,7 @@ class Recorder:
             self.record(changes)
             return id
         facts, _ = live.claims(self.reader, self.world, None, text, audience)
-        return self.record([action.model_copy(update={"facts": facts})], id=id)
+        return self.record([action.model_copy(update={"facts": facts})], id=id, people=to)
 
     def join(self, channel: str, *people: str, history: bool = False, public: bool = False) -> str:
         """Add people to a channel, creating it if need be. They believe none of its past.
@@ -211,11 +231,12 @@ class Recorder:
         With `history` they may be told of that past. `public` publishes the channel.
         """
         stated = {"people": people, "history": history, "public": public}
-        return self.record([validated(Membership, channel=channel, **stated)])
+        return self.record([validated(Membership, channel=channel, **stated)], people=people)
 
     def quit(self, channel: str, *people: str) -> str:
         """Take people out of a channel."""
-        return self.record([validated(Membership, channel=channel, people=people, member=False)])
+        action = validated(Membership, channel=channel, people=people, member=False)
+        return self.record([action], people=people)
 
     def publish(self, channel: str, public: bool = True) -> str:
         """Let anyone be told of a channel's messages, past and future, or end that."""
@@ -223,11 +244,13 @@ class Recorder:
 
     def grant(self, id: str, people: People) -> str:
         """Let people be told of a message, story or document. They do not come to believe it."""
-        return self.record([validated(Grant, id=id, people=_people(people))])
+        people = _people(people)
+        return self.record([validated(Grant, id=id, people=people)], people=people)
 
     def revoke(self, id: str, people: People) -> str:
         """Bar people from being told of it, whatever let them. What they perceived, they keep."""
-        return self.record([validated(Grant, id=id, people=_people(people), granted=False)])
+        people = _people(people)
+        return self.record([validated(Grant, id=id, people=people, granted=False)], people=people)
 
     def edit(self, id: str, text: str, *, facts: Facts | None = None, secret: bool = False) -> str:
         """Replace the words of a message or story, for the audience that it had.
@@ -261,7 +284,14 @@ class Recorder:
 
         `at` goes back in time: to an earlier value of `now`, to just after an id, or to a time.
         """
-        return self.world.view(*chain, at=at)
+        everyone = self.world.view()
+        handles = (naming.known_as(everyone, name) for name in chain)
+        return naming.named(self.world.view(*handles, at=at))
+
+    def _known(self, name: str) -> str:
+        """Return a name as it is recorded, or refuse one that is nobody's."""
+        self.world.view().person(name := looked_up(self.world.log, name))
+        return name
 
     def _regrants(self, id: str, readers: tuple[str, ...]) -> list[Action]:
         """Return the grants and revocations that leave a source with just these readers."""
@@ -274,9 +304,9 @@ class Recorder:
         ]
 
     def _reread(self, id: str, text: str) -> Reading:
-        context = View(self.view().lens.before(min(self.world.standing(id))))
+        context = naming.named(View(self.world.view().lens.before(min(self.world.standing(id)))))
         reading = self.reader.read(text, context)
-        self.world.retell(id, reading.actions)
+        self.world.retell(id, [naming.with_handles(context, one) for one in reading.actions])
         return reading
 
     def _id(self, id: str | None) -> str:
@@ -296,6 +326,7 @@ class Recorder:
 def introduce(recorder: Recorder, people: Iterable[str], source: str) -> list[str]:
     """Make people known without making them present, and return those who were new."""
     known, now = recorder.world.log.people, recorder.now
+    people = [looked_up(recorder.world.log, one) for one in people]
     new = list({fold(one): checked(one) for one in people if fold(one) not in known}.values())
     if new:
         limits.enforce("participants", len(known) + len(new), limits.PARTICIPANTS)

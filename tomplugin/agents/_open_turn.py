@@ -18,8 +18,10 @@ from tomplugin.agents._prompt.render import PromptItem, assemble
 from tomplugin.agents._prompt.viewer_cache import ViewerCache, viewer_cache
 from tomplugin.agents.messages import Names, name, names
 from tomplugin.agents.turn import Recall, Turn
+from tomplugin.beliefs import naming
 from tomplugin.beliefs.actions import Action, Enter, Leave
 from tomplugin.beliefs.names import fold, unknown
+from tomplugin.beliefs.people import looked_up
 from tomplugin.prompting import prompt
 
 _Message = TypeVar("_Message", bound=BaseMessage)
@@ -60,9 +62,11 @@ class OpenTurn:
         self._address = self._address_in(cached, seen)
         hearers = self._address.hearers
         self.perceivers = sorted(replay.world.audience_of(self._address.speech(agent)).perceivers)
-        if spec.shared:
-            seen = viewer_cache(cached, agent, frozenset(hearers))
-        self.turn = Turn(agent, hearers, spec.shared, conversation.id, seen.view)
+        if spec.shared or replay.world.log.renamed:
+            sharing = frozenset(hearers) if spec.shared else None
+            seen = viewer_cache(cached, agent, sharing, named=True)
+        named = tuple(sorted(naming.name_in(seen.view, one) for one in hearers))
+        self.turn = Turn(seen.view.chain[0], named, spec.shared, conversation.id, seen.view)
         self.notes = None if seen.speakers.is_plain else self._notes(seen)
         self._items, self._speakers = seen.items.copy(), seen.speakers
         self._systems = set(seen.systems)
@@ -71,13 +75,13 @@ class OpenTurn:
     @property
     def mark(self) -> str:
         """The last entry and the hearers, as JSON: what `resumed` needs after a pause."""
-        return json.dumps([self._last, self.turn.hearers])
+        return json.dumps([self._last, self._address.hearers])
 
     def resumed(self, mark: str) -> "OpenTurn":
         """Return this turn as it began. Messages that came meanwhile cannot widen its audience."""
         last, hearers = json.loads(mark)
         opened = self
-        if tuple(hearers) != self.turn.hearers:
+        if tuple(hearers) != self._address.hearers:
             opened = replace(self._spec, to=tuple(hearers)).open(self.conversation)
         opened._last, opened.has_news = last, True
         return opened
@@ -107,6 +111,7 @@ class OpenTurn:
         work = self._work().model_copy(
             update={"answered": self._last, "traffic": tuple(map(dump_message, traffic))}
         )
+        actions = [naming.with_handles(self.turn.view, action) for action in actions]
         # What is done before moving comes before the reply, which those left behind then hear.
         moves = (n for n, action in enumerate(actions) if isinstance(action, Enter | Leave))
         before = next(moves, len(actions))
@@ -126,10 +131,11 @@ class OpenTurn:
             for number, action in enumerate(actions[before:], before):
                 recorder.act(action, f"{id}/{number}", carrier, self._work())
             stamp = replay.stamp(id)
-        return [marked(reply, MessageLabel(to=self.turn.hearers), stamp)] if reply else []
+        return [marked(reply, MessageLabel(to=self._address.hearers), stamp)] if reply else []
 
     def _work(self) -> Work:
-        return Work(agent=self._agent, hearers=self.turn.hearers if self._spec.shared else None)
+        hearers = self._address.hearers if self._spec.shared else None
+        return Work(agent=self._agent, hearers=hearers)
 
     def _address_in(self, cached: CachedConversation, seen: ViewerCache) -> audience.Address:
         world, to = cached.replay.world, self._spec.to
@@ -137,14 +143,15 @@ class OpenTurn:
             return audience.reply_address(seen, cached.replay)
         if to == "present":
             return audience.everyone_present(world, self._agent)
+        to = tuple(looked_up(world.log, person) for person in to)
         for person in to:
             if fold(person) not in world.log.people:
                 raise unknown(person, seen.view.people())
         return audience.named((world.log.people[fold(person)] for person in to), self._agent)
 
     def _notes(self, seen: ViewerCache) -> SystemMessage:
-        hearers = ", ".join(self._address.hearers) or "nobody"
-        text = prompt("gate_statement", participant=self._agent, hearers=hearers)
+        hearers = ", ".join(self.turn.hearers) or "nobody"
+        text = prompt("gate_statement", participant=self.turn.participant, hearers=hearers)
         if lines := seen.notes.lines(seen.view):
             text += "\n\n" + prompt("gate_beliefs", beliefs="\n".join(lines))
         return SystemMessage(text, id=f"{GIVEN}statement")

@@ -30,8 +30,10 @@ from tomplugin.answering.findings import UNKNOWN
 from tomplugin.beliefs.actions import Action, Enter, Leave, Membership
 from tomplugin.beliefs.facts import HERE
 from tomplugin.beliefs.names import checked, fold, same
+from tomplugin.beliefs.people import Person, identified
 from tomplugin.beliefs.percepts import Percept
 from tomplugin.beliefs.scene import Scene
+from tomplugin.beliefs.world import World
 from tomplugin.errors import InputError
 from tomplugin.models import chat_model
 from tomplugin.prompting import prompt
@@ -51,13 +53,14 @@ class AssistantState(BeliefState):
     """`BeliefState`, and one post to take in."""
 
     post: NotRequired[Annotated[dict[str, Any] | None, EphemeralValue]]
-    """`speaker`, and any of `text`, `direct`, `secret` and `away`."""
+    """`speaker`, and any of `key`, `text`, `direct`, `secret` and `away`."""
 
 
 class _Post(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
     speaker: str
+    key: str | None = None
     text: str | None = Field(None, max_length=limits.MESSAGE_CHARACTERS)
     direct: bool = False
     secret: bool = False
@@ -93,8 +96,8 @@ def shared_assistant(
     def desk(state: AssistantState) -> dict[str, Any] | None:
         if (post := state.get("post")) is None:
             return None
-        scene = tracker_from_state(state, participants=declared).world.scene
-        return {"messages": list(_posted(_read(post, name), scene, name))}
+        world = tracker_from_state(state, participants=declared).world
+        return {"messages": list(_posted(_read(post, name), world, name))}
 
     builder = StateGraph(AssistantState)
     builder.add_node("desk", desk)
@@ -111,33 +114,36 @@ def _read(data: object, assistant: str) -> _Post:
         where, message, _ = first_problem(error)
         field = f"post.{where}" if where else "post"
         raise InputError(f"`{field}` cannot be used: {message}.") from None
-    if same(checked(post.speaker), assistant):
+    if same(checked(post.key or post.speaker), assistant):
         raise InputError(f"A post cannot come from {assistant}, who is the assistant.")
     return post
 
 
-def _posted(post: _Post, scene: Scene, assistant: str) -> Iterator[BaseMessage]:
+def _posted(post: _Post, world: World, assistant: str) -> Iterator[BaseMessage]:
     """Yield the messages for a post. Writing directly does not bring anyone back to the group."""
+    speaker = Person(post.key, post.speaker) if post.key else post.speaker
+    handle = identified(world.log, str(speaker), is_key=bool(post.key))
     if post.away or not post.direct:
-        yield from _arrival(post, scene, assistant)
+        yield from _arrival(speaker, handle, world.scene, assistant)
     if post.text is not None:
         audience: dict[str, Any] = {"to": assistant} if post.direct else {"channel": GROUP}
-        yield messages.say(post.speaker, post.text, secret=post.secret, **audience)
+        yield messages.say(speaker, post.text, secret=post.secret, **audience)
     if post.away:
-        yield messages.act(Leave(people=(post.speaker,), text=""))
+        yield messages.act(Leave(people=(handle,), text=""))
 
 
-def _arrival(post: _Post, scene: Scene, assistant: str) -> Iterator[BaseMessage]:
+def _arrival(stated: str, handle: str, scene: Scene, assistant: str) -> Iterator[BaseMessage]:
     """Make the speaker present, and all who are present members of the group."""
-    speaker = scene.people.get(fold(post.speaker), post.speaker)
+    speaker = scene.people.get(fold(handle), handle)
     actions: list[Action] = []
     if speaker not in scene.whereabouts:
-        actions.append(Enter(people=(speaker,), place=HERE, text=""))
+        actions.append(Enter(people=(handle,), place=HERE, text=""))
     members = scene.channels.get(GROUP, frozenset())
     if joining := tuple(sorted({speaker, assistant, *scene.whereabouts} - members)):
+        joining = tuple(handle if one == speaker else one for one in joining)
         actions.append(Membership(channel=GROUP, people=joining, text=""))
     if actions:
-        yield messages.act(*actions)
+        yield messages.act(*actions, people=stated)
 
 
 def _without_a_model(_: list[BaseMessage]) -> str:

@@ -11,6 +11,7 @@ from tomplugin.agents._log.labels import HOST, LABEL, MessageLabel
 from tomplugin.beliefs.actions import Action, Enter, Leave, Membership
 from tomplugin.beliefs.facts import Fact
 from tomplugin.beliefs.names import checked
+from tomplugin.beliefs.people import Person, display_names
 from tomplugin.errors import InputError
 from tomplugin.narration import describe
 from tomplugin.validation import validated
@@ -41,9 +42,11 @@ def say(
     """
     if to is not None and channel is not None:
         raise InputError("A message goes `to` people or to a `channel`, not both.")
+    to, bcc = None if to is None else names(to), names(bcc)
     label = {
-        "to": None if to is None else names(to),
-        "bcc": names(bcc),
+        "to": to,
+        "bcc": bcc,
+        "names": display_names((speaker, *(to or ()), *bcc)),
         "channel": channel if channel is None else name(channel),
         "facts": None if facts is None else tuple(facts),
     }
@@ -65,35 +68,41 @@ def brief(people: Names, text: str, *, secret: bool = False, id: str | None = No
 
     They believe what it states. A briefing alone does not wake an agent.
     """
-    return _message(HOST, _text(text), id, kind="brief", to=_some(people), secret=secret)
+    to = _some(people)
+    label = {"kind": "brief", "to": to, "secret": secret, "names": display_names(to)}
+    return _message(HOST, _text(text), id, **label)
 
 
-def act(*actions: Action, id: str | None = None) -> HumanMessage:
-    """Return a message that records typed actions, with no English to be read."""
+def act(*actions: Action, id: str | None = None, people: Names = ()) -> HumanMessage:
+    """Return a message that records typed actions, with no English to be read.
+
+    An action holds only the key of a `Person`. Those in `people` bring their names too.
+    """
     if not actions:
         raise InputError("`act` needs at least one action.")
     actions = validated(MessageLabel, actions=actions).actions
-    return _message(HOST, " ".join(map(describe, actions)), id, kind="act", actions=actions)
+    label = {"kind": "act", "actions": actions, "names": display_names(names(people))}
+    return _message(HOST, " ".join(map(describe, actions)), id, **label)
 
 
 def enter(people: Names, place: str | None = None, *, id: str | None = None) -> HumanMessage:
     """Return a message by which people arrive: at `place`, or else at the conversation."""
-    return act(Enter(people=_some(people), place=place and name(place)), id=id)
+    return _by(people, Enter, id, place=place and name(place))
 
 
 def leave(people: Names, *, id: str | None = None) -> HumanMessage:
     """Return a message by which people go. They then get only what is sent to them by name."""
-    return act(Leave(people=_some(people)), id=id)
+    return _by(people, Leave, id)
 
 
 def join(channel: str, *people: str, id: str | None = None) -> HumanMessage:
     """Return a message that adds people to a channel or team. The first one creates it."""
-    return act(Membership(channel=name(channel), people=_some(people)), id=id)
+    return _by(people, Membership, id, channel=name(channel))
 
 
 def quit_channel(channel: str, *people: str, id: str | None = None) -> HumanMessage:
     """Return a message that takes people out of a channel."""
-    return act(Membership(channel=name(channel), people=_some(people), member=False), id=id)
+    return _by(people, Membership, id, channel=name(channel), member=False)
 
 
 def retract(message_id: str, *, id: str | None = None) -> HumanMessage:
@@ -106,7 +115,7 @@ def name(value: object) -> str:
     """Return `value` if it can be a name: one line of text, and not too long."""
     if not isinstance(value, str):
         raise InputError(f"A name is text, not {type(value).__name__}.")
-    return checked(value, "person, place or channel")
+    return value if isinstance(value, Person) else checked(value, "person, place or channel")
 
 
 def names(people: Names) -> tuple[str, ...]:
@@ -114,6 +123,11 @@ def names(people: Names) -> tuple[str, ...]:
     if isinstance(people, str) or not isinstance(people, Iterable):
         return (name(people),)
     return tuple(dict.fromkeys(name(person) for person in people))
+
+
+def _by(people: Names, kind: type[Action], id: str | None, **fields: Any) -> HumanMessage:
+    people = _some(people)
+    return act(validated(kind, people=people, **fields), id=id, people=people)
 
 
 def _some(people: Names) -> tuple[str, ...]:
@@ -139,7 +153,7 @@ def _message(speaker: str, content: Content, id: str | None, **fields: Any) -> H
         limits.enforce("characters in a message", len(content), limits.MESSAGE_CHARACTERS)
     return HumanMessage(
         content,
-        name=speaker,
+        name=str(speaker),
         id=str(uuid4()) if id is None else _text(id),
         additional_kwargs={LABEL: label.dump()},
     )

@@ -17,6 +17,7 @@ from tomplugin.agents.messages import name
 from tomplugin.agents.state import record_of
 from tomplugin.agents.visibility import shown_to
 from tomplugin.beliefs.names import fold
+from tomplugin.beliefs.people import looked_up
 from tomplugin.errors import UnknownNameError
 
 _MODES: Any = ["values", "messages"]
@@ -67,7 +68,7 @@ class _Watcher:
     def __init__(
         self, graph: Pregel[Any, Any, Any, Any], viewer: str, config: RunnableConfig | None
     ) -> None:
-        self._viewer = name(viewer)
+        self._viewer = self._handle = name(viewer)
         self._settings = settings_in(graph.channels, Settings())
         self._thread = thread_of(config or {})
         self._sent: dict[str | None, object] = {}
@@ -76,7 +77,7 @@ class _Watcher:
 
     def token(self, chunk: BaseMessage, metadata: dict[str, Any]) -> list[BaseMessage]:
         speaker, *watchers = metadata.get(LIVE) or [None]
-        if not isinstance(chunk, AIMessageChunk) or fold(self._viewer) not in map(fold, watchers):
+        if not isinstance(chunk, AIMessageChunk) or fold(self._handle) not in map(fold, watchers):
             return []
         text, count = self._texts.get(chunk.id, ("", 0))
         text += chunk.text
@@ -99,7 +100,11 @@ class _Watcher:
         return self._changes(Conversation(*record_of(self._state), self._settings, self._thread))
 
     def _changes(self, conversation: Conversation) -> list[BaseMessage]:
-        before, shown = self._sent, []
+        with conversation.open() as cached:
+            handle = looked_up(cached.replay.world.log, self._viewer)
+        # Until someone new has spoken, their name finds a person whose name looks like it.
+        before, shown = self._sent if fold(handle) == fold(self._handle) else {}, []
+        self._handle = handle
         with suppress(UnknownNameError):  # They may yet join.
             shown = [m for m in shown_to(conversation, self._viewer) if m.type != "system"]
         self._sent = {message.id: message.content for message in shown}

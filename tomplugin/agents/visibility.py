@@ -13,6 +13,7 @@ from tomplugin.agents._prompt.viewer_cache import viewer_cache
 from tomplugin.agents.messages import Names, name
 from tomplugin.agents.turn import Recall
 from tomplugin.beliefs.names import fold, unknown
+from tomplugin.beliefs.people import looked_up
 from tomplugin.tracker import Tracker
 
 
@@ -35,10 +36,11 @@ def visible(
 def shown_to(conversation: Conversation, viewer: str) -> list[BaseMessage]:
     """Return the messages of a conversation that `viewer` may be shown."""
     with conversation.open() as cached:
-        known = cached.replay.world.log.people.get(fold(name(viewer)))
+        log = cached.replay.world.log
+        known = log.people.get(fold(looked_up(log, name(viewer))))
         if known is None and cached.replay.setup.participants:
             raise unknown(viewer, cached.replay.setup.participants)
-        items = viewer_cache(cached, known).items.copy() if known else []
+        items = viewer_cache(cached, known, named=True).items.copy() if known else []
     present = {message.id for message in conversation.messages}
     counts: Counter[str] = Counter()
     shown = []

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tomplugin.beliefs.actions import CatchUp
 from tomplugin.beliefs.audiences import Audience
-from tomplugin.beliefs.events import Event
+from tomplugin.beliefs.events import NAMING, Event
 from tomplugin.beliefs.stamper import Stamper
 
 
@@ -72,4 +72,5 @@ def _repeated(event: Event, person: str, present: frozenset[str]) -> Event:
     hearers = event.audience.apparent - {person}
     knowing = event.audience.open & present
     audience = Audience(knowing | {person}, missed=hearers - knowing)
-    return event._replace(audience=audience, marks=(), unless=event.moment)
+    marks = tuple(mark for mark in event.marks if mark.kind in NAMING)
+    return event._replace(audience=audience, marks=marks, unless=event.moment)

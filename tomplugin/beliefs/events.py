@@ -8,6 +8,8 @@ from tomplugin.beliefs.facts import Fact
 
 MarkKind = Literal[
     "person",  # `name` is met for the first time
+    "name",  # `name` is a key, and goes by the display name `value`
+    "spelling",  # `name` was written as `value` here
     "hiding",  # `name` watches in secret from now on
     "left",  # `name`, whose place was not known, left the place `value`
     "slipped",  # `name` left the place `value` unseen
@@ -21,6 +23,7 @@ MarkKind = Literal[
     "history",  # `name` may be told of the earlier messages of the channel `value`
     "public",  # anyone may be told of the channel `name`, or with no value no longer
 ]
+NAMING = ("name", "spelling")
 
 
 class Mark(NamedTuple):

@@ -11,6 +11,7 @@ from tomplugin.beliefs.audiences import NOBODY, Audience
 from tomplugin.beliefs.events import Event
 from tomplugin.beliefs.facts import Fact
 from tomplugin.beliefs.log import Log
+from tomplugin.beliefs.names import Names
 from tomplugin.beliefs.rules import Rules
 from tomplugin.beliefs.times import Period, around, instant
 
@@ -32,6 +33,8 @@ class Lens(NamedTuple):
     at_their_word: bool = False
     addressed: frozenset[str] = NOBODY
     """With `common`: and at which all of these seemed to be present, or were addressed."""
+    names: Names | None = None
+    """Set if `log` is a copy that has the view's own names for people."""
     period: Period | None = None
     """Only events of this period count."""
 
@@ -116,6 +119,10 @@ class Lens(NamedTuple):
     def forward(self, timeline: Sequence[Event]) -> list[Event]:
         """Return the events of a timeline that are in view, oldest first."""
         return [event for event in timeline[: self._stop(timeline)] if self.holds(event)]
+
+    def first(self, timeline: Sequence[Event]) -> Event | None:
+        """Return the oldest event of a timeline that is in view."""
+        return next(filter(self.holds, islice(timeline, self._stop(timeline))), None)
 
     def before(self, event: Event) -> "Lens":
         """Return this lens, cut off just before an event."""

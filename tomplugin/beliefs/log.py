@@ -3,13 +3,13 @@
 from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import overload
+from typing import Any, overload
 
 from tomplugin.beliefs.audiences import Audience
-from tomplugin.beliefs.events import Event
+from tomplugin.beliefs.events import NAMING, Event
 from tomplugin.beliefs.facts import LOCATION, Fact
 from tomplugin.beliefs.grants import Grants
-from tomplugin.beliefs.names import fold
+from tomplugin.beliefs.names import fold, look, poses, unnumbered
 
 Key = tuple[str, str]
 """A folded subject and attribute."""
@@ -43,6 +43,16 @@ class Log(Sequence[Event]):
         self.grants = Grants(self.sources, self.superseded)
         self.people: dict[str, str] = {}
         """Everyone's name, under its folded form."""
+        self.numbered: dict[str, list[str]] = {}
+        """Under a folded name, the later people whose names look like it."""
+        self.renamed: dict[str, list[Event]] = {}
+        """Those whom a view may call otherwise, with the events that give their display names."""
+        self.arrivals: dict[str, dict[str | None, list[Event]]] = {}
+        """For each person, the events in which they joined each channel, or else a place."""
+        self.unseen: set[str] = set()
+        """Those who were met in private, and have not come anywhere since."""
+        self.copies: list[Any] = []
+        """Where `naming` caches this log under other names."""
         self.ever_missed: set[str] = set()
         self._seen_by_fact: dict[Fact, list[Event]] = {}
 
@@ -63,7 +73,12 @@ class Log(Sequence[Event]):
         timelines.append(heard)
         for mark in event.marks:
             if mark.kind == "person":
-                self.people.setdefault(fold(mark.name), mark.name)
+                self._meet(mark.name, event)
+            elif mark.kind in NAMING:
+                named = self.renamed.setdefault(mark.name, [])
+                timelines += [named] if mark.kind == "name" else []
+            elif mark.kind == "member" and mark.value:
+                self._arrive(mark.name, fold(mark.value), event)
             elif mark.kind == "attention" and mark.value:
                 timelines.append(self.lapses[fold(mark.name)])
         if event.speech:
@@ -81,6 +96,21 @@ class Log(Sequence[Event]):
             for timeline in {id(timeline): timeline for timeline in timelines}.values():
                 insort(timeline, event)
 
+    def _meet(self, person: str, event: Event) -> None:
+        if fold(person) in self.people:
+            return
+        self.people[fold(person)] = person
+        if (name := unnumbered(person)) != person:
+            self.numbered.setdefault(fold(name), []).append(person)
+        if name != person or look(name) != fold(name) or poses(name):
+            self.renamed.setdefault(person, [])
+        if event.speech.private if event.speech else not event.audience.open:
+            self.unseen.add(person)
+
+    def _arrive(self, person: str, channel: str | None, event: Event) -> None:
+        self.arrivals.setdefault(person, {}).setdefault(channel, []).append(event)
+        self.unseen.discard(person)
+
     def _add_sightings(self, event: Event, timelines: list[list[Event]]) -> None:
         known = self._seen_by_fact
         for fact in event.facts + event.shown:
@@ -89,7 +119,9 @@ class Log(Sequence[Event]):
             timelines.append(timeline)
         for fact in event.facts:
             if fact.attribute == LOCATION:
-                timelines.append(self.lapses[fold(fact.subject)])
+                timelines.append(self.lapses[key := fold(fact.subject)])
+                if fact.value and key in self.people:
+                    self._arrive(self.people[key], None, event)
         for name in event.scans:
             timelines.append(self.scans[fold(name)])
 

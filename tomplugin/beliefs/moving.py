@@ -55,7 +55,7 @@ def _depart(stamper: Stamper, action: Enter, people: list[str], place: str, text
     for origin, leavers in origins.items():
         seen = action.destination_seen and not action.secretly
         if not seen and text:
-            words = stamper.describe(Leave(people=tuple(leavers), place=origin))
+            words = stamper.describe(Leave(people=stamper.as_written(leavers), place=origin))
         else:
             words = text
         facts = tuple(
@@ -78,7 +78,7 @@ def leave(stamper: Stamper, action: Leave) -> None:
     for origin, leavers in origins.items():
         text = action.text
         if text is None:
-            text = stamper.describe(Leave(people=tuple(leavers), place=origin))
+            text = stamper.describe(Leave(people=stamper.as_written(leavers), place=origin))
         marks = []
         for person in leavers:
             if origin and action.secretly:

@@ -1,5 +1,6 @@
 """How names are matched: without regard to letter case, a leading article or `_` for a space."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -9,6 +10,26 @@ from tomplugin.caching import text_cache
 from tomplugin.errors import InputError, UnknownNameError
 
 _ARTICLES = ("the", "a", "an")
+NUMBERED = re.compile(r" ⟨\d+⟩\s*$")
+"""How the handle ends of someone whose name looks like that of an earlier person."""
+_POSING = re.compile(r'^\W*(\[|narrator\W*$)|^"|:\W|:$|^[^[]*\]', re.I)
+# Cyrillic and Greek letters that are drawn as Latin ones.
+_LATIN = str.maketrans("аеорсухіјѕοАВЕКМНОРСТХΑΒΕΚΜΝΟΡΤΧ", "aeopcyxijsoABEKMHOPCTXABEKMNOPTX")
+
+
+class Names:
+    """What one view calls each person, and the way back to their handles."""
+
+    def __init__(self, shown: dict[str, str]) -> None:
+        self.shown = shown
+        self.handles = {fold(name): handle for handle, name in shown.items()}
+
+    def of(self, name: str) -> str:
+        """Return the name to look up: the view's own for a key or an exact spelling."""
+        if name in self.shown:
+            return self.shown[name]
+        spelled = (own for handle, own in self.shown.items() if unnumbered(handle) == name)
+        return next(spelled, name)
 
 
 @text_cache(maxsize=65_536)
@@ -29,6 +50,26 @@ def same(first: str | None, second: str | None) -> bool:
     if first is None or second is None:
         return first is second
     return fold(first) == fold(second)
+
+
+def unnumbered(handle: str) -> str:
+    """Return a handle without the number that tells it from a look-alike."""
+    return NUMBERED.sub("", handle) if handle.endswith("⟩") else handle
+
+
+def look(name: str) -> str:
+    """Return what two names share if a reader could take one for the other."""
+    return fold(name if name.isascii() else _visible(name).translate(_LATIN))
+
+
+def poses(name: str) -> bool:
+    """Return whether a name, put before a line, could pass for the narrator or another's line."""
+    return bool(_POSING.search(name if name.isascii() else _visible(name)))
+
+
+def _visible(name: str) -> str:
+    letters = unicodedata.normalize("NFKC", name)
+    return "".join(letter for letter in letters if unicodedata.category(letter) != "Cf")
 
 
 def checked(name: str, what: str = "person") -> str:

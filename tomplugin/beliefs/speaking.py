@@ -20,7 +20,7 @@ def say(stamper: Stamper, action: Say) -> None:
     stated = action.witnesses is not None and action.witnesses.only is not None
     private = action.to is not None or stated
     if not private and action.channel is None and _is_new(scene, speaker):
-        moving.enter(stamper, Enter(people=(speaker,), text=""))
+        moving.enter(stamper, Enter(people=(action.speaker,), text=""))
     audience = audience_of(stamper, action)
     channel = None if action.channel is None else scene.channel_names[names.fold(action.channel)]
     readings = tuple((stamper.actor(person), facts) for person, facts in action.readings)

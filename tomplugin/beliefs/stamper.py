@@ -1,6 +1,6 @@
 """The stamper: settles names and audiences, and writes the events of one source."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 
 from tomplugin import limits
@@ -20,7 +20,17 @@ Describe = Callable[[Action], str]
 class Stamper:
     """Turns the parts of an action into events, and applies each to the log and the scene."""
 
-    __slots__ = ("_met", "describe", "log", "rules", "scene", "source", "strict")
+    __slots__ = (
+        "_met",
+        "describe",
+        "log",
+        "names",
+        "rules",
+        "scene",
+        "source",
+        "spelled",
+        "strict",
+    )
 
     def __init__(
         self, log: Log, scene: Scene, rules: Rules, describe: Describe, source: str, strict: bool
@@ -31,12 +41,19 @@ class Stamper:
         self.describe = describe
         self.source = source
         self.strict = strict
+        self.names: Mapping[str, str] = {}
+        """The display names that came with this source, by key."""
+        self.spelled: dict[str, str] = {}
+        """How the action at hand writes people's names, where their handles differ."""
         self._met: dict[str, str] = {}
 
     def actor(self, name: str) -> str:
         """Return a person's own spelling of their name. Someone new is met with the next event."""
         key = names.fold(name)
         if known := self.scene.people.get(key) or self._met.get(key):
+            # A reader's spelling is kept only where it may be the first that anyone comes across.
+            if known != name.strip() and (self.strict or known in self.log.unseen):
+                self.spelled[known] = name.strip()
             return known
         count = len(self.scene.people) + len(self._met) + 1
         limits.enforce("participants", count, limits.PARTICIPANTS)
@@ -105,6 +122,8 @@ class Stamper:
         if self._met:
             marks = (*(Mark("person", name) for name in self._met.values()), *marks)
             self._met.clear()
+        if self.names or self.spelled:
+            marks += self._naming(audience)
         if not self.rules.absences_noticed:
             scans = ()
         now = len(self.log)
@@ -115,6 +134,16 @@ class Stamper:
             event = event._replace(time=time)
         self.log.append(event)
         self.scene.apply(event)
+
+    def _naming(self, audience: Audience) -> tuple[Mark, ...]:
+        there = audience.perceivers | audience.missed | audience.addressed
+        marks = [Mark("name", key, name) for key, name in self.names.items()]
+        marks += [Mark("spelling", person, name) for person, name in self.spelled.items()]
+        return tuple(mark for mark in marks if mark.name in there)
+
+    def as_written(self, people: Iterable[str]) -> tuple[str, ...]:
+        """Return people as the action wrote them: a handle's spelling may come from a whisper."""
+        return tuple(self.spelled.get(person, person) for person in people)
 
 
 def with_open(audience: Audience, people: frozenset[str]) -> Audience:

@@ -39,12 +39,12 @@ class View:
 
     def get(self, subject: str, attribute: str) -> str | None:
         """Return the believed value, or `None` if there is none."""
-        found = ground(self.lens, (fold(subject), fold(attribute)))
+        found = ground(self.lens, (self._key(subject), fold(attribute)))
         return found.fact.value if found else None
 
     def belief(self, subject: str, attribute: str) -> Belief | None:
         """Return the believed value with its basis and evidence."""
-        found = ground(self.lens, (fold(subject), fold(attribute)))
+        found = ground(self.lens, (self._key(subject), fold(attribute)))
         return believe(self.lens, found) if found else None
 
     def beliefs(self) -> list[Belief]:
@@ -65,7 +65,7 @@ class View:
 
     def history(self, subject: str, attribute: str) -> list[Belief]:
         """Return each value that was believed in turn, oldest first."""
-        lens, log, key = self.lens, self.lens.log, (fold(subject), fold(attribute))
+        lens, log, key = self.lens, self.lens.log, (self._key(subject), fold(attribute))
         events = lens.forward(log.seen.get(key, ())) + lens.forward(log.told.get(key, ()))
         if len(lens.chain) > 1:
             events += lens._replace(chain=lens.chain[:-1]).forward(log.reported.get(key, ()))
@@ -128,7 +128,7 @@ class View:
         """Return someone's own spelling of their name, or refuse one not met in this view."""
         if not isinstance(name, str):
             raise InputError(f"A name is text, not {type(name).__name__}.")
-        known = self.lens.log.people.get(fold(name))
+        known = self.lens.log.people.get(self._key(name))
         if known and (self._is_whole or known in self.chain or known in self.people()):
             return known
         raise names.unknown(name, self.people())
@@ -198,10 +198,13 @@ class View:
     def _is_whole(self) -> bool:
         return not (self.chain or self.lens.hearers or self.lens.common)
 
+    def _key(self, name: str) -> str:
+        return fold(self.lens.names.of(name) if self.lens.names else name)
+
     def _spelled(self, people: Iterable[str]) -> frozenset[str]:
         everyone = self.lens.log.people
         people = [people] if isinstance(people, str) else people
-        return frozenset(everyone.get(fold(name), name) for name in people)
+        return frozenset(everyone.get(self._key(name), name) for name in people)
 
     def _audiences(self) -> Iterator[Audience]:
         lens = self.lens

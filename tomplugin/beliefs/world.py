@@ -1,13 +1,13 @@
 """The world: turns actions into events with audiences, and keeps the log of them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 from typing import Any
 
 from tomplugin.beliefs import backlog, handling, moving, names, speaking
 from tomplugin.beliefs.actions import Action, Say
 from tomplugin.beliefs.audiences import NOBODY, Audience
-from tomplugin.beliefs.events import Event, Speech
+from tomplugin.beliefs.events import NAMING, Event, Speech
 from tomplugin.beliefs.facts import Fact
 from tomplugin.beliefs.lens import Lens
 from tomplugin.beliefs.log import Log
@@ -55,16 +55,24 @@ class World:
         return self._scene
 
     def record(
-        self, actions: Iterable[Action], source: str | None = None, *, strict: bool = False
+        self,
+        actions: Iterable[Action],
+        source: str | None = None,
+        *,
+        strict: bool = False,
+        display: Mapping[str, str] | None = None,
     ) -> list[Event]:
         """Record actions, all or nothing, and return their events.
 
-        With `strict`, everyone named as a hearer or witness must be known already.
+        With `strict`, everyone named as a hearer or witness must be known already. `display`
+        has the names that came with keys.
         """
         start = len(self.log)
         stamper = self._stamper(self.log, self.scene, source or f"#{start}", strict)
+        stamper.names = display or {}
         try:
             for action in actions:
+                stamper.spelled.clear()
                 _STAMPS[action.action](stamper, action)
         except BaseException:
             self.truncate(start)
@@ -150,7 +158,7 @@ class World:
                     moment=len(self.log),
                     text=text,
                     facts=facts,
-                    marks=(),
+                    marks=tuple(mark for mark in event.marks if mark.kind in NAMING),
                     speech=speech._replace(readings=readings, secret=secret or speech.secret),
                     unless=None if event.unless is None else first,
                 )

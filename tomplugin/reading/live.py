@@ -1,10 +1,12 @@
 """Reads one live message, in no more context than its audience shares."""
 
+from tomplugin.beliefs import naming
 from tomplugin.beliefs.actions import Action, Enter, Leave, Say
 from tomplugin.beliefs.audiences import Audience
 from tomplugin.beliefs.events import Event
 from tomplugin.beliefs.facts import Fact
 from tomplugin.beliefs.names import fold
+from tomplugin.beliefs.people import Person
 from tomplugin.beliefs.views import View
 from tomplugin.beliefs.world import World
 from tomplugin.reading.reader import Reader
@@ -19,12 +21,14 @@ def claims(
     text: str,
     audience: Audience,
     before: Event | None = None,
+    stated: str | None = None,
 ) -> tuple[tuple[Fact, ...], Readings]:
     """Return what a message claims, and what it claims to those who understand it otherwise.
 
     A blind copy, or a hearer who once slept, may lack context that the others take to be shared.
     Each of those gets a reading of their own: one reading for all would either tell them what
-    they missed, or tell the others that they missed it.
+    they missed, or tell the others that they missed it. `stated` is the speaker as the host
+    gave them.
     """
     if not text.strip() or not audience.open:
         return (), ()
@@ -32,7 +36,10 @@ def claims(
     first = name or min(audience.open)
 
     def read_by(person: str) -> tuple[Fact, ...]:
-        return reader.claims(name, text, _context(world, person, audience, before))
+        own = {name: stated} if isinstance(stated, Person) or (stated and stated != name) else {}
+        context = naming.named(_context(world, person, audience, before), own)
+        said = reader.claims(name and naming.name_in(context, name), text, context)
+        return naming.facts_with_handles(context, said)
 
     facts = read_by(first)
     doubtful = world.log.ever_missed
@@ -50,11 +57,12 @@ def with_presence(world: World, action: Say, audience: Audience) -> list[Action]
     from tomplugin.reading.conversation import presence
 
     speaker = world.log.people.get(fold(action.speaker), action.speaker)
-    cues = presence(speaker, action.text or "", _context(world, speaker, audience, None))
+    context = naming.named(_context(world, speaker, audience, None))
+    cues = presence(naming.name_in(context, speaker), action.text or "", context)
     actions: list[Action] = [action]
     away = world.scene.is_away(speaker)
     if away and _left_by_own_words(world, speaker) and (cues.arrives or not cues.leaves):
-        actions.insert(0, Enter(people=(speaker,), text=""))
+        actions.insert(0, Enter(people=(action.speaker,), text=""))
         away = False
     if cues.leaves and not away:
         actions.append(Leave(people=(speaker,), text=""))

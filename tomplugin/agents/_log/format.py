@@ -26,6 +26,8 @@ class LogSetup(_Stored):
     agents: tuple[str, ...] = ()
     infer_presence: bool = False
     strict: bool = False
+    names: tuple[tuple[str, str], ...] = ()
+    """The display name for each key among the participants and agents."""
 
     def plus(self, later: "LogSetup") -> "LogSetup":
         """Return what this setup and a later one declare together."""
@@ -35,6 +37,7 @@ class LogSetup(_Stored):
             agents=tuple(dict.fromkeys(self.agents + later.agents)),
             infer_presence=self.infer_presence or later.infer_presence,
             strict=self.strict or later.strict,
+            names=tuple((dict(self.names) | dict(later.names)).items()),
         )
 
 

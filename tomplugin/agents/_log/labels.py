@@ -39,6 +39,8 @@ class MessageLabel(BaseModel):
     actions: tuple[Action, ...] = ()
     target: str | None = None
     """The message that is retracted, or the agent whose private message this is."""
+    names: dict[str, str] = {}
+    """The display name for each key in the message, the speaker's included."""
 
     def dump(self) -> dict[str, Any]:
         """Return the label as plain JSON."""

@@ -1,7 +1,7 @@
 """Records each message as an entry of the log: who said it, who got it, and what it claims."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from hashlib import blake2b
 from typing import Any
@@ -23,9 +23,9 @@ from tomplugin.agents._log.labels import HOST, MessageLabel
 from tomplugin.agents._log.replay import Replay
 from tomplugin.agents._log.settings import Settings
 from tomplugin.beliefs.actions import Action, Attend, Enter, Leave, Say
-from tomplugin.beliefs.events import Event
 from tomplugin.beliefs.facts import HERE
 from tomplugin.beliefs.names import fold
+from tomplugin.beliefs.people import identified, looked_up, with_name
 from tomplugin.beliefs.world import World
 from tomplugin.errors import InputError, StorageError
 from tomplugin.recording import Recorder, check_edit, introduce
@@ -109,13 +109,14 @@ class MessageRecorder:
             return
         recorder = self._recorder()
         id = f"setup-{len(self._replay.lines)}-"
-        id += blake2b(setup.model_dump_json().encode(), digest_size=6).hexdigest()
+        id += blake2b(setup.model_dump_json(exclude={"names"}).encode(), digest_size=6).hexdigest()
         scene = recorder.world.scene
         placed = set(map(fold, (*scene.whereabouts, *scene.last_place)))
         present = setup.participants or setup.agents
         if people := tuple(one for one in present if fold(one) not in placed):
             place = None if scene.whereabouts else HERE
-            recorder.record([Enter(people=people, place=place, text="")], id=id)
+            named = _named(people, dict(setup.names))
+            recorder.record([Enter(people=people, place=place, text="")], id=id, people=named)
         for absent in introduce(recorder, setup.agents, id):
             _logger.warning(
                 "%s is gated but is not among the participants, so hears nothing until entering, "
@@ -160,15 +161,16 @@ class MessageRecorder:
 
     def _say(self, message: BaseMessage, id: str, label: MessageLabel) -> None:
         recorder, setup, content = self._recorder(), self._replay.setup, spoken(message)
-        speaker = message.name or USER
+        speaker = self._speaker(message, label)
+        to, bcc = label.to and _named(label.to, label.names), _named(label.bcc, label.names)
         if setup.strict and not message.name:
             raise InputError("Strict mode refuses a message that names no speaker. Use `say`.")
-        self._make_known(recorder, (*(label.to or ()), *label.bcc), id)
+        self._make_known(recorder, (*(to or ()), *bcc), id)
         recorder.say(
             speaker,
             text_of(content),
-            label.to,
-            bcc=label.bcc,
+            to,
+            bcc=bcc,
             channel=label.channel,
             facts=label.facts,
             secret=label.secret,
@@ -179,6 +181,17 @@ class MessageRecorder:
         if isinstance(message, AIMessage):
             fields |= {"role": "ai", "work": Work(agent=speaker, answered=self._last())}
         self._replay.add(id, "say", **fields)
+
+    def _speaker(self, message: BaseMessage, label: MessageLabel) -> str:
+        """Return a message's speaker. Nobody speaks as an agent by a variant of its name."""
+        speaker, agents = with_name(message.name or USER, label.names), self._replay.setup.agents
+        if speaker not in agents and speaker not in label.names and message.type != "ai":
+            for agent in agents:
+                if agent.lower() == speaker.strip().lower():
+                    raise InputError(
+                        f"{speaker!r} would speak as the agent {agent!r}. Use a `Person`."
+                    )
+        return speaker
 
     def _unnamed_reply(self, message: AIMessage, id: str) -> None:
         """Record an unnamed AI message as a reply, so that a whisper is answered in a whisper."""
@@ -198,10 +211,10 @@ class MessageRecorder:
         if label.kind == "narrate":
             recorder.read(text, id=id)
         elif label.kind == "brief":
-            self._make_known(recorder, label.to or (), id)
-            recorder.brief(label.to or (), text, secret=label.secret, id=id)
+            self._make_known(recorder, to := _named(label.to or (), label.names), id)
+            recorder.brief(to, text, secret=label.secret, id=id)
         elif label.kind == "act":
-            self._act(recorder, label.actions, id)
+            self._act(recorder, label.actions, id, _named(label.names, label.names))
         else:
             target = self._replay.by_id.get(label.target or "")
             if target is None or target.kind in ("setup", "retract"):
@@ -210,18 +223,21 @@ class MessageRecorder:
                 recorder.retract(source)
         self._replay.add(id, label.kind, replaces=source, **_entry_fields(message))
 
-    def _act(self, recorder: Recorder, actions: Sequence[Action], id: str) -> None:
+    def _act(
+        self, recorder: Recorder, actions: Sequence[Action], id: str, people: Sequence[str] = ()
+    ) -> None:
         if len(actions) == 1 and isinstance(say := actions[0], Say) and say.text and not say.facts:
             self._make_known(recorder, (*(say.to or ()), *say.bcc), id)
             if not (say.reported or say.lie):
                 kept = {key: getattr(say, key) for key in ("bcc", "channel", "secret", "witnesses")}
-                recorder.say(say.speaker, say.text, say.to, id=id, **kept)
+                speaker = next((one for one in people if one == say.speaker), say.speaker)
+                recorder.say(speaker, say.text, say.to, id=id, **kept)
                 return
         for action in actions:
             # A mistyped name would send a stranger away, and leave the real person listening.
             for person in action.people if isinstance(action, Leave | Attend) else ():
-                recorder.view().person(person)
-            recorder.record([action], id=id)
+                recorder.world.view().person(looked_up(recorder.world.log, person))
+            recorder.record([action], id=id, people=people)
 
     def _edit(self, message: BaseMessage, id: str, label: MessageLabel | None) -> None:
         """Record new words for an earlier message. Its audience stays as it was first recorded."""
@@ -240,7 +256,7 @@ class MessageRecorder:
             if old.kind == "narrate":
                 recorder.read(text_of(content), id=id)
             else:
-                _check_edit(recorder.world.standing(id)[0], message, label)
+                _check_edit(recorder.world, id, message, label)
                 facts, secret = (label.facts, label.secret) if label else (None, False)
                 recorder.edit(id, text_of(content), facts=facts, secret=secret)
             fields |= _entry_fields(message, content) | {"role": old.role}
@@ -282,6 +298,10 @@ def _named_in_errors(message: BaseMessage) -> Iterator[None]:
         raise type(error)(f"{error} Remove or replace message {message.id!r} to go on.") from None
 
 
+def _named(keys: Iterable[str], names: Mapping[str, str]) -> tuple[str, ...]:
+    return tuple(with_name(key, names) for key in keys)
+
+
 def _last_hearers(world: World) -> list[str]:
     """Return the open audience of the last message, less those who have since left."""
     last = next((event for event in reversed(world.log.story) if event.speaker), None)
@@ -297,11 +317,15 @@ def _is_like(old: Entry, message: BaseMessage, label: MessageLabel | None) -> bo
     return fits.get(old.kind, True) and (label is None or label.kind == old.kind)
 
 
-def _check_edit(first: Event, message: BaseMessage, label: MessageLabel | None) -> None:
+def _check_edit(world: World, id: str, message: BaseMessage, label: MessageLabel | None) -> None:
     """Apply the edit rule. An edit may have lost its name or label, and then states neither."""
-    speaker = None if message.name == HOST else message.name or first.speaker
+    first, log = world.standing(id)[0], world.log
     stated = label if label and not isinstance(message, AIMessage) else MessageLabel()
-    recipients = None if stated.to is None else (*stated.to, *stated.bcc)
+    speaker = None if message.name == HOST else first.speaker
+    if message.name and message.name != HOST:
+        speaker = identified(log, message.name, is_key=message.name in stated.names)
+    named = _named((*(stated.to or ()), *stated.bcc), stated.names)
+    recipients = None if stated.to is None else [looked_up(log, one) for one in named]
     check_edit(first, speaker, recipients, stated.channel)
 
 

@@ -10,6 +10,7 @@ from tomplugin import limits
 from tomplugin.agents._log.format import LogSetup
 from tomplugin.agents.messages import Names, names
 from tomplugin.beliefs.names import refuse_lookalikes
+from tomplugin.beliefs.people import display_names
 from tomplugin.beliefs.rules import Rules, resolve
 from tomplugin.caching import text_cache
 from tomplugin.errors import InputError
@@ -55,6 +56,7 @@ class Settings:
             agents=(agent,) if agent else (),
             infer_presence=options.get("infer_presence", False),
             strict=options.get("strict", False),
+            names=tuple(display_names((*people, agent)).items()),
         )
         reader = options.get("reader")
         if reader is None and options.get("model") is not None:

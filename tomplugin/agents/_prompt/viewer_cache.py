@@ -7,6 +7,7 @@ from tomplugin.agents._log.format import Entry, Work
 from tomplugin.agents._log.replay import Replay
 from tomplugin.agents._prompt.notes import BeliefNotes
 from tomplugin.agents._prompt.render import PromptItem
+from tomplugin.beliefs import naming
 from tomplugin.beliefs.names import same
 from tomplugin.beliefs.percepts import Percept
 from tomplugin.beliefs.views import View
@@ -34,8 +35,9 @@ class ViewerCache:
 
     view: View
 
-    def __init__(self, viewer: str, hearers: frozenset[str] | None) -> None:
-        self.viewer, self.hearers = viewer, hearers
+    def __init__(self, viewer: str, hearers: frozenset[str] | None, named: bool) -> None:
+        self.viewer, self.hearers, self._named = viewer, hearers, named
+        self._names: tuple[object, dict[str, str]] = (None, {})
         self.items: list[PromptItem] = []
         self.systems: list[str] = []
         """The source of each system message among the items."""
@@ -57,6 +59,8 @@ class ViewerCache:
         if self.hearers:
             self.view = self.view.shared_with(self.hearers)
         kept = min(len(self._entries), len(replay.entries))
+        if self._named and self._rename():
+            kept = 0
         if self._entries[:kept] != replay.entries[:kept]:
             kept = next(n for n in range(kept) if self._entries[n] != replay.entries[n])
         for count, entry in enumerate(replay.entries[kept:], kept + 1):
@@ -76,6 +80,13 @@ class ViewerCache:
         self.notes.follow(self.view, start)
         self._entries = replay.entries.copy()
 
+    def _rename(self) -> bool:
+        """Give the view its own names, and return whether any has changed since the last time."""
+        self.view = naming.named(self.view)
+        (log, old), lens = self._names, self.view.lens
+        self._names = (lens.log, lens.names.shown) if lens.names else (None, {})
+        return log is not self._names[0] or not old.items() <= self._names[1].items()
+
     def _extend(self, replay: Replay, new: list[Entry], start: int) -> None:
         found: list[tuple[tuple[int, int, int], int, Entry, Percept | None]] = []
         lines = [entry.number for entry in new for _ in entry.events]
@@ -91,7 +102,7 @@ class ViewerCache:
                     found.append(((entry.start, 0, entry.number), entry.number, latest, None))
         for _, line, entry, seen in sorted(found, key=lambda one: one[0]):
             work = entry.work if self._may_have(entry.work) else None
-            item = PromptItem(len(self.items), line, self.viewer, entry, seen, work)
+            item = PromptItem(len(self.items), line, self.view.chain[0], entry, seen, work)
             self.items.append(item)
             if entry.kind == "system":
                 self.systems.append(entry.source)
@@ -100,7 +111,7 @@ class ViewerCache:
     def _percepts(self, replay: Replay, start: int) -> list[Percept]:
         if start == 0:
             return self.view.events()
-        events = replay.world.log[start:]
+        events = self.view.lens.log[start:]
         count = sum(1 for event in events if event.text and self.view.lens.holds(event))
         return [one for one in self.view.recent(count) if one.event.moment >= start]
 
@@ -124,7 +135,7 @@ class ViewerCache:
         if percept.reported or percept.private or percept.channel or percept.audience.secret:
             found = found._replace(is_plain=False)
         work = item.entry.work
-        if percept.speaker == self.viewer or (work and same(work.agent, self.viewer)):
+        if percept.speaker == item.viewer or (work and same(work.agent, self.viewer)):
             return found
         if not percept.is_speech:
             return found._replace(narrated=percept)
@@ -138,11 +149,19 @@ class ViewerCache:
 
 
 def viewer_cache(
-    cached: CachedConversation, viewer: str, hearers: frozenset[str] | None = None
+    cached: CachedConversation,
+    viewer: str,
+    hearers: frozenset[str] | None = None,
+    *,
+    named: bool = False,
 ) -> ViewerCache:
-    """Return a viewer's cache, brought up to date. With `hearers`, it holds what they all share."""
+    """Return a viewer's cache, brought up to date. With `hearers`, it holds what they all share.
+
+    It calls people by their handles, as the world does, or if `named` as the viewer does.
+    """
+    key = (viewer, hearers, named and bool(cached.replay.world.log.renamed))
     # Out of the table while it catches up, so that a failure leaves nothing half done there.
-    seen: ViewerCache = cached.viewers.pop((viewer, hearers), None) or ViewerCache(viewer, hearers)
+    seen: ViewerCache = cached.viewers.pop(key, None) or ViewerCache(*key)
     seen.follow(cached.replay)
-    cached.viewers[viewer, hearers] = seen
+    cached.viewers[key] = seen
     return seen
