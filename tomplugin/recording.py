@@ -1,8 +1,10 @@
 """Records what happens in a world: messages, stories, typed actions, edits and retractions."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
-from typing import TYPE_CHECKING
+from inspect import signature
+from itertools import islice
+from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
@@ -31,6 +33,7 @@ from tomplugin.beliefs.world import World
 from tomplugin.errors import InputError
 from tomplugin.narration import describe
 from tomplugin.reading import live
+from tomplugin.reading.batches import Batching
 from tomplugin.reading.reader import Reader, Reading
 from tomplugin.validation import validated
 
@@ -195,6 +198,39 @@ class Recorder:
                 live.with_presence(self.world, action, audience), id=id, people=people
             )
         return self.record([action], id=id, people=people)
+
+    def say_all(self, messages: Iterable[Mapping[str, Any]]) -> list[str]:
+        """Record messages in order, each given as the arguments of `say`, and return their ids.
+
+        A model reads those that share an audience in one call. If one is refused, those before
+        it stay recorded.
+        """
+        listed = list(messages)
+        for message in listed:
+            try:
+                signature(self.say).bind(**message)
+            except TypeError as error:
+                raise InputError(f"A message is a mapping of `say`'s arguments: {error}.") from None
+        ids = []
+        with Batching(self.reader) as batching:
+            for number, message in enumerate(listed):
+                batching.plan(self.world, self._foreseen(islice(listed, number, None)))
+                ids.append(self.say(**message))
+        return ids
+
+    def _foreseen(self, messages: Iterable[Mapping[str, Any]]) -> Iterator[list[Action]]:
+        """Yield each message as an action, for as long as its audience can be foreseen."""
+        for message in messages:
+            if message.get("infer_presence"):
+                return
+            fields = {name: message[name] for name in message.keys() & Say.model_fields.keys()}
+            fields |= {name: _people(fields[name]) for name in ("to", "bcc") if fields.get(name)}
+            is_edit = self._is_taken(self._id(message.get("id")))
+            yield (
+                []
+                if is_edit
+                else [validated(Say, **{**fields, "facts": fields.get("facts") or ()})]
+            )
 
     def brief(
         self,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from tomplugin.beliefs.facts import HERE
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.percepts import Belief
 from tomplugin.beliefs.views import View
-from tomplugin.errors import InputError
+from tomplugin.errors import InputError, ModelError
 from tomplugin.evaluation.options import RunOptions
 from tomplugin.evaluation.scores import ArmReport, Outcome
 from tomplugin.reading.formats import read_text
@@ -55,9 +56,31 @@ def evaluate(path: Path, options: RunOptions) -> list[ArmReport]:
     chats = options.chosen(chats, key=lambda chat: chat.title)
     if not chats:
         raise InputError("No chat is left to score. Check --only and --half.")
-    tracked = options.track(chats, len(chats), path.stem)
-    outcomes = [one for chat in tracked for one in measure(chat, _listened(chat, options))]
-    return [ArmReport(path.stem, outcomes)]
+    reports = [ArmReport(path.stem, [])]
+    for chat in options.track(chats, len(chats), path.stem):
+        reports[0].outcomes += measure(chat, _listened(chat, Tracker(options.rules or "default")))
+    return reports + ([_by_model(chats, path.stem, options)] if options.comparison else [])
+
+
+def _by_model(chats: list[LabelledChat], name: str, options: RunOptions) -> ArmReport:
+    """Return the model reader's report. A chat that it fails on counts with no facts found."""
+    from tomplugin.evaluation.relay import WaitingError
+
+    assert options.comparison
+    relay = options.comparison.relay
+    report, model = ArmReport(name, [], "model reader"), relay.metered()
+    for chat in options.track(chats, len(chats), f"{name}, {report.arm}"):
+        try:
+            tracker = Tracker(options.rules or "default", model=model)
+            report.outcomes += measure(chat, _listened(chat, tracker))
+        except WaitingError:
+            report.waiting += 1
+        except ModelError as error:
+            relay.check()
+            nothing = measure(chat, [Tracker().view()] * len(chat.messages))
+            report.outcomes += (replace(one, error=type(error).__name__) for one in nothing)
+    report.usage = model.usage
+    return report
 
 
 def load(path: Path) -> list[LabelledChat]:
@@ -83,11 +106,11 @@ def load(path: Path) -> list[LabelledChat]:
     return chats
 
 
-def _listened(chat: LabelledChat, options: RunOptions) -> list[View]:
+def _listened(chat: LabelledChat, tracker: Tracker) -> list[View]:
     """Return the listener's view after each message."""
     people = dict.fromkeys([*(message.speaker for message in chat.messages), LISTENER])
-    tracker = Tracker(options.rules or "default", people)
-    ids = [tracker.say(message.speaker, message.text) for message in chat.messages]
+    tracker.enter(people)
+    ids = tracker.say_all({"speaker": who, "text": text} for who, text, _ in chat.messages)
     return [tracker.view(LISTENER, at=id) for id in ids]
 
 

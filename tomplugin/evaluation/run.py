@@ -7,6 +7,7 @@ from pathlib import Path
 from types import ModuleType
 
 from tomplugin.errors import InputError
+from tomplugin.evaluation import chat_facts
 from tomplugin.evaluation.cases import Case, Suite, case_suite
 from tomplugin.evaluation.options import RunOptions
 from tomplugin.evaluation.scores import ArmReport
@@ -48,7 +49,7 @@ def evaluate(paths: Sequence[Path], options: RunOptions) -> Iterator[ArmReport]:
     suites = [suite for each in suites if (suite := _narrowed(each, options)).cases]
     if not suites and not others:
         raise InputError("No case is left to score. Check --only and --half.")
-    _refuse_batches(suites, [path for _, path in others], options)
+    _refuse_batches(suites, [path for module, path in others if module is not chat_facts], options)
     for suite in suites:
         yield from score(suite, options)
     for module, path in others:

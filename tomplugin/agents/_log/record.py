@@ -9,6 +9,7 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage, SystemMessage, ToolMessage
 
 from tomplugin.agents._log import labels
+from tomplugin.agents._log.arrivals import arrivals
 from tomplugin.agents._log.content import (
     digest,
     dump_message,
@@ -28,6 +29,7 @@ from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.people import identified, looked_up, with_name
 from tomplugin.beliefs.world import World
 from tomplugin.errors import InputError, StorageError
+from tomplugin.reading.batches import Batching
 from tomplugin.recording import Recorder, check_edit, introduce
 
 USER = "user"
@@ -51,13 +53,15 @@ class MessageRecorder:
             # A reducer that only appends leaves both versions of an edited message in the list.
             last = {message.id: message for message in messages}
             unread = [m for m in unread if m is last[m.id] or m.id not in replay.by_id]
-        for message in unread:
-            with _named_in_errors(message):
-                self._adopt(message)
-            if not replay.has_read(message):
-                self._declare(message.id)
+        with Batching(self._settings.reader) as batching:
+            for number, message in enumerate(unread):
                 with _named_in_errors(message):
-                    self._record(message, message.id or "")
+                    self._adopt(message)
+                if not replay.has_read(message):
+                    self._declare(message.id)
+                    batching.plan(replay.world, arrivals(unread, number, replay))
+                    with _named_in_errors(message):
+                        self._record(message, message.id or "")
         self._declare(None)
 
     def speak(self, message: BaseMessage, speech: Say, work: Work) -> None:

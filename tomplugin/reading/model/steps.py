@@ -128,6 +128,18 @@ class Claims(_Form):
     facts: list[Triple]
 
 
+class NumberedTriple(Triple):
+    """A fact, with the number of the message that states it."""
+
+    message: int
+
+
+class NumberedClaims(_Form):
+    """The reply for messages that are read together."""
+
+    facts: list[NumberedTriple]
+
+
 class Contradictions(_Form):
     """The reply for pairs of statements."""
 
