@@ -22,7 +22,7 @@ class LimitError(InputError):
 
 
 class StorageError(TomError):
-    """A saved log cannot be written or opened."""
+    """A saved log or a database cannot be written or opened."""
 
 
 class ModelError(TomError):

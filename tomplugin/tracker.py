@@ -1,21 +1,38 @@
 """The front door: reads what happens, keeps the beliefs, and answers questions about them."""
 
+import logging
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from hashlib import blake2b
 from typing import TYPE_CHECKING, Any, Self
 
 from tomplugin import storage
 from tomplugin.beliefs import comparing
+from tomplugin.beliefs.actions import Enter
+from tomplugin.beliefs.facts import HERE
+from tomplugin.beliefs.names import fold
+from tomplugin.beliefs.people import looked_up
+from tomplugin.beliefs.rules import Rules, resolve
+from tomplugin.beliefs.world import World
+from tomplugin.errors import InputError, UnknownNameError
+from tomplugin.narration import describe
 from tomplugin.reading.reader import Reader
-from tomplugin.recording import Recorder
+from tomplugin.recording import People, _people
+from tomplugin.storage import database, erasing, lines
+from tomplugin.storage.contents import Contents
+from tomplugin.storage.journal import Journal
+from tomplugin.transacting import SharedRecorder
+from tomplugin.validation import validated
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
     from tomplugin.answering import Answer
 
+_logger = logging.getLogger("tomplugin")
 
-class Tracker(Recorder):
+
+class Tracker(SharedRecorder):
     """Follows a story or conversation, and keeps what each participant believes.
 
     >>> tracker = Tracker(participants=["Ana", "Ben", "Cleo"])
@@ -24,8 +41,54 @@ class Tracker(Recorder):
     ('Ana: The code is 4412.', '')
 
     Calls that record something are all or nothing, and return the id by which `edit`, `retract`
-    and `view(at=...)` refer to it. One thread at a time may record; views are safe to share.
+    and `view(at=...)` refer to it. Any number of threads may use one tracker and its views.
     """
+
+    @classmethod
+    def open(
+        cls,
+        where: str | os.PathLike[str],
+        participants: People = (),
+        *,
+        name: str = "default",
+        rules: Rules | str | None = None,
+        reader: Reader | None = None,
+        model: "BaseChatModel | str | None" = None,
+        wait: float = 30.0,
+        create: bool = True,
+    ) -> Self:
+        """Open or create the log called `name` in a SQLite file, or in Postgres by URL.
+
+        Each call that records is durable when it returns, and does nothing if it was made before
+        with the same id. Any number of processes may hold the log open, and each call sees what
+        the others wrote. `participants` who are new to the log are present from now on. A log
+        keeps the `rules` that it was created with. A writer waits `wait` seconds for its turn.
+        """
+        tracker = cls(rules or "default", reader=reader, model=model)
+        home = database.connect(where, name, wait, create)
+        tracker._journal = journal = Journal(tracker._journal.contents, home)
+        try:
+            if not create and name not in (names := home.names()):
+                known = f" It has: {', '.join(names[:8])}." if names else ""
+                raise UnknownNameError(f"{home.title} has no log called {name!r}.{known}")
+            journal.open(tracker.world.rules)
+            if rules and resolve(rules) != tracker.world.rules:
+                raise InputError("This log was created under other rules, and keeps them.")
+            tracker._welcome(_people(participants))
+        except BaseException:
+            journal.close()
+            raise
+        return tracker
+
+    def close(self) -> None:
+        """Let go of the database, if there is one. All that was recorded is there already."""
+        self._journal.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def ask(self, question: str, choices: Sequence[str] | None = None) -> "Answer":
         """Answer a question about reality or anyone's beliefs, with the evidence."""
@@ -35,21 +98,28 @@ class Tracker(Recorder):
 
     def differences(self, first: str, second: str) -> list[comparing.Difference]:
         """Return where two people's beliefs differ."""
-        return comparing.differences(self.view(first), self.view(second))
+        with self._current():
+            views = self.view(first), self.view(second)
+        return comparing.differences(*views)
 
     def false_beliefs(self) -> list[comparing.FalseBelief]:
         """Return who believes something that is known not to be so."""
         return comparing.false_beliefs(self.view())
 
     def copy(self) -> Self:
-        """Return a tracker that goes its own way from here."""
+        """Return a tracker in memory that goes its own way from here."""
         tracker = type(self)(reader=self._reader, model=self._model)
-        tracker.world = self.world.copy()
+        with self._current():
+            tracker._journal = Journal(self._journal.contents.copy())
         return tracker
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the log as JSON Lines, atomically. It holds every whisper: guard it."""
-        storage.save(self.world, path)
+        home = self._journal.database
+        if home and home.is_at(path):
+            raise InputError(f"{path} is this tracker's database. Save to another file.")
+        with self._current():
+            storage.save(self._journal.contents, path)
 
     @classmethod
     def load(
@@ -61,7 +131,7 @@ class Tracker(Recorder):
     ) -> Self:
         """Open a saved log, with the rules that it was saved under."""
         tracker = cls(reader=reader, model=model)
-        tracker.world = storage.load(path)
+        tracker._journal = Journal(storage.load(path))
         return tracker
 
     @staticmethod
@@ -73,8 +143,85 @@ class Tracker(Recorder):
         tracker.world = Conversation.of(state).world()
         return tracker
 
+    def import_from(
+        self, source: "Tracker | str | os.PathLike[str] | Mapping[str, Any] | Any"
+    ) -> None:
+        """Add a whole conversation to this log, all or nothing. A second import of it does nothing.
+
+        `source` is a tracker, the path of a saved log, story or chat export, or a LangGraph
+        thread's state or snapshot. Every event keeps its audience. An empty log under the default
+        rules takes those of the source.
+        """
+        if isinstance(source, str | os.PathLike):
+            from tomplugin.reading.formats import read_text
+
+            text = read_text(file := os.fspath(source))
+            if lines.has_header(text):
+                other = storage.parse(text, file)
+            else:
+                # On its own, so that those who are present here do not come to have heard it.
+                alone = Tracker(self.world.rules, reader=self._reader, model=self._model)
+                for warning in alone.read(text, id=_import_id([ascii(text).encode()])).warnings:
+                    _logger.warning("%s", warning)
+                other = alone._journal.contents
+        else:
+            tracker = source.copy() if isinstance(source, Tracker) else Tracker.from_state(source)
+            other = tracker._journal.contents
+        if not self.now and self.world.rules == Rules() != (rules := other.world.rules):
+            self._journal.erase(
+                lambda old: old if old.world.log else Contents(World(rules, describe))
+            )
+        self._journal.append(other, _import_id(lines.dump(other)))
+
+    def erase(
+        self, id: str | None = None, *, person: str | None = None, everything: bool = False
+    ) -> None:
+        """Erase for good a message or story by its id, or a person, or the whole log.
+
+        Unlike `retract`, this leaves nothing for `at=`, in the database or in recall. Facts that
+        later messages took from the erased words go too. Other processes drop their copies at
+        their next call.
+        """
+        if [id is not None, person is not None, everything is True].count(True) != 1:
+            raise InputError("Erase one of an `id`, a `person=` or `everything=True`.")
+
+        def rest(contents: Contents) -> Contents:
+            if person is not None:
+                handle = contents.world.view().person(looked_up(contents.world.log, person))
+                return erasing.without_person(contents, handle)
+            if id is not None:
+                return erasing.without_source(contents, id and self._id(id))
+            return Contents(World(contents.world.rules, describe))
+
+        self._journal.erase(rest)
+
+    def _welcome(self, people: tuple[str, ...]) -> None:
+        """Make present those who are new to the log. Someone who left it stays away."""
+        if not people:
+            return
+        validated(Enter, people=people)
+
+        def newcomers() -> tuple[str, ...]:
+            log = self.world.log
+            return tuple(one for one in people if fold(looked_up(log, one)) not in log.people)
+
+        def enter() -> None:
+            if new := newcomers():
+                place = None if self.world.scene.whereabouts else HERE
+                self.record([Enter(people=new, place=place, text="")], people=new)
+
+        if newcomers():
+            self._write(enter)
+
     def __repr__(self) -> str:
         return f"<Tracker of {', '.join(self.view().people()) or 'nobody'}: {self.now} events>"
 
     def _repr_html_(self) -> str:
         return self.view()._repr_html_()
+
+
+def _import_id(chunks: Iterable[bytes]) -> str:
+    digest = blake2b(digest_size=8)
+    for chunk in chunks:
+        digest.update(chunk)
+    return f"import-{digest.hexdigest()}"

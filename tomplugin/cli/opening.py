@@ -28,7 +28,7 @@ def open_tracker(file: str, rules: str | None = None, model: str | None = None) 
     tracker = Tracker(rules or "default", model=model)
     text = read_text(file)
     if storage.is_saved_log(text) or storage.SIGNATURE in text[:200]:
-        tracker.world = storage.parse(text, file)
+        tracker.world = storage.parse(text, file).world
         if rules and resolve(rules) != tracker.world.rules:
             raise InputError(f"{file} was saved under other rules than {rules!r}, and keeps them.")
         return tracker

@@ -1,9 +1,11 @@
-"""Stored logs: one format for a log's lines (`lines`), and a file as their home (`file`).
+"""Stored logs: their `contents`, as `lines` in a `file` or as `rows` in a `database`.
 
-`atomic` and `decoding` are how the whole package replaces a file and turns bytes into text.
+`journal` keeps a tracker in step with its database. `atomic` and `decoding` are how the whole
+package replaces a file and turns bytes into text.
 """
 
+from tomplugin.storage.contents import Attachment
 from tomplugin.storage.file import load, save
 from tomplugin.storage.lines import SIGNATURE, is_saved_log, parse
 
-__all__ = ["SIGNATURE", "is_saved_log", "load", "parse", "save"]
+__all__ = ["SIGNATURE", "Attachment", "is_saved_log", "load", "parse", "save"]

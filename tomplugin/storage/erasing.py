@@ -1,0 +1,233 @@
+"""Returns a log's contents without a message or a person. Every event keeps its moment."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from tomplugin.beliefs import borrowing, names
+from tomplugin.beliefs.audiences import Audience
+from tomplugin.beliefs.events import NAMING, Event
+from tomplugin.beliefs.facts import LOCATION, Fact
+from tomplugin.beliefs.log import key_of
+from tomplugin.beliefs.names import fold, same
+from tomplugin.beliefs.world import World
+from tomplugin.narration import describe
+from tomplugin.storage.contents import Attachment, Contents
+
+ERASED = "[erased]"
+_SHORTEST = 4
+"""Anything shorter stands in other texts by chance, and is not looked for in them."""
+_QUOTED = 200
+"""A quotation may be cut short, so one that is at least this long is known by its start."""
+
+
+def without_source(contents: Contents, id: str) -> Contents:
+    """Return the contents without any version of a message, story or action."""
+    events = contents.world.log.sources.get(id, [])
+    if not (events or id in contents.erased or any(id == a.source for a in contents.attachments)):
+        raise names.unknown(id, (), "id")
+    if all(event.speech or not event.text for event in events) and any(e.speech for e in events):
+        # Whoever joined or left with a message has still done so.
+        events = [event for event in events if event.speech]
+    kept = [one for one in contents.attachments if one.source != id]
+    return _without(contents, list(contents.world.log), events, kept, {id})
+
+
+def without_person(contents: Contents, person: str) -> Contents:
+    """Return the contents without what a person said, what was said to them alone, or their name.
+
+    What others said about them is those others' words, and stays.
+    """
+    log = contents.world.log
+    theirs = [event for event in log if _is_theirs(event, person)]
+    marks = (mark for event in log for mark in event.marks if mark.kind in NAMING)
+    aliases = {mark.value for mark in marks if mark.name == person and mark.value}
+    name = _pattern({person, names.unnumbered(person), *aliases})
+    moments = {event.moment for event in theirs}
+    touched = {event.source for event in theirs}
+    shared = {
+        e.source for id in touched for e in log.sources[id] if e.text and e.moment not in moments
+    }
+    kept = [
+        one
+        for one in contents.attachments
+        if one.source not in touched and fold(person) not in map(fold, one.people)
+    ]
+    events = [_unnamed(event, person, name) for event in log]
+    return _without(contents, events, theirs, kept, touched - shared)
+
+
+def _is_theirs(event: Event, person: str) -> bool:
+    if not (speech := event.speech):
+        return False
+    recipients = (event.audience.perceivers | event.audience.addressed) - {speech.speaker}
+    return speech.speaker == person or (speech.private and recipients == {person})
+
+
+def _unnamed(event: Event, person: str, name: re.Pattern[str]) -> Event:
+    """Return an event in which a person has no part."""
+    old, key = event.audience, fold(person)
+    gone = {person}
+    aware = frozenset(pair for pair in old.aware if person not in pair)
+    audience = Audience(
+        old.open - gone, old.secret - gone, old.missed - gone, aware, old.addressed - gone
+    )
+    marks = tuple(mark for mark in event.marks if mark.name != person or mark.kind == "public")
+    event = event._replace(audience=audience, marks=marks)
+    if speech := event.speech:
+        readings = tuple(reading for reading in speech.readings if reading[0] != person)
+        event = event._replace(speech=speech._replace(readings=readings))
+        if name.search(event.text):
+            return event
+
+    def others(facts: tuple[Fact, ...]) -> tuple[Fact, ...]:
+        named = ((fact, (fact.subject, fact.value, fact.believer)) for fact in facts)
+        return tuple(fact for fact, parts in named if key not in map(fold, filter(None, parts)))
+
+    if speech := event.speech:
+        readings = tuple((reader, others(facts)) for reader, facts in speech.readings)
+        return event._replace(facts=others(event.facts), speech=speech._replace(readings=readings))
+    text, scans = name.sub(ERASED, event.text), tuple(s for s in event.scans if fold(s) != key)
+    return event._replace(
+        text=text, facts=others(event.facts), shown=others(event.shown), scans=scans
+    )
+
+
+def _without(
+    contents: Contents,
+    events: list[Event],
+    erased: Sequence[Event],
+    attachments: list[Attachment],
+    ids: set[str],
+) -> Contents:
+    """Return contents with `erased` blanked in `events`, and with what came of their words gone."""
+    moments, traces = {event.moment for event in erased}, _Traces(erased)
+    world = World(contents.world.rules, describe)
+    changed = ids | {event.source for event in erased}
+    for event in events:
+        if event.moment in moments:
+            event = _blank(event)
+        elif traces.may_reach(event):
+            event = traces.cleared(event, world)
+        if event.text != contents.world.log[event.moment].text:
+            changed.add(event.source)
+        world.append(event)
+    calls = {call for call in contents.calls if call[0] not in changed}
+    return Contents(world, list(map(traces.redacted, attachments)), calls, contents.erased | ids)
+
+
+def _blank(event: Event) -> Event:
+    marks = tuple(mark for mark in event.marks if mark.kind in ("person", "name"))
+    return Event(event.position, event.moment, event.source, "", Audience(), marks=marks)
+
+
+class _Traces:
+    """Finds what later events and attachments took from erased events."""
+
+    def __init__(self, erased: Sequence[Event]) -> None:
+        self._first = min((event.moment for event in erased), default=None)
+        self._hearers = {fold(one) for event in erased for one in event.audience.perceivers}
+        self._words: set[str] = set()
+        self._lines, self._phrases = _Phrases(), _Phrases()
+        for event in erased:
+            facts = [*event.shown, *_all_facts(event)]
+            parts = (part for fact in facts for part in (fact.subject, fact.value) if part)
+            self._words.update(borrowing.words(" ".join((event.text, *parts))))
+            if event.speaker:
+                self._lines.add(f": {event.text}", f": {ERASED}")
+            for phrase in (event.text, *(fact.value or "" for fact in facts)):
+                self._phrases.add(phrase, ERASED)
+
+    def may_reach(self, event: Event) -> bool:
+        """Return whether an event came after one that was erased."""
+        return self._first is not None and event.moment > self._first
+
+    def cleared(self, event: Event, world: World) -> Event:
+        """Return the next event of a world without the lines it quotes or the words it borrowed."""
+        speech = event.speech
+        if speech and ": " in event.text and fold(speech.speaker or "") in self._hearers:
+            event = event._replace(text=self._lines.removed(event.text, whole_lines=True))
+
+        def own(facts: tuple[Fact, ...]) -> tuple[Fact, ...]:
+            return tuple(fact for fact in facts if not self._is_derived(fact, event, world))
+
+        if speech and speech.readings:
+            readings = tuple((reader, own(facts)) for reader, facts in speech.readings)
+            speech = speech._replace(readings=readings)
+        return event._replace(facts=own(event.facts), shown=own(event.shown), speech=speech)
+
+    def redacted(self, attachment: Attachment) -> Attachment:
+        """Return an attachment without the erased texts and values that its prose holds."""
+        is_later = self._first is not None and attachment.moment > self._first
+        people = set(map(fold, attachment.people))
+        if not is_later or (people and people.isdisjoint(self._hearers)):
+            return attachment
+        return attachment._replace(body=self._in_prose(attachment.body))
+
+    def _in_prose(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: self._in_prose(part) for key, part in value.items()}
+        if isinstance(value, list):
+            return list(map(self._in_prose, value))
+        return self._phrases.removed(value) if isinstance(value, str) and " " in value else value
+
+    def _is_derived(self, fact: Fact, event: Event, world: World) -> bool:
+        """Return whether a fact holds an erased word that nothing left in its context gives it."""
+        attribute = borrowing.absent(borrowing.words(fact.attribute), [event])
+        taken = borrowing.borrowed(fact, event) | (attribute - {LOCATION})
+        if not (taken := taken & self._words):
+            return False
+        if event.speech is None:  # Seeing again repeats a fact, however long ago it was stated.
+            earlier = world.log.seen.get(key_of(fact), ())
+            if any(same(fact.value, f.value) for one in reversed(earlier) for f in one.facts):
+                return False
+        lens = world.view().lens._replace(common=event.audience.apparent)
+        context = list(islice(lens.backward(world.log.story), borrowing.CONTEXT))
+        facts = (fact for one in context for fact in _all_facts(one))
+        known = borrowing.words(" ".join(f"{f.subject} {f.attribute} {f.value}" for f in facts))
+        return bool(borrowing.absent(taken.difference(known), context))
+
+
+class _Phrases:
+    """Many phrases, each under its longest word, so that a text is searched only for a few."""
+
+    def __init__(self) -> None:
+        self._by_word: defaultdict[str, dict[str, str]] = defaultdict(dict)
+
+    def add(self, phrase: str, replacement: str) -> None:
+        if len(phrase) >= _SHORTEST and (words := borrowing.words(phrase[:_QUOTED])):
+            whole = words[:-1] if len(phrase) > _QUOTED else words
+            self._by_word[max(whole or words, key=len)][phrase] = replacement
+
+    def removed(self, text: str, whole_lines: bool = False) -> str:
+        found = (self._by_word.get(word, {}).items() for word in set(borrowing.words(text)))
+        for phrase, replacement in sorted(
+            (p for ps in found for p in ps), key=lambda p: -len(p[0])
+        ):
+            text = re.sub(_spaced(phrase, whole_lines), replacement, text)
+        return text
+
+
+def _spaced(phrase: str, to_line_end: bool) -> str:
+    """Return a pattern for a phrase, however its spaces are written and wherever it is cut."""
+
+    def pattern(text: str) -> str:
+        return r"\s+".join(map(re.escape, text.split()))
+
+    start = r"(?<!\w)" if phrase[0].isalnum() else ""
+    whole = pattern(phrase) + ("$" if to_line_end else r"(?!\w)")
+    cut = f"|{pattern(phrase[:_QUOTED])}.*" if len(phrase) > _QUOTED else ""
+    return f"(?m){start}(?:{whole}{cut})"
+
+
+def _pattern(spellings: Iterable[str]) -> re.Pattern[str]:
+    longest_first = sorted(spellings, key=len, reverse=True)
+    return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
+
+
+def _all_facts(event: Event) -> Iterator[Fact]:
+    yield from event.facts
+    for _, facts in event.speech.readings if event.speech else ():
+        yield from facts
