@@ -110,7 +110,7 @@ def test_with_no_participants_every_gated_agent_is_there_from_the_start():
     ben, cleo = FakeModel("From Ben."), FakeModel()
     graph = in_a_row(BeliefNode(), gated(ben, "Ben"), gated(cleo, "Cleo")).compile()
     output = graph.invoke({"messages": [whisper(to="Dan"), HumanMessage("Hello.")]})
-    assert "user: Hello.\nBen: From Ben." in cleo.texts[0]
+    assert [m.text for m in cleo.prompts[0][1::2]] == ["user: Hello.", "Ben: From Ben."]
     assert texts(output, "Dan") == ["The code is 4412."]
 
 
@@ -240,7 +240,7 @@ def test_an_unnamed_ai_message_answers_a_whisper_in_a_whisper():
     for nodes in ([], [gated(FakeModel(), "Cleo")]):
         state = Chat(*nodes).send(whisper(to="Cleo"), AIMessage("It is 4412."))
         assert texts(state, "Ben") == []
-        assert prompt_for(state, "Cleo")[-2].type == "ai"
+        assert prompt_for(state, "Cleo")[-3].type == "ai"
 
 
 @pytest.mark.parametrize(
@@ -283,7 +283,7 @@ def test_an_unnamed_ai_message_does_not_follow_someone_who_has_left():
 def test_an_agents_own_words_do_not_change_what_it_is_said_to_believe():
     chat = Chat(gated(FakeModel("The code is 9."), "Cleo"))
     state = chat.send(brief("Cleo", "The code is 4412."), say("Ana", "Code?"))
-    assert '"4412". Believed to be "9" by Ana, Ben.' in prompt_for(state, "Cleo")[0].text
+    assert '"4412". Believed to be "9" by Ana, Ben.' in prompt_for(state, "Cleo")[-2].text
 
 
 @pytest.mark.parametrize("first", [[], [say("Ana", "Hi.")]])

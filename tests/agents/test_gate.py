@@ -67,7 +67,7 @@ def test_the_prompt_states_beliefs_and_where_others_differ():
     Chat(gated(model, "Cleo")).send(
         narrate("Ana put the key in the box. Ben left. Ana moved the key to the drawer.")
     )
-    assert '"key", "location": "drawer". Believed to be "box" by Ben.' in model.prompts[0][0].text
+    assert '"key", "location": "drawer". Believed to be "box" by Ben.' in model.prompts[0][-2].text
 
 
 def test_an_ordinary_chat_reaches_the_agent_unchanged():
@@ -204,11 +204,11 @@ def test_images_reach_their_audience_and_no_one_else():
         [{"type": "reasoning", "reasoning": "I know 4412."}, {"type": "text", "text": "No idea."}],
     ],
 )
-def test_reasoning_stays_with_the_agent(content):
+def test_reasoning_ends_with_its_turn(content):
     state = Chat(gated(FakeModel(AIMessage(content)), "Cleo")).send(say("Ben", "Code?"))
     assert SECRET not in repr([visible(state, "Ben"), prompt_for(state, "Ben")])
     assert texts(state, "Ben")[-1] == "No idea."
-    assert SECRET in repr(prompt_for(state, "Cleo"))
+    assert SECRET not in repr([prompt_for(state, "Cleo"), state["belief_log"]])
 
 
 async def test_an_interrupt_inside_the_agent_resumes_where_it_paused():

@@ -37,7 +37,14 @@ async def test_the_model_gets_the_view_and_the_record_keeps_everything():
     agent.invoke({"messages": [whisper(), say("Ben", "Hi."), say("Ana", "Yo.")]}, THREAD)
     output = await agent.ainvoke({"messages": [say("Ben", "Psst.", to="Cleo")]}, THREAD)
     assert SECRET not in "".join(model.texts)
-    assert [m.type for m in model.prompts[1]] == ["system", "human", "human", "ai", "human"]
+    assert [m.type for m in model.prompts[1]] == [
+        "system",
+        "human",
+        "human",
+        "ai",
+        "human",
+        "human",
+    ]
     assert model.prompts[1][0].text.startswith("Be brief.\n\nYou are Cleo.")
     assert len(output["messages"]) == 6
     assert texts(output, "Ana") == ["The code is 4412.", "Hi.", "Yo.", "One."]
@@ -131,7 +138,7 @@ def test_a_tools_action_is_recorded_once(direct):
 def test_under_gated_it_stands_aside():
     model = FakeModel()
     Chat(gated(agent_of(model), "Cleo")).send(whisper(), say("Ana", "Hi."), say("Ben", "Yo."))
-    assert [message.text for message in model.prompts[0][1:]] == ["Ana: Hi.", "Ben: Yo."]
+    assert [message.text for message in model.prompts[0][1::2]] == ["Ana: Hi.", "Ben: Yo."]
 
 
 @pytest.mark.parametrize("failure", [RATE_LIMITED, TRUNCATED])

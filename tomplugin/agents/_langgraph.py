@@ -12,10 +12,12 @@ from typing import Any
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.graph import StateGraph
+from langgraph.pregel import Pregel
 
 from tomplugin.errors import TomError
 
 Builder = StateGraph[Any, Any, Any, Any]
+Graph = Pregel[Any, Any, Any, Any]
 
 
 def _unsupported(what: str) -> TomError:
@@ -82,3 +84,14 @@ def paused_metadata(config: RunnableConfig) -> Mapping[str, Any]:
     place = {key: settings[key] for key in ("thread_id", "checkpoint_ns")}
     saved = settings[_CHECKPOINTER].get_tuple({"configurable": place})
     return saved.metadata if saved else {}
+
+
+def middleware_of(graph: Graph) -> list[object]:
+    """Return the middleware with a `before_model` hook, of a graph that `create_agent` made."""
+    nodes = [node.bound for name, node in graph.nodes.items() if name.endswith(".before_model")]
+    return [getattr(getattr(node, "func", None), "__self__", None) for node in nodes]
+
+
+def with_node_input(graph: Graph, node: str, change: Callable[[Any], Any]) -> Graph:
+    """Return a copy of a graph in which one node is given the state as `change` returns it."""
+    return graph.copy({"nodes": graph.nodes | {node: graph.nodes[node].copy({"mapper": change})}})

@@ -3,18 +3,22 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal, Self, TypeVar
 from uuid import uuid4
 
-from langchain_core.messages import AIMessage, BaseMessage, SystemMessage
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 
 from tomplugin.agents._conversation import Conversation
 from tomplugin.agents._log.cache import CachedConversation
 from tomplugin.agents._log.content import dump_message, spoken, text_of
 from tomplugin.agents._log.format import Work
-from tomplugin.agents._log.labels import GIVEN, MessageLabel, marked, was_given
+from tomplugin.agents._log.labels import MessageLabel, marked, was_given
 from tomplugin.agents._prompt import audience
-from tomplugin.agents._prompt.render import PromptItem, assemble
+from tomplugin.agents._prompt.frame import NOTES, STATEMENT, Frame
+from tomplugin.agents._prompt.notes import room_for_notes
+from tomplugin.agents._prompt.render import PromptItem, transcript
+from tomplugin.agents._prompt.summaries import NewSummary, summarised
 from tomplugin.agents._prompt.viewer_cache import ViewerCache, viewer_cache
 from tomplugin.agents.messages import Names, name, names
 from tomplugin.agents.turn import Recall, Turn
@@ -35,12 +39,15 @@ class AgentSpec:
     shared: bool
     to: tuple[str, ...] | Literal["present"] | None
     recall: Recall | None
+    beliefs: bool = True
 
     @classmethod
-    def of(cls, participant: str, shared: bool, to: Names | None, recall: Recall | None) -> Self:
+    def of(
+        cls, participant: str, shared: bool, to: Names | None, recall: Recall | None, beliefs: bool
+    ) -> Self:
         """Check a node's arguments."""
         hearers: Any = to if to is None or to == "present" else names(to)
-        return cls(name(participant), shared, hearers, recall)
+        return cls(name(participant), shared, hearers, recall, beliefs)
 
     def open(self, conversation: Conversation) -> "OpenTurn":
         """Begin a turn."""
@@ -67,7 +74,7 @@ class OpenTurn:
             seen = viewer_cache(cached, agent, sharing, named=True)
         named = tuple(sorted(naming.name_in(seen.view, one) for one in hearers))
         self.turn = Turn(seen.view.chain[0], named, spec.shared, conversation.id, seen.view)
-        self.notes = None if seen.speakers.is_plain else self._notes(seen)
+        self._notes = None if seen.speakers.is_plain else self._notes_on(seen)
         self._items, self._speakers = seen.items.copy(), seen.speakers
         self._systems = set(seen.systems)
         self._last = replay.entries[-1].id
@@ -88,11 +95,23 @@ class OpenTurn:
 
     def prompt(self) -> list[BaseMessage]:
         """Return what the agent is given."""
+        systems = []
+        if self._systems:
+            present = self._systems.intersection(self.conversation.ids)
+            systems = [i.attributed[0] for i in self._items if i.entry.source in present]
+        if self._notes is not None:
+            statement = prompt("gate_statement", participant=self.turn.participant)
+            systems.append(SystemMessage(statement, id=STATEMENT))
+        shortened = summarised(self._transcript, self._speakers.summaries)
+        return Frame(systems, self._notes).around(shortened)
+
+    @cached_property
+    def _transcript(self) -> list[BaseMessage]:
         items = self._items
-        if self._systems and (removed := self._systems.difference(self.conversation.ids)):
-            items = [i for i in items if i.entry.kind != "system" or i.entry.source not in removed]
+        if self._systems:
+            items = [item for item in items if item.entry.kind != "system"]
         regular = self._speakers.is_regular and self._spec.recall is None
-        return assemble(self._recalled(items), self.notes, regular)
+        return transcript(self._recalled(items), self._speakers.is_plain, regular)
 
     def private(self, message: _Message) -> _Message:
         """Return a message labelled as this turn's tool traffic."""
@@ -100,7 +119,11 @@ class OpenTurn:
         return marked(message, label, [])
 
     def close(
-        self, reply: AIMessage | None, traffic: Sequence[BaseMessage], actions: Sequence[Action]
+        self,
+        reply: AIMessage | None,
+        traffic: Sequence[BaseMessage],
+        actions: Sequence[Action],
+        summary: NewSummary | None = None,
     ) -> list[BaseMessage]:
         """End the turn in the log, all or nothing, and return the messages for the record."""
         if reply is None and traffic and getattr(traffic[-1], "tool_calls", None):
@@ -112,6 +135,8 @@ class OpenTurn:
             update={"answered": self._last, "traffic": tuple(map(dump_message, traffic))}
         )
         actions = [naming.with_handles(self.turn.view, action) for action in actions]
+        if summary is not None:
+            work = work.model_copy(update={"summary": summary.of(self._transcript)})
         # What is done before moving comes before the reply, which those left behind then hear.
         moves = (n for n, action in enumerate(actions) if isinstance(action, Enter | Leave))
         before = next(moves, len(actions))
@@ -149,12 +174,15 @@ class OpenTurn:
                 raise unknown(person, seen.view.people())
         return audience.named((world.log.people[fold(person)] for person in to), self._agent)
 
-    def _notes(self, seen: ViewerCache) -> SystemMessage:
-        hearers = ", ".join(self.turn.hearers) or "nobody"
-        text = prompt("gate_statement", participant=self.turn.participant, hearers=hearers)
-        if lines := seen.notes.lines(seen.view):
-            text += "\n\n" + prompt("gate_beliefs", beliefs="\n".join(lines))
-        return SystemMessage(text, id=f"{GIVEN}statement")
+    def _notes_on(self, seen: ViewerCache) -> HumanMessage:
+        hearers, found = ", ".join(self.turn.hearers) or "nobody", seen.speakers
+        text = prompt("gate_hearers", participant=self.turn.participant, hearers=hearers)
+        # Under `recall` the notes stand in for lines that are left out, and no cache would match.
+        room = None if self._spec.recall else room_for_notes(found.lines, found.characters)
+        topic = found.spoken.text if found.spoken else ""
+        if self._spec.beliefs and (lines := seen.notes.lines(seen.view, topic, room)):
+            text += "\n" + prompt("gate_beliefs", beliefs="\n".join(lines))
+        return HumanMessage(text, id=NOTES)
 
     def _recalled(self, items: list[PromptItem]) -> list[PromptItem]:
         if self._spec.recall is None:
@@ -165,6 +193,6 @@ class OpenTurn:
         for item in reversed(items):
             # Tool traffic goes with the line after it, which is the reply that it led to.
             keeping = item.percept.event in chosen if item.percept else keeping
-            if keeping or item.entry.kind == "system":
+            if keeping:
                 kept.append(item)
         return kept[::-1]

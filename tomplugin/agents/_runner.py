@@ -1,6 +1,7 @@
 """Runs a chat model, an agent or a subgraph on a prompt, and sorts out what it did."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -24,6 +25,8 @@ from tomplugin.agents._graph import unwrapped
 from tomplugin.agents._langgraph import is_checkpointed
 from tomplugin.agents._log.content import is_summary, json_text
 from tomplugin.agents._log.labels import was_given
+from tomplugin.agents._prompt.summaries import NewSummary
+from tomplugin.agents._summarising import framing, held_back
 from tomplugin.agents.state import LOG, value_of
 from tomplugin.errors import InputError, ModelError
 from tomplugin.models import chat_model, checked, model_errors
@@ -40,6 +43,7 @@ class AgentOutput:
     """Everything before the reply: tool calls, their results, and talk among its own nodes."""
     update: Mapping[str, Any] = field(default_factory=dict)
     goto: Sequence[str | Send] = ()
+    summary: NewSummary | None = None
 
 
 class AgentRunner:
@@ -50,6 +54,9 @@ class AgentRunner:
             raise InputError(f"`keys` cannot hold `messages` or `{LOG}`: those are the record.")
         self.keys = keys
         self.runnable = _stateless(agent)
+        self._summarises = False
+        if framed := framing(self.runnable):
+            self.runnable, self._summarises = framed, True
         self.is_graph = isinstance(unwrapped(self.runnable), Pregel)
         self.is_model = isinstance(unwrapped(self.runnable), BaseChatModel)
         bound = getattr(self.runnable, "kwargs", {})
@@ -63,9 +70,10 @@ class AgentRunner:
         self, prompt: list[BaseMessage], state: object, config: RunnableConfig, blocking: bool
     ) -> AgentOutput:
         """Run the agent on a prompt."""
-        given, options = self._input(prompt, state, config)
+        shown = held_back(prompt) if self._summarises else nullcontext(prompt)
         try:
-            with model_errors(everything=self.is_model):
+            with model_errors(everything=self.is_model), shown as messages:
+                given, options = self._input(messages, state, config)
                 if blocking:
                     result = self.runnable.invoke(given, config, **options)
                 else:
@@ -133,14 +141,16 @@ def _split(messages: Sequence[BaseMessage]) -> AgentOutput:
         for message in messages
         if not was_given(message) and not isinstance(message, RemoveMessage | SystemMessage)
     ]
-    # A summary of the prompt would outlive a later edit or retraction of what it sums up.
+    summary = None
+    if text := next((message.text for message in made if is_summary(message)), None):
+        summary = NewSummary(str(text), next((m.id for m in messages if was_given(m)), None))
     made = [message for message in made if not is_summary(message)]
     for message in made:
         if isinstance(message, AIMessage):
             checked(message)
     if made and isinstance(last := made[-1], AIMessage) and not last.tool_calls:
-        return AgentOutput(last, made[:-1])
-    return AgentOutput(None, made)
+        return AgentOutput(last, made[:-1], summary=summary)
+    return AgentOutput(None, made, summary=summary)
 
 
 def _without_messages(target: str | Send) -> str | Send:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Coroutine, Iterable, Sequence
 from copy import deepcopy
+from dataclasses import replace
 from typing import Any, Unpack
 
 from langchain_core.messages import (
@@ -24,6 +25,7 @@ from tomplugin.agents._log.content import after_thinking
 from tomplugin.agents._log.labels import GIVEN
 from tomplugin.agents._log.settings import Options, Settings
 from tomplugin.agents._open_turn import AgentSpec, OpenTurn
+from tomplugin.agents._prompt.summaries import NewSummary
 from tomplugin.agents._runner import AgentOutput, AgentRunner
 from tomplugin.agents.checks import Check, Draft, Verdict, ask_approval, judge
 from tomplugin.agents.messages import Names, names
@@ -46,6 +48,7 @@ def gated(
     to: Names | None = None,
     keys: Names = (),
     recall: Recall | None = None,
+    beliefs: bool = True,
     checks: Iterable[Check] = (),
     retries: int = 2,
     participants: Names | None = None,
@@ -63,12 +66,13 @@ def gated(
             the audience of the message that it answers.
         keys: Other keys of the state that a graph is given and may write. They are not gated.
         recall: Chooses the lines of a long view that go into the prompt.
+        beliefs: Add notes on what the participant believes. Off, it has the transcript alone.
         checks: Each may block a draft, send it back, or pause the graph for approval.
         retries: How often a draft may be sent back before it is blocked.
         participants: Those present from the start. These and `options` are as for `BeliefNode`,
             and hold for the whole graph.
     """
-    spec = AgentSpec.of(participant, shared, to, recall)
+    spec = AgentSpec.of(participant, shared, to, recall, beliefs)
     settings = Settings.of(participants, options, agent=spec.participant)
     return Gate(AgentRunner(agent, names(keys)), spec, settings, always, tuple(checks), retries)
 
@@ -162,7 +166,7 @@ def _finish(opened: OpenTurn, output: AgentOutput, verdict: Verdict | None) -> A
         if answer is not True:
             output = AgentOutput(None if answer is False else AIMessage(answer))
     actions = queued(output.traffic, opened.turn.participant)
-    said = opened.close(output.reply, output.traffic, actions)
+    said = opened.close(output.reply, output.traffic, actions, output.summary)
     update = {**output.update, **(opened.conversation.update(said) or {})}
     return Command(update=update, goto=output.goto) if output.goto else update or None
 
@@ -189,6 +193,7 @@ def _packed(output: AgentOutput, verdict: Verdict | None) -> dict[str, Any]:
         "traffic": messages_to_dict(output.traffic),
         "update": dict(output.update),
         "goto": list(output.goto),
+        "summary": output.summary and list(output.summary),
         "verdict": verdict and [verdict.outcome, verdict.reason],
     }
 
@@ -196,4 +201,6 @@ def _packed(output: AgentOutput, verdict: Verdict | None) -> dict[str, Any]:
 def _unpacked(data: dict[str, Any]) -> _Judged:
     reply: Any = next(iter(messages_from_dict(data["reply"])), None)
     output = AgentOutput(reply, messages_from_dict(data["traffic"]), data["update"], data["goto"])
+    if summary := data.get("summary"):
+        output = replace(output, summary=NewSummary(*summary))
     return output, Verdict(*data["verdict"]) if data["verdict"] else None

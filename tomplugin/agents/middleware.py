@@ -25,6 +25,7 @@ from tomplugin.agents._log.content import is_traffic
 from tomplugin.agents._log.labels import was_given
 from tomplugin.agents._log.settings import Options, Settings
 from tomplugin.agents._open_turn import AgentSpec, OpenTurn
+from tomplugin.agents._prompt.frame import STATEMENT
 from tomplugin.agents._runner import STRUCTURED
 from tomplugin.agents.messages import Names
 from tomplugin.agents.state import LOG, WHOLE_LOG_CHANNEL
@@ -58,10 +59,11 @@ class BeliefMiddleware(AgentMiddleware[_State, Any, Any]):
         shared: bool = False,
         to: Names | None = None,
         recall: Recall | None = None,
+        beliefs: bool = True,
         participants: Names | None = None,
         **options: Unpack[Options],
     ) -> None:
-        self._spec = AgentSpec.of(participant, shared, to, recall)
+        self._spec = AgentSpec.of(participant, shared, to, recall, beliefs)
         self._settings = Settings.of(participants, options, agent=self._spec.participant)
 
     def before_agent(self, state: _State, runtime: Any) -> dict[str, Any] | None:
@@ -123,10 +125,11 @@ class BeliefMiddleware(AgentMiddleware[_State, Any, Any]):
         opened = self._open(request.state)
         given: list[Any] = opened.prompt()
         system = request.system_message
-        if system is not None and opened.notes is not None:
+        statement = next((message for message in given if message.id == STATEMENT), None)
+        if system is not None and statement is not None:
             # Some chat templates allow only one system message.
-            given = [message for message in given if message is not opened.notes]
-            system = _joined(system, str(opened.notes.content))
+            given.remove(statement)
+            system = _joined(system, statement.text)
         state = _showing(request.state, given)
         return opened, request.override(messages=given, state=state, system_message=system)
 

@@ -59,11 +59,12 @@ def prompt_for(
     shared: bool = False,
     to: Names | None = None,
     recall: Recall | None = None,
+    beliefs: bool = True,
     participants: Names | None = None,
     **options: Unpack[Options],
 ) -> list[BaseMessage]:
     """Return exactly what `gated`, with these arguments, would give an agent now."""
-    spec = AgentSpec.of(participant, shared, to, recall)
+    spec = AgentSpec.of(participant, shared, to, recall, beliefs)
     settings = Settings.of(participants, options, agent=spec.participant)
     return deepcopy(spec.open(Conversation.of(state, settings)).prompt())
 

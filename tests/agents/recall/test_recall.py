@@ -78,6 +78,7 @@ def test_the_lines_fit_the_budget_by_the_hosts_own_count():
     model = FakeModel()
     Chat(gated(model, "Cleo", recall=words(count_tokens=len))).send(*history())
     lines = [message.text for message in model.prompts[0] if message.type == "human"]
+    assert lines.pop(-2).startswith("[notes]")
     assert 100 < sum(map(len, lines)) <= 200
 
 

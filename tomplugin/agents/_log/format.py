@@ -41,8 +41,17 @@ class LogSetup(_Stored):
         )
 
 
+class Summary(_Stored):
+    """An agent's own summary of the first messages of its transcript."""
+
+    text: str
+    messages: int
+    digest: str
+    """Tells whether those messages are still the same."""
+
+
 class Work(_Stored):
-    """The private part of an agent's turn: its tool calls, its reasoning and what it answered."""
+    """The private part of an agent's turn: its tool calls, its summary and what it answered."""
 
     agent: str
     hearers: tuple[str, ...] | None = None
@@ -52,7 +61,8 @@ class Work(_Stored):
     traffic: tuple[dict[str, Any], ...] = ()
     """Tool calls and their results."""
     reply: dict[str, Any] | None = None
-    """The reply as the model wrote it, if that is more than what the others get."""
+    """In format 1, the reply with its reasoning. It is no longer written, or given back."""
+    summary: Summary | None = None
 
 
 class Entry(_Stored):

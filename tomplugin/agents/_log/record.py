@@ -76,8 +76,6 @@ class MessageRecorder:
             infer_presence=self._replay.setup.infer_presence,
             id=id,
         )
-        if content != message.content:
-            work = work.model_copy(update={"reply": dump_message(message)})
         self._replay.add(id, "say", role="ai", work=work, **_entry_fields(message, content))
 
     def act(self, action: Action, id: str, message: str | None, work: Work) -> None:

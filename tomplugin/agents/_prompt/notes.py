@@ -1,18 +1,43 @@
 """The belief notes of a prompt: what a participant believes, and where they think others differ."""
 
 import json
-from itertools import islice
+from collections import Counter
+from collections.abc import Iterable
+from itertools import chain, islice
+from typing import NamedTuple
 
 from tomplugin.beliefs.events import Event
 from tomplugin.beliefs.facts import CONTENTS, HERE, LABEL, LOCATION
 from tomplugin.beliefs.log import Key, key_of
 from tomplugin.beliefs.names import fold, same
 from tomplugin.beliefs.views import View
+from tomplugin.caching import text_cache
+from tomplugin.english.terms import name_terms, terms
 
 BELIEFS = 16
-"""The most beliefs that the notes hold. The latest are kept."""
-_PEOPLE = 24
+"""The most beliefs that the notes hold."""
+_FEWEST = 3
+_CONSIDERED = 48
+"""How many of the latest changed beliefs are searched for someone who was left behind."""
+_NAMED = 24
+"""A larger group, if it is the largest, is "everyone else"."""
 _CHARACTERS = 120
+_TOPIC = 2_000
+_SHORT = 40
+"""A transcript of fewer lines than this is seldom long enough for a provider to cache."""
+_SHARE = 0.06
+"""The notes' share of a longer one. No cache can serve them, since they change."""
+
+
+class _Note(NamedTuple):
+    line: str
+    is_disputed: bool
+    """Someone is thought to hold another value."""
+
+
+def room_for_notes(lines: int, characters: int) -> int | None:
+    """Return how many characters of notes go with a transcript, or `None` for no limit."""
+    return None if lines < _SHORT else int(characters * _SHARE)
 
 
 class BeliefNotes:
@@ -22,7 +47,7 @@ class BeliefNotes:
         self._events: list[Event] = []
         self._people: dict[str, int] = {}
         """When each person was first met."""
-        self._lines: dict[Key, str | None] = {}
+        self._lines: dict[Key, _Note | None] = {}
         self._mentions: list[Key] = []
         self._counts = [0]
         """How many mentions there were after each event."""
@@ -58,27 +83,43 @@ class BeliefNotes:
                 if key[1] in (LOCATION, LABEL):  # What containers hold follows from these.
                     self._lines = {k: line for k, line in self._lines.items() if k[1] != CONTENTS}
 
-    def lines(self, view: View) -> list[str]:
-        """Return a line for each of the latest beliefs, oldest first."""
-        lines: list[str] = []
-        for key in dict.fromkeys(islice(reversed(self._mentions), 25 * BELIEFS)):
-            if key not in self._lines:
-                self._lines[key] = self._line(view, key)
-            if line := self._lines[key]:
-                lines.append(line)
-                if len(lines) == BELIEFS:
-                    break
-        return lines[::-1]
+    def lines(self, view: View, topic: str, room: int | None) -> list[str]:
+        """Return a line for each of the most relevant beliefs that fit, the most relevant last.
 
-    def _line(self, view: View, key: Key) -> str | None:
+        First come those that `topic` names, then those that are disputed, and then the latest.
+        """
+        counts = Counter(reversed(self._mentions))
+        changed = islice((key for key, count in counts.items() if count > 1), _CONSIDERED)
+        disputed = (key for key in changed if (note := self._note(view, key)) and note.is_disputed)
+        lines: dict[Key, str] = {}
+        for key in chain(_named(counts, topic), disputed, islice(counts, 25 * BELIEFS)):
+            if key in lines or (note := self._note(view, key)) is None:
+                continue
+            length = sum(map(len, lines.values())) + len(note.line)
+            if room is not None and length > room and len(lines) >= _FEWEST:
+                break
+            lines[key] = note.line
+            if len(lines) == BELIEFS:
+                break
+        return list(lines.values())[::-1]
+
+    def _note(self, view: View, key: Key) -> _Note | None:
+        if key not in self._lines:
+            self._lines[key] = self._worked_out(view, key)
+        return self._lines[key]
+
+    def _worked_out(self, view: View, key: Key) -> _Note | None:
         belief = view.belief(*key)
         if belief is None or belief.value == HERE:
             return None
         is_person = key[0] in map(fold, self._people)
         others: dict[str | None, list[str]] = {}
-        for person in sorted(self._people.keys() - set(view.chain))[:_PEOPLE]:
+        agreeing = []
+        for person in sorted(self._people.keys() - set(view.chain)):
             theirs = View(view.lens._replace(chain=(*view.chain, person))).get(*key)
-            if not same(theirs, belief.value) and theirs != HERE:
+            if same(theirs, belief.value) or theirs == HERE:
+                agreeing.append(person)
+            else:
                 others.setdefault(theirs, []).append(person)
         unaware = others.pop(None, [])
         if belief.value is None and not others:
@@ -87,11 +128,37 @@ class BeliefNotes:
         line = f"- {_quoted(belief.subject)}, {_quoted(belief.attribute)}: {value}."
         if belief.doubtful:
             line += " Doubtful: a later message may have changed it."
-        for theirs, people in others.items():
-            line += f" Believed to be {_quoted(theirs or '')} by {', '.join(people)}."
+        groups = [(f"Believed to be {_quoted(v or '')} by", some) for v, some in others.items()]
         if unaware and not is_person:
-            line += f" Not known to {', '.join(unaware)}."
-        return line
+            groups.append(("Not known to", unaware))
+        crowd = max([agreeing, unaware, *others.values()], key=len)
+        if len(crowd) > _NAMED and any(some is crowd for _, some in groups):
+            groups = [("Shared by", agreeing), *groups]
+            groups.sort(key=lambda group: group[1] is crowd)
+        for words, some in groups:
+            named = "everyone else" if some is crowd and len(some) > _NAMED else ", ".join(some)
+            line += f" {words} {named}." if some else ""
+        return _Note(line, bool(others))
+
+
+def _named(keys: Iterable[Key], topic: str) -> list[Key]:
+    """Return the keys that share words with a text, those that share the most first."""
+    words = set(terms(topic[:_TOPIC]))
+    scores = {key: score for key in keys if (score := _overlap(_terms_of(key), words))}
+    return sorted(scores, key=scores.__getitem__, reverse=True)[:BELIEFS]
+
+
+def _overlap(named: tuple[frozenset[str], frozenset[str]], words: set[str]) -> float:
+    subject, attribute = named
+    if words.isdisjoint(subject):
+        return 0
+    # Naming the attribute too only breaks ties between subjects.
+    return len(subject & words) / len(subject) + (not words.isdisjoint(attribute)) / 10
+
+
+@text_cache(maxsize=65_536)
+def _terms_of(key: Key) -> tuple[frozenset[str], frozenset[str]]:
+    return frozenset(name_terms(key[0])), frozenset(terms(key[1]))
 
 
 def _quoted(text: str) -> str:

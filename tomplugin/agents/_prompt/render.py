@@ -1,10 +1,11 @@
-"""Renders each item of a view as LangChain messages, and assembles those into a prompt."""
+"""Renders each item of a view as LangChain messages, and joins those into a transcript."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, takewhile
 from operator import attrgetter
 from typing import Any
 
@@ -17,10 +18,16 @@ from langchain_core.messages import (
     messages_from_dict,
 )
 
+from tomplugin.agents._log.content import is_traffic, spoken
 from tomplugin.agents._log.format import Entry, Work
 from tomplugin.agents._log.labels import GIVEN
 from tomplugin.beliefs.percepts import Percept
 from tomplugin.prompting import prompt
+
+LAST_CUE = f"{GIVEN}cue-last"
+
+_NOT_IN_NAMES = re.compile(r"[\s<|\\/>]+")
+_NAME_LENGTH = 64
 
 
 @dataclass(frozen=True)
@@ -43,7 +50,7 @@ class PromptItem:
         entry, percept = self.entry, self.percept
         if percept is None or self.is_own:
             return self.attributed
-        name = None if entry.role == "user" else percept.speaker
+        name = None if entry.role == "user" else _name_field(percept.speaker)
         if entry.role == "ai":
             return self._numbered(HumanMessage(self.content, name=name))
         return self._numbered(HumanMessage(self.content, name=name, additional_kwargs=entry.extras))
@@ -51,20 +58,36 @@ class PromptItem:
     @cached_property
     def attributed(self) -> list[BaseMessage]:
         """The messages with each speaker in the text, since many chat templates drop `name`."""
-        entry, percept, work = self.entry, self.percept, self.work
-        traffic = messages_from_dict(work.traffic) if work else []
+        entry, percept = self.entry, self.percept
+        traffic = list(filter(None, map(_without_reasoning, self.traffic)))
         if entry.kind == "system":
             return self._numbered(SystemMessage(self.content, additional_kwargs=entry.extras))
         if percept is None:
             return self._numbered(*traffic)
         if self.is_own:
-            whole = messages_from_dict([work.reply]) if work and work.reply else None
-            return self._numbered(*traffic, *(whole or [AIMessage(self.content)]))
+            return self._numbered(*traffic, AIMessage(self.content))
         if not isinstance(entry.content, list):
             return self._numbered(HumanMessage(f"{_heading(percept)}{percept.line}"))
         others = [b for b in entry.content if isinstance(b, dict) and b.get("type") != "text"]
         words = {"type": "text", "text": f"{_heading(percept)}{percept.line}"}
-        return self._numbered(HumanMessage([words, *others]))
+        # The text blocks become one, so a breakpoint on any of them goes on the last block.
+        marks = [b for b in entry.content if isinstance(b, dict) and "cache_control" in b]
+        blocks: list[Any] = [words, *others]
+        if marks and marks[-1].get("type") == "text":
+            blocks[-1] = blocks[-1] | {"cache_control": marks[-1]["cache_control"]}
+        return self._numbered(HumanMessage(blocks))
+
+    @cached_property
+    def traffic(self) -> list[BaseMessage]:
+        """The viewer's tool calls and their results, with the reasoning that went with them."""
+        return self._numbered(*messages_from_dict(self.work.traffic)) if self.work else []
+
+    @property
+    def is_pending(self) -> bool:
+        """Whether it is tool traffic that did not end its turn."""
+        if self.percept or self.work is None or self.work.answered is not None:
+            return False
+        return all(map(is_traffic, self.traffic))
 
     @property
     def content(self) -> str | list[Any]:
@@ -97,6 +120,25 @@ class PromptItem:
         return list(messages)
 
 
+def _name_field(name: str | None) -> str | None:
+    """Return a name in the form that OpenAI takes as a message's `name`."""
+    return name and _NOT_IN_NAMES.sub("_", name)[:_NAME_LENGTH]
+
+
+def _without_reasoning(message: BaseMessage) -> BaseMessage | None:
+    """Return a message of a finished turn as words and tool calls alone, if it has any.
+
+    Reasoning may quote what has since been retracted, and a provider that signs it refuses it
+    once anything before it has changed.
+    """
+    if not isinstance(message, AIMessage):
+        return message.model_copy()
+    content, calls = spoken(message), message.tool_calls
+    if not (content or calls):
+        return None
+    return AIMessage(content, tool_calls=calls, name=_name_field(message.name))
+
+
 def _heading(percept: Percept) -> str:
     if percept.reported:
         is_briefing = percept.is_speech and percept.speaker is None
@@ -111,20 +153,21 @@ def _heading(percept: Percept) -> str:
     return "".join(f"[{note}] " for note in notes)
 
 
-def assemble(
-    items: Iterable[PromptItem], notes: BaseMessage | None, regular: bool
-) -> list[BaseMessage]:
-    """Return a prompt. With no belief notes, the messages are as they were sent."""
-    form = attrgetter("unchanged" if notes is None else "attributed")
-    messages: list[BaseMessage] = list(chain.from_iterable(map(form, items)))
-    if notes is not None:
-        opening = next((n for n, one in enumerate(messages) if one.type != "system"), len(messages))
-        messages.insert(opening, notes)
+def transcript(items: Sequence[PromptItem], plain: bool, regular: bool) -> list[BaseMessage]:
+    """Return the messages of items that are not system messages. `plain` ones are as sent."""
+    pending = list(takewhile(attrgetter("is_pending"), reversed(items)))[::-1]
+    form = attrgetter("unchanged" if plain else "attributed")
+    messages = list(chain.from_iterable(map(form, items[: len(items) - len(pending)])))
+    # Providers need the reasoning of the turn in progress back, exactly as it was.
+    messages += chain.from_iterable(item.traffic for item in pending)
     if not regular:
         messages = _well_formed(messages)
-    if next((one.type for one in reversed(messages) if one.type != "system"), "ai") == "ai":
+    if not messages or messages[-1].type == "ai":
         # A model would take its own last message as the start of this one.
         messages.append(_cue("last"))
+    if is_traffic(messages[0]):
+        # Gemini refuses a tool call that follows nothing.
+        messages.insert(0, _cue("first"))
     return messages
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tomplugin.agents._log.cache import CachedConversation
-from tomplugin.agents._log.format import Entry, Work
+from tomplugin.agents._log.format import Entry, Summary, Work
 from tomplugin.agents._log.replay import Replay
 from tomplugin.agents._prompt.notes import BeliefNotes
 from tomplugin.agents._prompt.render import PromptItem
@@ -28,6 +28,10 @@ class Speakers(NamedTuple):
     """The last event, other than speech, that the viewer did not cause."""
     is_regular: bool = True
     """There is no tool traffic, and no two of the viewer's messages in a row."""
+    lines: int = 0
+    characters: int = 0
+    """How many percepts there are, and how long their text is."""
+    summaries: tuple[Summary, ...] = ()
 
 
 class ViewerCache:
@@ -127,6 +131,11 @@ class ViewerCache:
         found, percept = self.speakers, item.percept
         if item.entry.kind == "system":
             return found
+        if percept is not None:
+            characters = found.characters + len(percept.line)
+            found = found._replace(lines=found.lines + 1, characters=characters)
+        if item.work and item.work.summary:
+            found = found._replace(summaries=(*found.summaries, item.work.summary))
         repeated = item.is_own and any(one.is_own or not one.percept for one in self.items[-2:-1])
         if repeated or (item.work and item.work.traffic):
             found = found._replace(is_regular=False)
