@@ -78,7 +78,7 @@ def test_a_sentence_in_another_language_is_split_between_audiences(read):
             step(1, "happen", "小明", words="小明把糖放进抽屉。", facts=at("糖", "抽屉")),
         ),
     )
-    assert tracker.view("小红").text() == "小明和小红在厨房\n小红走了"
+    assert tracker.view("小红").text() == "小明和小红在厨房。\n小红走了。"
     assert tracker.view("小明").get("糖", "location") == "抽屉"
 
 
@@ -356,3 +356,39 @@ def test_inference_retires_a_claim_in_a_live_conversation(server):
     assert tracker.view("Ben").get("review", "time") == "Tuesday"
     tracker.say("Ana", "The review is off.")
     assert tracker.view("Ben").get("review", "time") is None
+
+
+@pytest.mark.parametrize(
+    ("line", "part", "sentence"),
+    [
+        ("While Ben was at bowls, it rained.", "While Ben was at bowls", "Ben was at bowls."),
+        ("When Ben got in he sat, alone.", "When Ben got in he sat", "When Ben got in he sat."),
+        ("Ana went, and Ben hid it.", "and Ben hid it.", "Ben hid it."),
+        ("Ben waited and hid the key.", "and hid the key.", "Ben hid the key."),
+        ("Ben, who had hidden it, waved.", "who had hidden it", "Ben had hidden it."),
+        ("Ben asked if it was there.", "if it was there", "If it was there."),
+        ("Without telling Ana, Ben sat.", "Without telling Ana", ""),
+        ("In the small hours Ben sat.", "In the small hours", ""),
+    ],
+)
+def test_part_of_a_line_is_shown_as_a_clean_clause(read, line, part, sentence):
+    tracker = read(line, steps(step(1, "happen", "Ben", words=part)))
+    assert tracker.view("Ben").text() == sentence
+
+
+def test_a_line_whose_steps_have_one_audience_is_shown_whole(read):
+    line = "Ana opened the tin and put the key in it."
+    opening = step(1, "container", "Ana", thing="tin", open=True, words="Ana opened the tin")
+    putting = step(1, "happen", "Ana", facts=at("key", "tin"), words="put the key in it")
+    assert read(line, steps(opening, putting)).view("Ana").text() == line
+
+
+def test_a_flashback_is_recorded_at_its_time(read):
+    text = f"{STORY} Before Ben left, she had tried it in the jar and then the pot."
+    earlier = [
+        step(5, "happen", "Ana", before=3, facts=at("key", holder), words=f"the {holder}")
+        for holder in ("jar", "pot")
+    ]
+    tracker = read(text, steps(*GOOD["steps"], *earlier))
+    assert tracker.view().get("key", "location") == "bag"
+    assert tracker.view("Ben").get("key", "location") == "pot"

@@ -24,9 +24,11 @@ from tomplugin.reading.formats import Turn
 from tomplugin.reading.model.checks import spans
 from tomplugin.reading.model.lines import Line
 from tomplugin.reading.model.steps import Step
+from tomplugin.reading.model.wording import standalone
 
 NOBODY = Witnesses(only=())
 
+_JOINT = re.compile(r"\W*(?:(?:and|but|so|then)\W*){0,3}", re.I)
 _SHORTEST_REMAINDER = 12
 """Characters. Less than this between steps' words is only a joint, such as ", and then"."""
 
@@ -40,18 +42,29 @@ def narrated(line: Line, steps: Sequence[Step]) -> Iterator[tuple[list[Action], 
     unworded = [place for place, step in enumerate(steps) if step.words is None]
     if not any(places) and len(unworded) == 1:
         places[unworded[0]] = (0, len(line.text))
+    edges = [0, *(edge for span in sorted(filter(None, places)) for edge in span), len(line.text)]
+    gaps = zip(edges[::2], edges[1::2], strict=True)
+    rests = [line.text[start:end].strip(" ,;") for start, end in gaps]
+    if all(map(_JOINT.fullmatch, rests)) and _share_an_audience(steps):
+        places = [span and (0, len(line.text)) for span in places]
     for step, span in zip(steps, places, strict=True):
-        described = step.words is None and (step.facts or step.do not in ("happen", "think", "say"))
-        text = line.text[slice(*span)] if span else None if described else ""
+        text = standalone(line.text[slice(*span)], line.text, step.who) if span else None
+        describable = step.facts or step.do not in ("happen", "think", "say")
+        if text is None and not (describable and step.words != ""):
+            text = ""
         changes = step.do == "happen" and [
             change(step, each.as_fact(), text) for each in step.facts
         ]
         yield changes or [_action(step, text)], step
-    edges = [0, *(edge for span in sorted(filter(None, places)) for edge in span), len(line.text)]
-    for start, end in zip(edges[::2], edges[1::2], strict=True):
-        rest = line.text[start:end].strip(" ,;")
+    for rest in rests:
         if len(rest) >= _SHORTEST_REMAINDER or (not any(places) and re.search(r"\w", rest)):
             yield [Happen(text=rest, witnesses=NOBODY)], None
+
+
+def _share_an_audience(steps: Sequence[Step]) -> bool:
+    """Whether steps have the same doers, place, time and witnesses."""
+    settings = {(tuple(step.who), step.place, step.before, _witnesses(step)) for step in steps}
+    return len(settings) == 1 and all(step.do in ("happen", "container") for step in steps)
 
 
 def change(step: Step, fact: Fact, text: str | None) -> Action:

@@ -66,6 +66,8 @@ def spans(
 
 
 def _problems(step: Step, line: Line) -> Iterator[str]:
+    if step.before is not None and (line.turn or not 0 < step.before <= line.number):
+        yield '"before" is for narration, and names this line or an earlier one.'
     if line.turn:
         others = {fold(name) for name in step.who} - {fold(line.turn.speaker)}
         if step.do not in _IN_A_TURN:

@@ -43,6 +43,9 @@ class Document:
         self._venue: str | None = None
         self._updates: list[tuple[int, Step, Update]] = []
         """Each change, with how many actions there were once it was added."""
+        self._starts: dict[int, int] = {}
+        """For each line, how many actions come before it."""
+        self._flashbacks: list[tuple[int, Action]] = []
         self._reading = Reading()
 
     def read(self, model: BaseChatModel, characters: int, inference: Inference | None) -> Reading:
@@ -53,7 +56,7 @@ class Document:
                 by_line.setdefault(step.line, []).append(step)
             for line in piece:
                 self._add(line, by_line.get(line.number, []))
-        late: list[tuple[int, Action]] = []
+        late = self._flashbacks[::-1]
         ended = retired([update for *_, update in self._updates], inference)
         for (index, step, _), facts in zip(self._updates, ended, strict=True):
             late += [(index, change(step, fact, "")) for fact in facts]
@@ -84,6 +87,7 @@ class Document:
             yield prompt("read_later", following=following)
 
     def _add(self, line: Line, steps: Sequence[Step]) -> None:
+        self._starts[line.number] = len(self._reading.actions)
         if line.attending:
             self._append(Enter(people=line.attending, text=""))
         if line.turn:
@@ -92,6 +96,9 @@ class Document:
         if not any(step.facts or step.do not in ("happen", "think", "say") for step in steps):
             self._reading.unread.append(line.text)
         for actions, step in narrated(line, [self._guarded(step, line) for step in steps]):
+            if step and step.before:
+                self._flashbacks += [(self._starts[step.before], action) for action in actions]
+                continue
             for action in actions:
                 self._append(action)
             if step and step.do == "happen" and step.facts:

@@ -90,6 +90,7 @@ class Step(_Form):
     do: Deed
     who: list[Name] = []
     words: str | None = None
+    before: int | None = None
     place: Name | None = None
     thing: Name | None = None
     result: str | None = None
