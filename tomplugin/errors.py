@@ -8,6 +8,16 @@ class TomError(Exception):
 class InputError(TomError, ValueError):
     """An argument, text or file cannot be used as given."""
 
+    message_id: str | None = None
+    """The id of the message that a graph refused, if that is what went wrong."""
+    message_ids: tuple[str, ...] = ()
+    """That id, and those of any other messages that were refused with it."""
+    _marks: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        # A checkpointer saves this text, from which the next run learns what was refused.
+        return " ".join((super().__repr__(), *self._marks))
+
 
 class UnknownNameError(InputError):
     """A person, channel or event is not known."""

@@ -115,7 +115,7 @@ class Recorder:
         id, log, keys = self._id(id), self.world.log, display_names(_people(people))
         display = {identified(log, key, is_key=True): name for key, name in keys.items()}
         meant = (resolved(log, _checked(action), keys) for action in actions)
-        self.world.record(meant, id, strict=True, display=display)
+        self.world.record(meant, id, strict=True, display=display, reread=self._reread_for)
         return id
 
     def enter(self, person: People, place: str | None = None, *, secretly: bool = False) -> str:
@@ -186,7 +186,8 @@ class Recorder:
         audience = self.world.audience_of(action, strict=True)
         if self._is_taken(id := self._id(id)):
             recipients = None if to is None else audience.perceivers
-            check_edit(self.world.standing(id)[0], speaker, recipients, channel)
+            first = self.world.wording(id)[0]
+            check_edit(first, speaker, recipients, channel, same_words=text == first.text)
             return self.edit(id, text, facts=None if facts is None else action.facts, secret=secret)
         if facts is None:
             claims, readings = live.claims(
@@ -293,7 +294,7 @@ class Recorder:
 
         `facts` states what a message now claims, as in `say`. `secret` marks it; a mark stays.
         """
-        events = self.world.standing(self._id(id))
+        events = self.world.wording(self._id(id))
         first = events[0]
         if _is_narrated(first) or any(event.unless is None for event in events[1:]):
             self.read(text, id=id)
@@ -308,7 +309,7 @@ class Recorder:
             claims = live.claims(
                 self.reader, self.world, first.speaker, text, first.audience, first
             )
-            self.world.reword(id, text, *claims, secret=secret)
+            self.world.reword(id, text, *claims, secret=secret, reread=self._reread_for)
         return id
 
     def retract(self, id: str) -> None:
@@ -323,6 +324,9 @@ class Recorder:
         everyone = self.world.view()
         handles = (naming.known_as(everyone, name) for name in chain)
         return naming.named(self.world.view(*handles, at=at))
+
+    def _reread_for(self, person: str, event: Event) -> tuple[Fact, ...]:
+        return live.passed_on(self.reader, self.world, person, event)
 
     def _known(self, name: str) -> str:
         """Return a name as it is recorded, or refuse one that is nobody's."""
@@ -372,17 +376,26 @@ def introduce(recorder: Recorder, people: Iterable[str], source: str) -> list[st
 
 
 def check_edit(
-    first: Event, speaker: str | None, recipients: Iterable[str] | None, channel: str | None
+    first: Event,
+    speaker: str | None,
+    recipients: Iterable[str] | None,
+    channel: str | None,
+    *,
+    same_words: bool = False,
 ) -> None:
     """Refuse an edit by someone else, or one that is meant for fewer people than would get it.
 
     `first` is the event to be replaced, and `speaker` is `None` for the host. `recipients` and
-    `channel` are those that the edit states, if any.
+    `channel` are those that the edit states, if any. With the `same_words`, leaving out a blind
+    copy can only be meant to take the message from them.
     """
     if first.speech is None or _is_narrated(first) or not same(first.speaker, speaker):
         raise InputError(f"The id {first.source!r} is taken by something from another source.")
     stated = None if recipients is None else set(map(fold, (speaker or "", *recipients)))
-    fewer = stated is not None and not stated.issuperset(map(fold, first.audience.open))
+    got = first.audience.open | first.audience.addressed
+    if same_words and first.speech.private:
+        got |= first.audience.secret
+    fewer = stated is not None and not stated.issuperset(map(fold, got))
     if fewer or (channel is not None and not same(channel, first.speech.channel)):
         raise InputError("An edit cannot narrow an audience. Retract, and send a new message.")
 

@@ -2,20 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import compress, count, takewhile
 from operator import attrgetter, is_not
 from typing import Any, Self
 
 from langchain_core.messages import BaseMessage
-from langchain_core.runnables import RunnableConfig
+from langchain_core.runnables import RunnableConfig, ensure_config
 
 from tomplugin.agents import _graph
-from tomplugin.agents._langgraph import channels_of
+from tomplugin.agents._langgraph import channels_of, is_checkpointed, saved_errors
 from tomplugin.agents._log.cache import CachedConversation, LastRead, lookup
 from tomplugin.agents._log.content import digest
 from tomplugin.agents._log.format import parse
 from tomplugin.agents._log.labels import STAMP, marked
 from tomplugin.agents._log.record import MessageRecorder
+from tomplugin.agents._log.refusals import Refusals
 from tomplugin.agents._log.replay import Replay
 from tomplugin.agents._log.settings import AS_RECORDED, Settings
 from tomplugin.agents._prompt.audience import reply_address
@@ -47,14 +49,18 @@ class Conversation:
         self._thread, self._reducer = thread, reducer
         self._stamped: dict[str | None, BaseMessage] = {}
         self._edited: dict[str | None, BaseMessage] = {}
-        self._was_read = False
+        self._was_read = self._is_snapshot = False
+        self._config: RunnableConfig | None = None
+        """That of the node which was given it, if any."""
         first = parse(log[0]) if log else None
         self._root = (first and first.message) or (self.messages[0].id if messages else "") or ""
 
     @classmethod
     def of(cls, state: object, settings: Settings = AS_RECORDED) -> Self:
         """Return the conversation in a state that the host holds."""
-        return cls(*record_of(state), settings)
+        conversation = cls(*record_of(state), settings)
+        conversation._is_snapshot = isinstance(state, tuple)
+        return conversation
 
     @classmethod
     def in_graph(cls, state: object, config: RunnableConfig, settings: Settings) -> Self:
@@ -62,7 +68,9 @@ class Conversation:
         messages, log = record_of(state)
         channels = channels_of(config)
         log, settings = log or _graph.log_in(channels), _graph.settings_in(channels, settings)
-        return cls(messages, log, settings, thread_of(config), _graph.reducer_in(channels))
+        conversation = cls(messages, log, settings, thread_of(config), _graph.reducer_in(channels))
+        conversation._config = config
+        return conversation
 
     @classmethod
     def recorded(cls, messages: list[BaseMessage], log: list[str], thread: str | None) -> Self:
@@ -121,12 +129,21 @@ class Conversation:
         known = self._log or _leading_stamps(self.messages)
         if not self._resume(cached, len(known)):
             replay.seek(known)
-        self.recorder(cached).read(self.messages, self.ids)
+        refusals = self._refusals()
+        self.recorder(cached).read(self.messages, self.ids, refusals)
         self._lines, self._was_read = replay.lines.copy(), True
-        if len(self._lines) > len(known):
+        if len(self._lines) > len(known) and not refusals.any_found:
             cached.last_read = LastRead([*self._log], self.messages, self.settings, self._lines)
         if self._reducer == "replace" or (self._has_ids and self._reducer != "append"):
             self._stamp(replay, len(known))
+
+    def _refusals(self) -> Refusals:
+        in_node = self._config is not None
+        config = self._config or ensure_config()
+        can_look = is_checkpointed(config) and thread_of(config) is not None
+        saved = partial(saved_errors, config) if can_look else None
+        has_run = not in_node and (self._is_snapshot or bool(self._log))
+        return Refusals(self.ids, self._thread, saved, in_node=in_node, has_run=has_run)
 
     def _resume(self, cached: CachedConversation, known: int) -> bool:
         """Reuse the cached reading of this log, as far as the messages match. Return if it could.

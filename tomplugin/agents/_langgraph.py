@@ -37,6 +37,7 @@ def _internal(path: str) -> Any:
 _READ = _internal("langgraph._internal._constants:CONFIG_KEY_READ")
 _RESUMING = _internal("langgraph._internal._constants:CONFIG_KEY_RESUMING")
 _CHECKPOINTER = _internal("langgraph._internal._constants:CONFIG_KEY_CHECKPOINTER")
+_ERROR = _internal("langgraph._internal._constants:ERROR")
 _add_schema = _internal("langgraph.graph:StateGraph._add_schema")
 merge_messages = _internal("langgraph.graph.message:_messages_delta_reducer")
 """`add_messages` in the form that a `DeltaChannel` takes."""
@@ -74,6 +75,15 @@ def channels_of(config: RunnableConfig) -> Mapping[str, Any]:
 def is_checkpointed(config: RunnableConfig) -> bool:
     """Return whether a node runs in a graph that can pause and resume."""
     return bool(config.get("configurable", {}).get(_CHECKPOINTER))
+
+
+def saved_errors(config: RunnableConfig, checkpoints: int) -> str:
+    """Return the text of the errors that ended this thread's latest runs, as they were saved."""
+    settings = config["configurable"]
+    thread = {"configurable": {"thread_id": settings["thread_id"], "checkpoint_ns": ""}}
+    saved = settings[_CHECKPOINTER].list(thread, limit=checkpoints)
+    writes = (write for one in saved for write in one.pending_writes or ())
+    return "\n".join(repr(value) for _, channel, value in writes if channel == _ERROR)
 
 
 def paused_metadata(config: RunnableConfig) -> Mapping[str, Any]:

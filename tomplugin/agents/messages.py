@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from langchain_core.messages import HumanMessage
 
-from tomplugin import limits
+from tomplugin.agents._log.content import check_size, is_storable
 from tomplugin.agents._log.labels import HOST, LABEL, MessageLabel
 from tomplugin.beliefs.actions import Action, Enter, Leave, Membership
 from tomplugin.beliefs.facts import Fact
@@ -146,11 +146,13 @@ def _message(speaker: str, content: Content, id: str | None, **fields: Any) -> H
     label = validated(MessageLabel, **fields)
     if not isinstance(content, list) or not all(isinstance(b, str | dict) for b in content):
         content = _text(content)
-    # Refused here, it is not saved in a thread, where it would fail every later turn.
-    if label.kind == "narrate":
-        limits.enforce("characters in a document", len(content), limits.DOCUMENT_CHARACTERS)
-    else:
-        limits.enforce("characters in a message", len(content), limits.MESSAGE_CHARACTERS)
+    try:
+        check_size(content, is_document=label.kind == "narrate")
+        if not is_storable(content):
+            raise InputError("A message holds something that is not valid Unicode text.")
+    except InputError as error:
+        error.message_id, error.message_ids = id, (id,) if id else ()
+        raise
     return HumanMessage(
         content,
         name=str(speaker),

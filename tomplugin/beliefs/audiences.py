@@ -30,6 +30,14 @@ class Audience(NamedTuple):
         """Everyone whom an onlooker would take to have perceived it."""
         return self.open | self.missed if self.missed else self.open
 
+    def without(self, people: frozenset[str]) -> "Audience":
+        """Return this audience with some people taken out of it altogether."""
+        if not people:
+            return self
+        aware = frozenset(pair for pair in self.aware if people.isdisjoint(pair))
+        parts = (self.open - people, self.secret - people, self.missed - people)
+        return Audience(*parts, aware, self.addressed - people)
+
     def taken_by(self, person: str) -> "Audience | None":
         """Return this audience as `person` takes it to be, or `None` if they perceived nothing."""
         if person not in self.open and person not in self.secret:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tomplugin.beliefs.actions import CatchUp
 from tomplugin.beliefs.audiences import Audience
 from tomplugin.beliefs.events import NAMING, Event
-from tomplugin.beliefs.stamper import Stamper
+from tomplugin.beliefs.stamper import Reread, Stamper
 
 
 def read_backlog(stamper: Stamper, person: str, since: int) -> None:
@@ -27,7 +27,14 @@ def catch_up(stamper: Stamper, action: CatchUp) -> None:
         for event in list(_missed(stamper, person, stamper.scene.left_at.get(person, 0))):
             public = event.speech and not event.speech.private and not event.speech.channel
             if public and teller in event.audience.open:
-                _repeat(stamper, event, person, audience.open)
+                _repeat(stamper, as_told(event, person, stamper.reread), person, audience.open)
+
+
+def as_told(event: Event, person: str, reread: Reread | None) -> Event:
+    """Return speech with the claims that a person who was not addressed can make out in it."""
+    if reread is None or event.speech is None or person in event.audience.addressed:
+        return event
+    return event._replace(facts=reread(person, event), speech=event.speech._replace(readings=()))
 
 
 def is_repeat(event: Event) -> bool:

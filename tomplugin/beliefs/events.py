@@ -10,6 +10,7 @@ MarkKind = Literal[
     "person",  # `name` is met for the first time
     "name",  # `name` is a key, and goes by the display name `value`
     "spelling",  # `name` was written as `value` here
+    "rewords",  # a view that holds this event does not hold earlier words of its source
     "hiding",  # `name` watches in secret from now on
     "left",  # `name`, whose place was not known, left the place `value`
     "slipped",  # `name` left the place `value` unseen
@@ -80,6 +81,11 @@ class Event(NamedTuple):
     def id(self) -> str:
         """The stable id of this event."""
         return f"{self.source}:{self.moment}"
+
+    @property
+    def origin(self) -> int:
+        """The moment at which speech was first heard. A repeat of it is later."""
+        return self.moment if self.unless is None else self.unless
 
     @property
     def speaker(self) -> str | None:

@@ -100,6 +100,10 @@ class Lens(NamedTuple):
         """Return whether an event is in view: perceived, and not covered by another that is."""
         if not self.reaches(event):
             return False
+        if self.log.reworded and event.speech:
+            edits = self.log.reworded.get(event.source, ())
+            if any(edit.origin > event.origin and self.reaches(edit) for edit in edits):
+                return False
         unless = event.unless
         return unless is None or unless >= self.at or not self.reaches(self.log[unless])
 

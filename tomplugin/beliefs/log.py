@@ -40,6 +40,8 @@ class Log(Sequence[Event]):
         self.sources: dict[str, list[Event]] = {}
         self.superseded: dict[int, int] = {}
         """For the moment of each withdrawn event, the moment at which it was withdrawn."""
+        self.reworded: dict[str, list[Event]] = {}
+        """The edits of each source that some of its audience did not get."""
         self.grants = Grants(self.sources, self.superseded)
         self.people: dict[str, str] = {}
         """Everyone's name, under its folded form."""
@@ -77,6 +79,8 @@ class Log(Sequence[Event]):
             elif mark.kind in NAMING:
                 named = self.renamed.setdefault(mark.name, [])
                 timelines += [named] if mark.kind == "name" else []
+            elif mark.kind == "rewords":
+                self.reworded.setdefault(event.source, []).append(event)
             elif mark.kind == "member" and mark.value:
                 self._arrive(mark.name, fold(mark.value), event)
             elif mark.kind == "attention" and mark.value:

@@ -15,6 +15,8 @@ from tomplugin.beliefs.scene import Scene
 
 Describe = Callable[[Action], str]
 """Puts an action that came without words into a sentence."""
+Reread = Callable[[str, Event], tuple[Fact, ...]]
+"""Returns what earlier speech claims to a person who is only now told of it."""
 
 
 class Stamper:
@@ -25,6 +27,7 @@ class Stamper:
         "describe",
         "log",
         "names",
+        "reread",
         "rules",
         "scene",
         "source",
@@ -45,6 +48,7 @@ class Stamper:
         """The display names that came with this source, by key."""
         self.spelled: dict[str, str] = {}
         """How the action at hand writes people's names, where their handles differ."""
+        self.reread: Reread | None = None
         self._met: dict[str, str] = {}
 
     def actor(self, name: str) -> str:

@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 from typing import Any
 
-from tomplugin.beliefs import backlog, handling, moving, names, speaking
+from tomplugin.beliefs import backlog, handling, moving, names, revising, speaking
 from tomplugin.beliefs.actions import Action, Say
 from tomplugin.beliefs.audiences import NOBODY, Audience
-from tomplugin.beliefs.events import NAMING, Event, Speech
+from tomplugin.beliefs.events import NAMING, Event, Mark, Speech
 from tomplugin.beliefs.facts import Fact
 from tomplugin.beliefs.lens import Lens
 from tomplugin.beliefs.log import Log
 from tomplugin.beliefs.rules import Rules, resolve
 from tomplugin.beliefs.scene import Scene
-from tomplugin.beliefs.stamper import Describe, Stamper
+from tomplugin.beliefs.stamper import Describe, Reread, Stamper
 from tomplugin.beliefs.views import View
 from tomplugin.errors import InputError, UnknownNameError
 
@@ -61,6 +61,7 @@ class World:
         *,
         strict: bool = False,
         display: Mapping[str, str] | None = None,
+        reread: Reread | None = None,
     ) -> list[Event]:
         """Record actions, all or nothing, and return their events.
 
@@ -69,7 +70,7 @@ class World:
         """
         start = len(self.log)
         stamper = self._stamper(self.log, self.scene, source or f"#{start}", strict)
-        stamper.names = display or {}
+        stamper.names, stamper.reread = display or {}, reread
         try:
             for action in actions:
                 stamper.spelled.clear()
@@ -130,14 +131,24 @@ class World:
             )
         speech = [event for event in events if event.speech]
         firsts = [event for event in speech if event.unless is None]
-        if len(firsts) == 1 and not any(event.text for event in events if not event.speech):
+        one_message = len(firsts) == 1 or source in self.log.reworded
+        if one_message and not any(event.text for event in events if not event.speech):
             return speech
         return events
 
+    def wording(self, source: str) -> list[Event]:
+        """Return what an edit replaces: `standing`, less the words that quitters were left with."""
+        events = self.standing(source)
+        if source not in self.log.reworded:
+            return events
+        latest = max(event.origin for event in events)
+        return [event for event in events if event.origin == latest]
+
     def retract(self, source: str) -> None:
         """Withdraw a source from every view. Later audiences stay as they were."""
-        now, moments = len(self.log), tuple(event.moment for event in self.standing(source))
-        self.append(Event(now, now, source, "", Audience(), supersedes=moments))
+        old = self.standing(source)
+        with revising.keeping_company(self, old):
+            self._withdraw(old)
 
     def reword(
         self,
@@ -146,23 +157,33 @@ class World:
         facts: tuple[Fact, ...],
         readings: tuple[tuple[str, tuple[Fact, ...]], ...] = (),
         secret: bool = False,
+        reread: Reread | None = None,
     ) -> None:
-        """Replace the words and claims of a message, for the audience that it had."""
-        old = self.standing(source)
-        self.retract(source)
+        """Replace the words and claims of a message, for the audience that it had.
+
+        Those who have since quit its channel keep the words that they had.
+        """
+        old = self.wording(source)
+        gone = revising.quitters(self.scene, old[0])
+        if not gone:
+            self._withdraw(old)
+        partial = (Mark("rewords", ""),) if gone or source in self.log.reworded else ()
         first = len(self.log)
         for event in old:
             speech = event.speech or Speech(None)
-            self.append(
-                event._replace(
-                    moment=len(self.log),
-                    text=text,
-                    facts=facts,
-                    marks=tuple(mark for mark in event.marks if mark.kind in NAMING),
-                    speech=speech._replace(readings=readings, secret=secret or speech.secret),
-                    unless=None if event.unless is None else first,
-                )
+            new = event._replace(
+                moment=len(self.log),
+                text=text,
+                audience=event.audience.without(gone),
+                facts=facts,
+                marks=(*(mark for mark in event.marks if mark.kind in NAMING), *partial),
+                speech=speech._replace(readings=readings, secret=secret or speech.secret),
+                unless=None if event.unless is None else first,
             )
+            for late in event.audience.open - old[0].audience.perceivers:
+                told = backlog.as_told(self.log[first], late, reread)
+                new = new._replace(facts=told.facts, speech=told.speech)
+            self.append(new)
 
     def retell(self, source: str, actions: Iterable[Action]) -> None:
         """Replace a story's events as of where it stood. Nobody new to it perceives the edit."""
@@ -174,7 +195,17 @@ class World:
             _STAMPS[action.action](stamper, action)
         perceivers = NOBODY.union(*(event.audience.perceivers for event in old))
         outsiders = frozenset(self.log.people.values()) - perceivers
-        self.retract(source)
+        with revising.keeping_company(self, old):
+            self._withdraw(old)
+            self._insert(draft, old, position, outsiders)
+
+    def _withdraw(self, events: list[Event]) -> None:
+        now, moments = len(self.log), tuple(event.moment for event in events)
+        self.append(Event(now, now, events[0].source, "", Audience(), supersedes=moments))
+
+    def _insert(
+        self, draft: Log, old: list[Event], position: int, outsiders: frozenset[str]
+    ) -> None:
         first = len(self.log)
         for event in draft:
             audience = event.audience._replace(

@@ -1,6 +1,6 @@
 """Reads one live message, in no more context than its audience shares."""
 
-from tomplugin.beliefs import naming
+from tomplugin.beliefs import borrowing, naming
 from tomplugin.beliefs.actions import Action, Enter, Leave, Say
 from tomplugin.beliefs.audiences import Audience
 from tomplugin.beliefs.events import Event
@@ -47,6 +47,35 @@ def claims(
     others |= audience.addressed & doubtful
     readings = ((person, read_by(person)) for person in sorted(others - {first}))
     return facts, tuple((person, own) for person, own in readings if own != facts)
+
+
+def passed_on(reader: Reader, world: World, person: str, event: Event) -> tuple[Fact, ...]:
+    """Return what a message claims to someone who is told of it later, and lacks its context."""
+    speaker, audience = event.speaker, event.audience
+    if speaker is None or not event.text.strip():
+        return event.facts
+    wider = audience._replace(open=audience.open | {person})
+    first = naming.named(_context(world, speaker, audience, event))
+    own = naming.named(_context(world, person, wider, event))
+    lines = ([one.line for one in view.recent(borrowing.CONTEXT)] for view in (first, own))
+    if next(lines) == next(lines):
+        return event.facts
+
+    def read_in(context: View) -> tuple[Fact, ...]:
+        said = reader.claims(naming.name_in(context, speaker), event.text, context)
+        return naming.facts_with_handles(context, said)
+
+    if event.speech and not event.speech.reported and read_in(first) == event.facts:
+        return read_in(own)
+    # The host or a story's reader gave these facts, so they cannot be read again.
+    told = [one.event for one in own.recent(borrowing.CONTEXT)]
+    missed = [one.event for one in first.recent(borrowing.CONTEXT)]
+
+    def is_borrowed(fact: Fact) -> bool:
+        lacking = borrowing.absent(borrowing.borrowed(fact, event), told)
+        return lacking != borrowing.absent(lacking, missed)
+
+    return tuple(fact for fact in event.facts if not is_borrowed(fact))
 
 
 def with_presence(world: World, action: Say, audience: Audience) -> list[Action]:

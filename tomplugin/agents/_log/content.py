@@ -2,15 +2,18 @@
 
 import json
 import re
+from collections.abc import Iterator
 from hashlib import blake2b
 from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, message_to_dict
 from pydantic_core import to_json, to_jsonable_python
 
+from tomplugin import limits
 from tomplugin.agents._log.labels import extras_of
 
 _THINKING = re.compile(r"\A\s*<think>.*?(?:</think>\s*|\Z)", re.DOTALL)
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _SHOWN_BLOCKS = frozenset({"image", "image_url", "audio", "input_audio", "video", "file"})
 
 
@@ -48,11 +51,39 @@ def text_of(content: str | list[Any]) -> str:
     return "\n".join(str(part) for part in parts if part)
 
 
+def check_size(content: str | list[Any], *, is_document: bool = False) -> None:
+    """Refuse content past the limits: on the words of all its blocks, and on all else in them."""
+    blocks = [content] if isinstance(content, str) else content
+    texts = (block.get("text") if isinstance(block, dict) else block for block in blocks)
+    size = sum(len(text) for text in texts if isinstance(text, str))
+    if is_document:
+        limits.enforce("characters in a document", size, limits.DOCUMENT_CHARACTERS)
+    else:
+        limits.enforce("characters in a message", size, limits.MESSAGE_CHARACTERS)
+    whole = sum(map(len, _strings(blocks)))
+    limits.enforce("characters in a message's blocks", whole, limits.ATTACHED_CHARACTERS)
+
+
+def is_storable(content: object) -> bool:
+    """Return whether all the text in some content is valid Unicode. Half an emoji is not."""
+    texts = (text for text in _strings(content) if isinstance(text, str))
+    return not any(not text.isascii() and _SURROGATE.search(text) for text in texts)
+
+
+def _strings(value: object) -> Iterator[str | bytes]:
+    if isinstance(value, str | bytes):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _strings(part)
+
+
 def digest(message: BaseMessage) -> str:
     """Return what changes when a message is edited."""
     calls = [(c["id"], c["name"], c["args"]) for c in getattr(message, "tool_calls", ())]
+    content = plain(message.content) if is_storable(message.content) else repr(message.content)
     # Sorted, because some stores reorder the keys of a content block.
-    text = json.dumps([plain(message.content), plain(calls)], sort_keys=True)
+    text = json.dumps([content, plain(calls)], sort_keys=True)
     return blake2b(text.encode(), digest_size=12).hexdigest()
 
 

@@ -11,6 +11,7 @@ from langchain_core.messages import AIMessage, BaseMessage, SystemMessage, ToolM
 from tomplugin.agents._log import labels
 from tomplugin.agents._log.arrivals import arrivals
 from tomplugin.agents._log.content import (
+    check_size,
     digest,
     dump_message,
     is_summary,
@@ -19,18 +20,20 @@ from tomplugin.agents._log.content import (
     spoken,
     text_of,
 )
-from tomplugin.agents._log.format import Entry, Work, parse
+from tomplugin.agents._log.edits import check_replacement, is_like
+from tomplugin.agents._log.format import Work, parse
 from tomplugin.agents._log.labels import HOST, MessageLabel
+from tomplugin.agents._log.refusals import Refusals, refusal_id
 from tomplugin.agents._log.replay import Replay
 from tomplugin.agents._log.settings import Settings
 from tomplugin.beliefs.actions import Action, Attend, Enter, Leave, Say
 from tomplugin.beliefs.facts import HERE
 from tomplugin.beliefs.names import fold
-from tomplugin.beliefs.people import identified, looked_up, with_name
+from tomplugin.beliefs.people import looked_up, with_name
 from tomplugin.beliefs.world import World
 from tomplugin.errors import InputError, StorageError
 from tomplugin.reading.batches import Batching
-from tomplugin.recording import Recorder, check_edit, introduce
+from tomplugin.recording import Recorder, introduce
 
 USER = "user"
 ASSISTANT = "assistant"
@@ -45,24 +48,29 @@ class MessageRecorder:
         """`reply_of` says whom an agent would be speaking to if it replied now."""
         self._replay, self._settings, self._reply_of = replay, settings, reply_of
 
-    def read(self, messages: list[BaseMessage], ids: list[str | None]) -> None:
-        """Record the messages that are new or edited, in order."""
+    def read(self, messages: list[BaseMessage], ids: list[str | None], refusals: Refusals) -> None:
+        """Record the messages that are new or edited, in order, and refuse the bad ones."""
         replay = self._replay
         unread = replay.unread(messages, ids)
         if any(message.id in replay.by_id for message in unread):
             # A reducer that only appends leaves both versions of an edited message in the list.
             last = {message.id: message for message in messages}
             unread = [m for m in unread if m is last[m.id] or m.id not in replay.by_id]
+        for message in replay.relabelled(messages, ids):
+            with self._refusing(message, refusals):
+                self._check_resent(message)
         with Batching(self._settings.reader) as batching:
             for number, message in enumerate(unread):
-                with _named_in_errors(message):
+                with self._refusing(message, refusals):
                     self._adopt(message)
-                if not replay.has_read(message):
+                if not (replay.has_read(message) or self._is_refused(message)):
                     self._declare(message.id)
-                    batching.plan(replay.world, arrivals(unread, number, replay))
-                    with _named_in_errors(message):
+                    with self._refusing(message, refusals):
+                        refusals.check_text(message)
+                        batching.plan(replay.world, arrivals(unread, number, replay))
                         self._record(message, message.id or "")
         self._declare(None)
+        refusals.raise_new()
 
     def speak(self, message: BaseMessage, speech: Say, work: Work) -> None:
         """Record an agent's reply."""
@@ -92,6 +100,27 @@ class MessageRecorder:
         recorder = Recorder(reader=self._settings.reader)
         recorder.world = self._replay.world
         return recorder
+
+    @contextmanager
+    def _refusing(self, message: BaseMessage, refusals: Refusals) -> Iterator[None]:
+        """Record a message that turns out to be bad as nobody's, so that it is never read again."""
+        try:
+            yield
+        except InputError as error:
+            if not self._is_refused(message):
+                refusals.add(message, error)
+                self._replay.refuse(refusal_id(message), message.id)
+
+    def _is_refused(self, message: BaseMessage) -> bool:
+        return message.id in self._replay.carried and refusal_id(message) in self._replay.by_id
+
+    def _check_resent(self, message: BaseMessage) -> None:
+        """Refuse a message that has its old words, and a label that an edit could not have."""
+        replay = self._replay
+        old = replay.standing(message.id or "")
+        if old and old.kind in ("say", "brief") and replay.has_read(message):
+            check_replacement(replay.world, message, labels.label_of(message), same_words=True)
+        replay.accept_label(message)
 
     def _adopt(self, message: BaseMessage) -> None:
         """Replay the lines in a message's stamp, so that it is not read a second time."""
@@ -131,6 +160,8 @@ class MessageRecorder:
         label = labels.label_of(message)
         if labels.was_given(message):
             raise InputError("An agent's prompt was written back to `messages`, with no audience.")
+        if not is_traffic(message):
+            check_size(message.content, is_document=label is not None and label.kind == "narrate")
         if id in self._replay.by_id:
             self._edit(message, id, label)
         elif is_traffic(message) or (label and label.kind == "private"):
@@ -219,9 +250,10 @@ class MessageRecorder:
             self._act(recorder, label.actions, id, _named(label.names, label.names))
         else:
             target = self._replay.by_id.get(label.target or "")
-            if target is None or target.kind in ("setup", "retract"):
+            refused = target is None and label.target in self._replay.carried
+            if not refused and (target is None or target.kind in ("setup", "retract")):
                 raise InputError(f"There is no message {label.target!r} to retract.")
-            if recorder.world.log.standing(source := target.source):
+            if target and recorder.world.log.standing(source := target.source):
                 recorder.retract(source)
         self._replay.add(id, label.kind, replaces=source, **_entry_fields(message))
 
@@ -246,7 +278,7 @@ class MessageRecorder:
         replay, recorder = self._replay, self._recorder()
         old, fields = replay.standing(id), _entry_fields(message)
         first = replay.by_id[id]
-        if first.kind in ("act", "retract", "setup") or (old and not _is_like(old, message, label)):
+        if first.kind in ("act", "retract", "setup") or (old and not is_like(old, message, label)):
             raise InputError("Its id belongs to an earlier message of another kind.")
         if old is not None and old.kind == "system":
             fields["content"] = plain(message.content)
@@ -258,9 +290,18 @@ class MessageRecorder:
             if old.kind == "narrate":
                 recorder.read(text_of(content), id=id)
             else:
-                _check_edit(recorder.world, id, message, label)
+                check_replacement(recorder.world, message, label)
                 facts, secret = (label.facts, label.secret) if label else (None, False)
                 recorder.edit(id, text_of(content), facts=facts, secret=secret)
+                said = recorder.world.wording(id)[0]
+                if (
+                    said.speech
+                    and said.speech.channel
+                    and said.moment < replay.moment
+                    and (old.content or not isinstance(content, str))
+                ):
+                    # Only its blocks have changed, which must not reach those who have quit either.
+                    recorder.world.reword(id, said.text, said.facts, said.speech.readings)
             fields |= _entry_fields(message, content) | {"role": old.role}
             if old.work:
                 fields["work"] = old.work.model_copy(update={"reply": None, "answered": None})
@@ -291,15 +332,6 @@ class MessageRecorder:
         return self._replay.entries[-1].id if self._replay.entries else ""
 
 
-@contextmanager
-def _named_in_errors(message: BaseMessage) -> Iterator[None]:
-    """Name the message in an error: it stays in the state, and would fail every later turn."""
-    try:
-        yield
-    except InputError as error:
-        raise type(error)(f"{error} Remove or replace message {message.id!r} to go on.") from None
-
-
 def _named(keys: Iterable[str], names: Mapping[str, str]) -> tuple[str, ...]:
     return tuple(with_name(key, names) for key in keys)
 
@@ -311,24 +343,6 @@ def _last_hearers(world: World) -> list[str]:
         return sorted(world.scene.audience(world.scene.default_place()).open)
     left_at = world.scene.left_at
     return sorted(one for one in last.audience.open if left_at.get(one, 0) <= last.position)
-
-
-def _is_like(old: Entry, message: BaseMessage, label: MessageLabel | None) -> bool:
-    """Return whether a message is of the same kind as the entry that it would edit."""
-    fits = {"system": isinstance(message, SystemMessage), "narrate": message.name in (None, HOST)}
-    return fits.get(old.kind, True) and (label is None or label.kind == old.kind)
-
-
-def _check_edit(world: World, id: str, message: BaseMessage, label: MessageLabel | None) -> None:
-    """Apply the edit rule. An edit may have lost its name or label, and then states neither."""
-    first, log = world.standing(id)[0], world.log
-    stated = label if label and not isinstance(message, AIMessage) else MessageLabel()
-    speaker = None if message.name == HOST else first.speaker
-    if message.name and message.name != HOST:
-        speaker = identified(log, message.name, is_key=message.name in stated.names)
-    named = _named((*(stated.to or ()), *stated.bcc), stated.names)
-    recipients = None if stated.to is None else [looked_up(log, one) for one in named]
-    check_edit(first, speaker, recipients, stated.channel)
 
 
 def _entry_fields(message: BaseMessage, content: str | list[Any] = "") -> dict[str, Any]:

@@ -4,13 +4,14 @@ from collections import defaultdict
 from copy import deepcopy
 from functools import reduce
 from itertools import compress
-from operator import attrgetter, ne
+from operator import attrgetter, methodcaller, ne
 from typing import Any
 
 from langchain_core.messages import BaseMessage
 
 from tomplugin.agents._log.content import digest
 from tomplugin.agents._log.format import Entry, LogSetup, parse
+from tomplugin.agents._log.labels import LABEL
 from tomplugin.beliefs import records
 from tomplugin.beliefs.events import Event, Mark
 from tomplugin.beliefs.names import fold
@@ -39,6 +40,7 @@ class Replay:
         self._changes: list[Entry] = []
         self._orphans: list[Entry] = []
         self._unchanged: dict[str | None, object] = {}
+        self._labels: dict[str | None, object] = {}
         self._origins: list[tuple[str, int]] = []
         self._world = World("default", describe)
 
@@ -99,6 +101,21 @@ class Replay:
         known = map(self._unchanged.get, ids)
         unsure = compress(messages, map(ne, known, map(attrgetter("content"), messages)))
         return [one for one in unsure if one.type != "remove" and not self.has_read(one)]
+
+    def relabelled(self, messages: list[BaseMessage], ids: list[str | None]) -> list[BaseMessage]:
+        """Return the recorded messages whose label has not been accepted as it now stands."""
+        stated = map(methodcaller("get", LABEL), map(attrgetter("additional_kwargs"), messages))
+        unsure = compress(messages, map(ne, map(self._labels.get, ids), stated))
+        return [one for one in unsure if one.id in self.by_id]
+
+    def accept_label(self, message: BaseMessage) -> None:
+        """Take a message's label to fit what was recorded, until either changes."""
+        self._labels[message.id] = deepcopy(message.additional_kwargs.get(LABEL))
+
+    def refuse(self, id: str, message: str | None) -> None:
+        """Drop what a bad message has recorded on `world`, and add an entry that is nobody's."""
+        self._world.truncate(self.moment)
+        self.add(id, "private", message=message)
 
     def has_read(self, message: BaseMessage) -> bool:
         """Return whether the log holds this very version of a message."""
@@ -164,6 +181,7 @@ class Replay:
             self._orphans.pop()
         del self.by_id[entry.id], self._origins[entry.start :]
         self._unchanged.pop(entry.message, None)
+        self._labels.pop(entry.message, None)
         for table, key in ((self.versions, entry.source), (self.carried, entry.message or "")):
             if not table.get(key):
                 table.pop(key, None)

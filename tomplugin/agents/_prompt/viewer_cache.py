@@ -97,6 +97,9 @@ class ViewerCache:
         for percept in self._percepts(replay, start):
             event = percept.event
             versions = replay.versions.get(event.source) or new
+            if event.speech and event.source in replay.world.log.reworded:
+                # The latest version, with its blocks, may be an edit that this view did not get.
+                versions = [one for one in versions if one.start <= event.origin < one.end]
             order = (event.position, 1, event.moment)
             found.append((order, lines[event.moment - start], versions[-1], percept))
         for entry in new:
