@@ -19,7 +19,7 @@ from tomplugin.answering.wording.choices import (
     naming,
     polarity,
 )
-from tomplugin.answering.wording.hearing import HINTED, heard
+from tomplugin.answering.wording.hearing import HINTED, POSSIBLE, heard
 from tomplugin.answering.wording.mentions import (
     Mention,
     best_summary,
@@ -130,7 +130,7 @@ def _one_account(ask: Ask, account: str, standpoint: Standpoint, moment: Moment 
 
 def _if_heard(matter: str, account: str | None, ask: Ask, standpoint: Standpoint) -> Finding:
     """Return the account only if the matter reached the standpoint."""
-    found = heard(matter, standpoint, HINTED, subject_of(ask))
+    found = heard(matter, standpoint, HINTED, subject_of(ask), POSSIBLE)
     if found.text:
         return replace(found, text=account) if account else Finding(None, source="sentences")
     return explained(found, heard(matter, standpoint.root, 0.0), standpoint)

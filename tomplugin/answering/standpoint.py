@@ -81,6 +81,12 @@ class Standpoint:
         ]
 
     @cached_property
+    def passages_missed(self) -> list[Passage]:
+        """The asker's passages that did not reach this standpoint."""
+        own = {(one.text, one.speaker) for one in self.passages}
+        return [one for one in self.root.passages if (one.text, one.speaker) not in own]
+
+    @cached_property
     def people(self) -> list[str]:
         return self.asker.people()
 

@@ -15,16 +15,16 @@ STATED = 0.45
 """The least score by meaning at which sentences are taken to state something."""
 PRESUPPOSED = 0.3
 """The same, where the question takes for granted that it was stated somewhere."""
-SHARED = 0.8
-"""How much of the asker's score a view must reach to have got the same news."""
-RETOLD = 0.72
-"""A score that is enough even where the asker heard it put more exactly."""
 HINTED = PRESUPPOSED / 2
 """The same for a choice that sums up a whole talk, and so shares few words with it."""
+LIKELY = 1 / 3
+"""The chance of having heard at which someone knows. It is under a half because the model is
+fitted on as many who missed a statement as heard it, while most people hear most of a talk."""
+POSSIBLE = 0.1
+"""The same for a summary set against "has no idea", which hearing a part of it rules out."""
 _SOME_WORDS = 0.25
 """A score by words alone at which a view may have been told in other words."""
 _LABEL = re.compile(r"(?:^|(?<=[.?!] ))(?:question|answer|q|a): ", re.I)
-_PARTICULAR = re.compile(r"(?<=[\w,] )[A-Z]\w+|\d[\d.,:]*")
 
 
 def support(statement: str, texts: Sequence[str]) -> float:
@@ -41,18 +41,41 @@ def support(statement: str, texts: Sequence[str]) -> float:
 
 
 def heard(
-    matter: str, standpoint: Standpoint, least: float = PRESUPPOSED, given: str = ""
+    matter: str,
+    standpoint: Standpoint,
+    least: float = PRESUPPOSED,
+    given: str = "",
+    chance: float = LIKELY,
 ) -> Finding:
     """Return yes if what the asker has on a matter reached the standpoint too, or else nothing."""
     matter = _LABEL.sub("", matter)
     known, fit = fits(matter, standpoint, given)
-    is_borne_out = fit.score >= max(least, _enough(known))
-    if is_borne_out and not (
-        _lacks_particulars(matter, standpoint) or _lacks_reply(matter, standpoint)
-    ):
+    if known.score < least:
+        return Finding(None, source="sentences")
+    if fit.passages and _chance(matter, standpoint, given) >= chance:
         return standpoint.quote(YES, fit.passages)
-    learnt = known.score >= least and not is_summary([matter]) and _learnt(known, standpoint)
+    learnt = not is_summary([matter]) and _learnt(known, standpoint)
     return learnt or Finding(None, source="sentences")
+
+
+def question_and_reply(matter: str) -> tuple[str, str]:
+    """Split "Who won? Ana did." in two. A plain statement is all reply."""
+    asked, _, reply = matter.rpartition("? ")
+    return (asked, reply) if terms(reply) else ("", matter)
+
+
+def _chance(matter: str, standpoint: Standpoint, given: str) -> float:
+    """Return the chance that a view got a matter. It is certain if it has the very words."""
+    if not standpoint.passages_missed:
+        return 1.0
+    matcher = matcher_for(standpoint, given=given)
+    own, known = (matcher.fit(matter, one.passages).score for one in (standpoint, standpoint.root))
+    if own >= LITERAL and (own >= known or not _has_quotes(standpoint)):
+        return 1.0
+    from tomplugin.answering.wording.attribution import chance_heard  # it needs NumPy
+
+    asked, reply = question_and_reply(matter)
+    return chance_heard(reply, f"{given} {asked}", standpoint)
 
 
 def fits(statement: str, standpoint: Standpoint, given: str = "") -> tuple[Fit, Fit]:
@@ -72,32 +95,6 @@ def fits(statement: str, standpoint: Standpoint, given: str = "") -> tuple[Fit, 
     return known, fit
 
 
-def _enough(known: Fit) -> float:
-    """Return the score that a view must reach, given the asker's."""
-    return min(RETOLD, SHARED * known.score)
-
-
-def _lacks_reply(matter: str, standpoint: Standpoint) -> bool:
-    """Tell whether a view heard the topic of a question, and not the answer given with it."""
-    asked, _, reply = matter.rpartition("? ")
-    if not (asked and terms(reply)):
-        return False
-    known, fit = fits(reply, standpoint, asked)
-    return fit.score < _enough(known)
-
-
-def _lacks_particulars(matter: str, standpoint: Standpoint) -> bool:
-    """Tell whether most of the names and numbers in a matter came up only outside the view."""
-    people = {term for person in standpoint.view.people() for term in terms(person)}
-    named = {term for word in _PARTICULAR.findall(matter) for term in terms(word)} - people
-    named |= set(terms(matter)) & {t for one in standpoint.root.people for t in terms(one)} - people
-    known, met = (
-        named & {term for passage in one.passages for term in passage.terms}
-        for one in (standpoint.root, standpoint)
-    )
-    return len(met) < len(known) / 2
-
-
 def _has_quotes(standpoint: Standpoint) -> bool:
     return any(event.is_speech and not event.reported for event in standpoint.events)
 
@@ -109,5 +106,5 @@ def _learnt(known: Fit, standpoint: Standpoint) -> Finding | None:
     for fact in facts if not standpoint.speaker else ():
         belief = standpoint.view.belief(fact.subject, fact.attribute)
         if belief and belief.basis == "told" and same(belief.value, fact.value):
-            return Finding(YES, (belief.evidence,), "They were told the outcome.")
+            return Finding(YES, (belief.evidence,), "They were told the outcome.", "sentences")
     return None

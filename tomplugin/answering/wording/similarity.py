@@ -74,10 +74,10 @@ class Matcher:
         total = size = 0.0
         found = []
         for sentence in sentences(statement):
-            weights = self._weights(sentence)
+            weights = self.weights(sentence)
             size += sum(weights.values())
             if weights and passages:
-                kept = self._shortlist(weights, passages)
+                kept = self.shortlist(weights, passages)
                 scores = self._scores(sentence, weights, kept, spread=True)
                 best = max(range(len(kept)), key=lambda n: (scores[n], n))
                 total += scores[best] * sum(weights.values())
@@ -88,10 +88,10 @@ class Matcher:
         self, statement: str, passages: Sequence[Passage], only: Iterable[str] | None = None
     ) -> list[float]:
         """Score a statement, or `only` some of its terms, against each passage alone."""
-        weights = self._weights(statement) if only is None else self._weighed(sorted(only))
+        weights = self.weights(statement) if only is None else self._weighed(sorted(only))
         if not weights or not passages:
             return [0.0] * len(passages)
-        kept = self._shortlist(weights, passages)
+        kept = self.shortlist(weights, passages)
         scores = dict(zip(kept, self._scores(statement, weights, kept, spread=False), strict=True))
         return [scores.get(passage, 0.0) for passage in passages]
 
@@ -100,7 +100,7 @@ class Matcher:
 
         Words are compared out of context here, which keeps "cancelled" apart from "moved".
         """
-        weights = {t: weight for t, weight in self._weights(statement).items() if t not in _VAGUE}
+        weights = {t: weight for t, weight in self.weights(statement).items() if t not in _VAGUE}
         present = {term for passage in passages for term in passage.terms}
         lacking = {
             term: word
@@ -117,7 +117,8 @@ class Matcher:
             lacking = {t: word for (t, word), near in pairs if near < _SYNONYM or t in self._names}
         return 1 - sum(weights[term] for term in lacking) / (sum(weights.values()) or 1)
 
-    def _weights(self, sentence: str) -> dict[str, float]:
+    def weights(self, sentence: str) -> dict[str, float]:
+        """Return the weight of each of a sentence's terms, without words about talk itself."""
         found = [term for term in terms(sentence) if term not in _ABOUT_TALK] or terms(sentence)
         return self._weighed(found)
 
@@ -129,7 +130,7 @@ class Matcher:
             for term in found
         }
 
-    def _shortlist(
+    def shortlist(
         self, weights: dict[str, float], passages: Sequence[Passage]
     ) -> Sequence[Passage]:
         """Return the passages with the most words in common, and of equals the latest."""
@@ -144,7 +145,7 @@ class Matcher:
     ) -> list[float]:
         own = [passage.terms for passage in passages]
         columns = {term: [float(term in found) for found in own] for term in weights}
-        gists = self._score_by_meaning(sentence, columns, passages) if self.by_meaning else None
+        gists = self.add_meaning(sentence, columns, passages) if self.by_meaning else None
         if spread:
             columns = {term: _spread(column, passages) for term, column in columns.items()}
         size = sum(weights.values())
@@ -156,10 +157,10 @@ class Matcher:
             return scores
         return [(1 - _GIST) * a + _GIST * b for a, b in zip(scores, gists, strict=True)]
 
-    def _score_by_meaning(
+    def add_meaning(
         self, sentence: str, columns: dict[str, list[float]], passages: Sequence[Passage]
     ) -> list[float]:
-        """Give part marks for words of like meaning, and return the likeness of whole sentences."""
+        """Raise `columns` for words of like meaning, and return the likeness of whole sentences."""
         from tomplugin.embeddings import embed, embed_words
 
         spelled, vectors = embed_words(sentence)

@@ -1,0 +1,1 @@
+"""The data and the script behind `tomplugin/answering/wording/attribution.json`."""
