@@ -65,7 +65,7 @@ def test_a_story_gives_short_values_and_no_guesses(home, by_meaning, question, e
         ("When does Marcus think the demo is?", "Thursday at 2pm"),
         ("Where does Marcus think the demo is?", "room 4B"),
         ("Where does Priya think Jonas is flying?", "Berlin"),
-        ("Where does Jonas think lunch is?", "the Thai place"),
+        ("Where does Jonas think lunch is?", "Thai place"),
         ("Where does Marcus think lunch is?", "unknown"),
         ("Where is lunch?", "unknown"),
         ("Who does Jonas think will present?", "Elena"),

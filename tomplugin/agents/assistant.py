@@ -26,6 +26,7 @@ from tomplugin.agents.tools.building import bounded
 from tomplugin.agents.turn import Turn, current_turn
 from tomplugin.agents.visibility import tracker_from_state
 from tomplugin.answering import answer
+from tomplugin.answering.facts.gaps import missed_events, stale_line
 from tomplugin.answering.findings import UNKNOWN
 from tomplugin.beliefs.actions import Action, Enter, Leave, Membership
 from tomplugin.beliefs.facts import HERE
@@ -156,7 +157,7 @@ def _without_a_model(_: list[BaseMessage]) -> str:
         return reply
     topics = {(fold(fact.subject), fold(fact.attribute)) for fact in last.facts}
     stale = [w for w in reports.stale(turn.view) if (fold(w.subject), fold(w.attribute)) in topics]
-    return " ".join(map(reports.stale_line, stale)) or ("Noted." if last.private else "")
+    return " ".join(map(stale_line, stale)) or ("Noted." if last.private else "")
 
 
 def _answer(turn: Turn, last: Percept, asker: str) -> str | None:
@@ -166,17 +167,17 @@ def _answer(turn: Turn, last: Percept, asker: str) -> str | None:
     if not (is_for_me or text.endswith("?")):
         return None
     if _CATCH_UP.search(text):
-        missed = [one for one in reports.missed(view, asker) if one.speaker != turn.participant]
+        missed = [one for one in missed_events(view, asker) if one.speaker != turn.participant]
         return reports.quoted(missed, "You missed nothing that I can tell you of.")
     if _STALE.search(text):
-        return " ".join(map(reports.stale_line, reports.stale(view))) or "I know of nothing stale."
+        return " ".join(map(stale_line, reports.stale(view))) or "I know of nothing stale."
     if not text.endswith("?"):
         return None
     before = view.before(last)
     try:
         if found := _WHO_KNOWS.fullmatch(text):
             return reports.who_knows(before, found[1])
-        reply = answer(text, before).text
+        reply = reports.reply(answer(text, before))
     except InputError:
         reply = UNKNOWN
     if reply != UNKNOWN:

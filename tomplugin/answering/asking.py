@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from tomplugin.answering.engine import evaluate
-from tomplugin.answering.findings import NO, UNKNOWN, Answer, Finding
+from tomplugin.answering.facts.attributes import keys_asked
+from tomplugin.answering.findings import DOUBT, NO, UNKNOWN, Answer, Finding
 from tomplugin.answering.multiple_choice import by_polarity, chosen
 from tomplugin.answering.standpoint import NeedsModel, Standpoint
 from tomplugin.answering.wording.choices import (
@@ -19,6 +20,7 @@ from tomplugin.beliefs.views import View
 from tomplugin.english.terms import terms
 from tomplugin.errors import QuestionError
 from tomplugin.reading.questions import ParsedQuestion, read_question, read_statement
+from tomplugin.reading.questions.grammar import read_matter
 from tomplugin.reading.questions.queries import (
     Ask,
     Contents,
@@ -98,6 +100,17 @@ def holds(statement: str, view: View) -> Answer:
     return _worded(found if chain else _qualified(found, ask, standpoint), standpoint)
 
 
+def knowers(matter: str, view: View) -> dict[str, Finding]:
+    """Return for each person in a view what "Does this person know `matter`?" finds.
+
+    `matter` is a statement, or whatever else can follow "know": "the price", "where the key is".
+    """
+    _require_text(matter, "statement")
+    standpoint = Standpoint(view)
+    about = read_matter(matter, standpoint.is_person)
+    return {person: evaluate(Knows(person, about), standpoint) for person in view.people()}
+
+
 def _require_text(text: str, what: str) -> None:
     if not isinstance(text, str) or not text.strip():
         raise QuestionError(f"The {what} must be a text that is not empty.")
@@ -145,7 +158,10 @@ def _qualified(found: Finding, ask: Ask, standpoint: Standpoint) -> Finding:
         return replace(found, text=None, reason=f"There is only {speaker}'s word on this.")
     if found.text is None and isinstance(ask, Detail):
         said = set(terms(f"{ask.asking} {ask.text}"))
-        if all(said.isdisjoint(passage.terms) for passage in standpoint.passages):
+        is_on_record = keys_asked(ask.asking, ask.text, standpoint)
+        if not is_on_record and all(
+            said.isdisjoint(passage.terms) for passage in standpoint.passages
+        ):
             raise QuestionError("The question names nothing that was read or recorded.")
     return found
 
@@ -158,12 +174,16 @@ def _worded(found: Finding, standpoint: Standpoint) -> Answer:
         worded = [event] if event.text else standpoint.asker.until(event).recent(1)
         lines += [one.line for one in worded]
     reason = found.reason or ("" if found.text else "None of the choices fits.")
+    speaker = found.evidence[-1].speaker if found.word and found.evidence else None
     return Answer(
         found.text or UNKNOWN,
         standpoint.view.chain,
         list(dict.fromkeys(lines)),
-        reason,
+        f"{reason} {DOUBT}".strip() if found.doubtful else reason,
         found.source,
+        found.word if speaker else None,
+        speaker,
+        found.doubtful,
     )
 
 

@@ -7,12 +7,17 @@ from tomplugin.answering.facts.attributes import detail
 from tomplugin.answering.facts.comparisons import lied, missed, mistaken
 from tomplugin.answering.facts.places import contents
 from tomplugin.answering.facts.subjects import name_match
+from tomplugin.answering.facts.values import attributes_asked
 from tomplugin.answering.findings import NO, YES, Finding, Source, verdict
 from tomplugin.answering.standpoint import Standpoint
 from tomplugin.answering.statements import stated
-from tomplugin.answering.wording.hearing import PRESUPPOSED, heard
+from tomplugin.answering.wording.changes import updated
+from tomplugin.answering.wording.entailment import on_topic
+from tomplugin.answering.wording.hearing import PRESUPPOSED
+from tomplugin.answering.wording.phrases import is_about
 from tomplugin.answering.wording.places import talked_of, where
 from tomplugin.answering.wording.quotes import everything, quoted
+from tomplugin.english.terms import name_terms
 from tomplugin.reading.questions.queries import (
     Ask,
     Contents,
@@ -63,15 +68,21 @@ def _about_the_world(ask: Ask, standpoint: Standpoint, moment: Moment | None) ->
     match ask:
         case Where():
             found = where(ask, standpoint, moment)
+            if ask.level == "person" and not found.text:
+                owner = detail("who", f"owns {ask.thing}", standpoint, moment)
+                return owner if owner and owner.text else found
             if found.text or found.evidence or moment or ask.by or ask.level:
                 return found
             return talked_of(ask.thing, standpoint) or found
         case Contents():
             return contents(ask, standpoint, moment)
         case Detail(asking, text):
-            return detail(asking, text, standpoint, moment) or quoted(
-                asking, text, standpoint, moment
-            )
+            recorded = detail(asking, text, standpoint, moment)
+            if recorded is None or not (recorded.text or recorded.reason):
+                said = quoted(asking, text, standpoint, moment)
+                is_read = any(fact.value for event in said.evidence for fact in event.facts)
+                return said if recorded is None or (said.text and not is_read) else recorded
+            return recorded if moment else updated(recorded, asking, text, standpoint)
         case Statement():
             return stated(ask, standpoint)
         case Lied(person, Topic(to)):
@@ -82,7 +93,7 @@ def _about_the_world(ask: Ask, standpoint: Standpoint, moment: Moment | None) ->
         case Topic(""):
             return everything(standpoint)
         case _:
-            found = heard(subject_of(ask), standpoint)
+            found = on_topic(subject_of(ask), standpoint)
             lines = " ".join(event.line for event in found.evidence)
             return replace(found, text=lines) if found.text else found
 
@@ -95,16 +106,60 @@ def _knows(outer: Standpoint, inner: Standpoint, ask: Ask, moment: Moment | None
     if not isinstance(ask, Where | Contents | Detail) and theirs.text in (YES, NO):
         return theirs
     truth = evaluate(ask, outer, moment)
-    by_facts = all(one.text is None or one.source == "beliefs" for one in (theirs, truth))
-    decided = (by_facts and truth.text) or (theirs.text and (by_facts or theirs.text == truth.text))
-    if isinstance(ask, Where | Contents | Detail) and not decided:
-        return _knows_that(outer, inner, Topic(subject_of(ask)))
+    sources = {one.source for one in (theirs, truth) if one.text}
+    source: Source = "beliefs" if sources == {"beliefs"} else "sentences"
+    theirs = replace(theirs, source=source, word=None)
+    if (
+        isinstance(ask, Where | Contents | Detail)
+        and not sources
+        and not _asks_for_a_value(ask, outer)
+    ):
+        return _heard_it_all(outer, inner, subject_of(ask))
     if theirs.text is None:
         return replace(theirs, text=NO) if truth.text or not outer.view.chain else theirs
-    if truth.text is None or any(name_match(theirs.text, one) for one in (truth.text, *truth.also)):
+    evidence = (*theirs.evidence, *truth.evidence)
+    if truth.gone or (truth.doubtful and not theirs.doubtful):
+        reason = f"{inner.holder} takes it to be {theirs.text!r}, which may no longer be so."
+        if truth.hearsay or truth.word:
+            return Finding(NO, evidence, reason, source, holds="otherwise")
+    if truth.text is None or _agree(theirs.text, truth):
         return replace(theirs, text=YES)
-    reason = f"{inner.holder} takes it to be {theirs.text!r}, and it is {truth.text!r}."
-    return Finding(NO, (*theirs.evidence, *truth.evidence), reason, theirs.source)
+    now = "the latest word is" if truth.word else "it is"
+    reason = f"{inner.holder} takes it to be {theirs.text!r}, and {now} {truth.text!r}."
+    return Finding(NO, evidence, reason, source, holds="otherwise")
+
+
+def _agree(value: str, truth: Finding) -> bool:
+    """Tell whether a value is a true one, or says as much and more."""
+    names = (truth.text or "", *truth.also)
+    has_all = bool(truth.word) and set(name_terms(names[0])) <= set(name_terms(value))
+    return has_all or any(name_match(value, one) for one in names)
+
+
+def _asks_for_a_value(ask: Where | Contents | Detail, outer: Standpoint) -> bool:
+    """Tell whether a chat would have shown the answer, had anyone given it: a time or an amount."""
+    return isinstance(ask, Detail) and bool(attributes_asked(ask.asking)) and outer.has_quotes
+
+
+def _heard_it_all(outer: Standpoint, inner: Standpoint, topic: str) -> Finding:
+    """Return whether `inner` heard of a topic and missed nothing on it, where no answer is read."""
+    found = _knows_that(outer, inner, Topic(topic))
+    asked = {
+        one.position for one in outer.root.passages if is_about(topic, one) and "?" in one.text
+    }
+    spoken = [one for one in outer.root.passages if one.speaker and "?" not in one.text]
+    replies = [one for one in spoken if is_about(topic, one) or one.position - 1 in asked]
+    missed_alone = set(inner.passages_missed) - set(outer.passages_missed)
+    lost = [one for one in replies if one in missed_alone]
+    if found.text == YES and lost:
+        return replace(explained(Finding(None), outer.root.quote(YES, lost), inner), text=NO)
+    if (
+        found.text == YES
+        and all(event.text.endswith("?") for event in found.evidence)
+        and not replies
+    ):
+        return replace(found, text=NO, reason="It was only asked about.")
+    return found
 
 
 def _knows_that(outer: Standpoint, inner: Standpoint, ask: Statement | Topic) -> Finding:
@@ -112,22 +167,29 @@ def _knows_that(outer: Standpoint, inner: Standpoint, ask: Statement | Topic) ->
 
     def held(standpoint: Standpoint) -> Finding:
         if isinstance(ask, Topic):
-            return heard(ask.text, standpoint)
+            return on_topic(ask.text, standpoint)
         return stated(ask, standpoint, PRESUPPOSED)
 
-    theirs = held(inner)
+    theirs, is_granted = held(inner), isinstance(ask, Statement) and ask.granted
     if theirs.text == NO:
-        return theirs
+        return replace(theirs, holds="otherwise")
     truth = held(outer)
     if theirs.text == YES:
-        if truth.text == NO and truth.source == "beliefs" and not truth.hearsay:
+        is_later = outer.has_quotes and _last(truth) > _last(theirs) and not is_granted
+        if truth.text == NO and (is_later or (truth.source == "beliefs" and not truth.hearsay)):
             reason = f"{inner.holder} believes it, but it is not so."
-            return Finding(NO, (*theirs.evidence, *truth.evidence), reason)
+            evidence = (*theirs.evidence, *truth.evidence)
+            source = truth.source if theirs.source == "beliefs" else theirs.source
+            return Finding(NO, evidence, reason, source, holds="outdated")
         return theirs
     known = held(outer.root) if outer.chain else truth
     theirs = explained(theirs, known, inner)
     # A participant who never came across the matter cannot tell who else did.
     return replace(theirs, text=NO) if known.text or not outer.asker.chain else theirs
+
+
+def _last(found: Finding) -> int:
+    return max((one.event.position for one in found.evidence), default=-1)
 
 
 def _who(ask: Who, standpoint: Standpoint, moment: Moment | None) -> Finding:

@@ -1,12 +1,13 @@
 """Answers, and the findings that they are made from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from tomplugin.beliefs.percepts import Belief, Percept
 
 UNKNOWN = "unknown"
 YES, NO = "yes", "no"
+DOUBT = "A later message may have changed this."
 
 Source = Literal["beliefs", "sentences", "model"]
 
@@ -25,6 +26,12 @@ class Answer:
     """Why this is the answer. An "unknown" always has one."""
     source: Source = "beliefs"
     """What decided it: recorded facts, the wording of the view's sentences, or a chat model."""
+    latest_word: str | None = None
+    """The value that was last said, where there is only someone's word for it."""
+    said_by: str | None = None
+    """Whose word that is."""
+    doubtful: bool = False
+    """A later message seemed to change this, and no new value could be read from it."""
 
     def __str__(self) -> str:
         return self.text
@@ -44,6 +51,12 @@ class Finding:
     """The old answer is known not to hold."""
     hearsay: bool = False
     """It was only said, which settles what hearers believe and not what is so."""
+    word: str | None = None
+    """The value, if it rests on what the last speaker in `evidence` said."""
+    doubtful: bool = False
+    """A later message seemed to change the value, and could not be read."""
+    holds: Literal["otherwise", "outdated"] | None = None
+    """Why someone does not know: they hold another value, or this one, which has changed."""
 
 
 def verdict(truth: bool) -> str:
@@ -60,4 +73,6 @@ def believed(belief: Belief, also: tuple[str, ...] = ()) -> Finding:
         "label": "The label says so.",
         "gone": "It was seen to be no longer where it had been.",
     }.get(belief.basis, "" if belief.value else "It is no longer where or as it was.")
-    return Finding(belief.value, (evidence,), reason, also=also, gone=belief.value is None)
+    word = belief.value if belief.basis in ("told", "said") and evidence.speaker else None
+    found = Finding(belief.value, (evidence,), reason, also=also, gone=belief.value is None)
+    return replace(found, word=word, doubtful=belief.doubtful)

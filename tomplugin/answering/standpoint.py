@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from tomplugin.answering.findings import Finding
+from tomplugin.answering.findings import YES, Finding
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.percepts import Percept
 from tomplugin.beliefs.views import View
@@ -87,6 +87,11 @@ class Standpoint:
         return [one for one in self.root.passages if (one.text, one.speaker) not in own]
 
     @cached_property
+    def has_quotes(self) -> bool:
+        """Whether any line is a speaker's own words, and not a narrator's."""
+        return any(event.is_speech and not event.reported for event in self.events)
+
+    @cached_property
     def people(self) -> list[str]:
         return self.asker.people()
 
@@ -109,7 +114,8 @@ class Standpoint:
         """Return a finding that rests on the wording of these passages."""
         events = self.cite(passages)
         spoken = not self.speaker and all(one.is_speech and not one.reported for one in events)
-        return Finding(text, events, source="sentences", hearsay=spoken)
+        word = text if spoken and text != YES else None
+        return Finding(text, events, source="sentences", hearsay=spoken, word=word)
 
     def person(self, name: str) -> str:
         """Return who is meant, by a whole name or a part that only one person has."""

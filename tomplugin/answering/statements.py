@@ -9,8 +9,10 @@ from tomplugin.answering.facts.subjects import meant, name_match, opening_person
 from tomplugin.answering.facts.values import is_time
 from tomplugin.answering.findings import YES, Finding, verdict
 from tomplugin.answering.standpoint import Standpoint
+from tomplugin.answering.wording.changes import changes, contradicted, overruled
 from tomplugin.answering.wording.entailment import entailed
 from tomplugin.answering.wording.hearing import STATED, heard
+from tomplugin.answering.wording.phrases import is_about
 from tomplugin.answering.wording.places import where
 from tomplugin.answering.wording.pronouns import could_be_about
 from tomplugin.beliefs.facts import LOCATION
@@ -21,7 +23,9 @@ from tomplugin.reading.questions import words as w
 from tomplugin.reading.questions.queries import Statement, Where
 
 _CHANGED = re.compile(
-    r"(?P<thing>.+?)(?: (?:has|have|had|was|were|been|got))* (?:moved|changed|rescheduled)", re.I
+    r"(?P<thing>.+?)(?: (?:has|have|had|is|was|were|been|being|got))* (?:moved|moving|changed"
+    r"|changing|rescheduled|postponed|delayed|slipped|pushed(?: back)?|brought forward|updated)",
+    re.I,
 )
 _CHANGED_BY = re.compile(r".+? (?:moved|changed|rescheduled) (?P<thing>\S+(?: \S+){0,2})", re.I)
 _PLACED = re.compile(
@@ -34,13 +38,18 @@ _PLACED = re.compile(
 def stated(statement: Statement, standpoint: Standpoint, least: float = STATED) -> Finding:
     """Return yes if the standpoint holds the statement, no if it holds otherwise, or nothing."""
     text = statement.text
-    for by_facts in (_by_location, by_fact, _by_change):
-        if found := by_facts(text, standpoint):
-            return found
-    found = heard(text, standpoint, least)
-    if found.text is None or found.source == "beliefs" or len(sentences(text)) > 1:
-        return found
-    return entailed(statement, found, standpoint)
+    found = _by_location(text, standpoint) or by_fact(text, standpoint)
+    if found and statement.granted and standpoint.root.has_quotes and found.text != YES:
+        found = None  # it was said, so the question is only whether they heard it
+    found = found or _by_change(text, standpoint)
+    if found is None:
+        found = heard(text, standpoint, least)
+        if found.text and not found.reason and len(sentences(text)) == 1:
+            found = entailed(statement, found, standpoint)
+        found = (
+            found if found.text or statement.granted else contradicted(text, standpoint) or found
+        )
+    return overruled(text, found, standpoint) if found.text and not statement.granted else found
 
 
 def _by_location(statement: str, standpoint: Standpoint) -> Finding | None:
@@ -64,21 +73,26 @@ def _by_location(statement: str, standpoint: Standpoint) -> Finding | None:
 
 
 def _by_change(statement: str, standpoint: Standpoint) -> Finding | None:
-    """Return yes for "the van was moved", if the view held an old value and then a new one."""
+    """Return yes for "the van was moved", if the view held two values or was told so."""
     changer = opening_person(statement, standpoint.root.people)
     changed = _CHANGED.fullmatch(statement.rstrip("."))
     by_someone = not changed and changer and _CHANGED_BY.fullmatch(statement.rstrip("."))
     if by_someone and not re.search(w.INSIDE + r"|\bto\b", by_someone["thing"]):
         changed = by_someone
-    if not (changed and standpoint.view.chain):
+    if not changed or not (standpoint.view.chain or standpoint.has_quotes):
         return None
     keys = keys_asked("", changed["thing"], standpoint)
     keys += [(thing, LOCATION) for thing in meant(changed["thing"], LOCATION, standpoint)]
     for key in keys:
-        history = [one for one in standpoint.view.history(*key) if one.value]
+        history = [one for one in standpoint.view.at_their_word().history(*key) if one.value]
         if len(history) > 1 and not (by_someone and _by_another(statement, history, standpoint)):
             return Finding(YES, (history[-2].evidence, history[-1].evidence))
-    return None
+    if by_someone or not standpoint.root.has_quotes:
+        return None
+    if told := changes(changed["thing"], standpoint):
+        return standpoint.quote(YES, told[-1:])
+    is_named = any(is_about(changed["thing"], one) for one in standpoint.root.passages)
+    return Finding(None, source="sentences") if is_named else None
 
 
 def _by_another(statement: str, history: list[Belief], standpoint: Standpoint) -> bool:

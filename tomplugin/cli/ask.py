@@ -22,7 +22,8 @@ def command(
 ) -> None:
     """Answer a question about a story, a transcript or a saved log.
 
-    The answer goes to standard output, and its evidence to standard error.
+    The answer goes to standard output, and its evidence to standard error. In a chat, where
+    nothing is known to be so, the evidence opens with the latest word and whose it is.
     """
     answer = open_tracker(file, rules, model).ask(question, choice or None)
     if as_json:
@@ -33,8 +34,11 @@ def command(
             "reason": answer.reason,
             "source": answer.source,
         }
+        if answer.latest_word:
+            result |= {"latest_word": answer.latest_word, "said_by": answer.said_by or ""}
         print(json.dumps(result))
         return
     print(plain(answer.text), flush=True)
-    for line in filter(None, (answer.reason, *answer.evidence)):
+    word = answer.latest_word and f"The latest word is {answer.said_by}'s: {answer.latest_word}"
+    for line in filter(None, (word, answer.reason, *answer.evidence)):
         print(f"  {plain(line)}", file=sys.stderr)

@@ -8,6 +8,7 @@ from tomplugin.agents.recall import ChromaRecall
 from tomplugin.agents.tools import reports
 from tomplugin.agents.tools.building import as_tool
 from tomplugin.agents.turn import current_turn
+from tomplugin.answering.facts.gaps import missed_events, stale_line
 
 
 def belief_tools(*, recall: ChromaRecall | None = None) -> list[BaseTool]:
@@ -37,12 +38,12 @@ def missed_by(person: str) -> str:
     view = current_turn().view
     person = view.person(person)
     nothing = f"{person} missed nothing that you can tell of."
-    return reports.quoted(reports.missed(view, person), nothing, meant_for=person)
+    return reports.quoted(missed_events(view, person), nothing, meant_for=person)
 
 
 def stale_beliefs() -> str:
     found = reports.stale(current_turn().view)[: reports.LINES]
-    return "\n".join(map(reports.stale_line, found)) or "You know of no stale belief."
+    return "\n".join(map(stale_line, found)) or "You know of no stale belief."
 
 
 def _recalling(index: ChromaRecall) -> Callable[[str], str]:

@@ -14,6 +14,7 @@ def explained(unknown: Finding, known: Finding, standpoint: Standpoint) -> Findi
     """Return an empty finding with the reason for it. `known` is the asker's own finding."""
     if unknown.reason:
         return unknown
+    unknown = replace(unknown, source=known.source if known.text else "sentences")
     for event in known.evidence if known.text else ():
         for depth in range(len(standpoint.chain)):
             person, before = standpoint.chain[depth], standpoint.chain[:depth]

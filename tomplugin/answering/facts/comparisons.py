@@ -1,38 +1,54 @@
 """Questions that set one person's view against another: gaps, false beliefs and lies."""
 
+import re
+
+from tomplugin.answering.facts.attributes import recorded
+from tomplugin.answering.facts.gaps import missed_events, stale_beliefs
+from tomplugin.answering.facts.values import attribute_terms
 from tomplugin.answering.findings import NO, YES, Finding, verdict
 from tomplugin.answering.standpoint import Standpoint
-from tomplugin.beliefs.comparing import false_beliefs
 from tomplugin.beliefs.facts import LOCATION, Fact
 from tomplugin.beliefs.names import same
-from tomplugin.english.terms import name_terms
+from tomplugin.english.splitting import sentences
+from tomplugin.english.terms import name_terms, terms
 from tomplugin.narration import statement
+
+_NOT_OF_NOW = re.compile(
+    r"['’]ll\b|\b(?:will|shall|won['’]t|would|should|might|going to|gonna|about to|heading|headed"
+    r"|on my way|off to|plan\w*|intend\w*|tomorrow|tonight|later|soon|next \w+|from \d"
+    r"|in (?:an?|\d+|five|ten) (?:min|hour|sec|bit)\w*)\b",
+    re.I,
+)
+"""Marks a plan or a promise, which says nothing false about how things stand."""
 
 
 def missed(outer: Standpoint, person: str) -> Finding:
-    """Return the lines of the outer standpoint that the person did not perceive."""
+    """Return the lines of the outer standpoint that the person did not get."""
     if person == outer.holder:
         return Finding(None, reason=f"{person} cannot know what {person} did not perceive.")
-    events = tuple(event for event in outer.events if person not in event.audience.perceivers)
+    events = tuple(missed_events(outer.view, person))
     return Finding(" ".join(event.line for event in events) or "nothing", events)
 
 
 def mistaken(outer: Standpoint, person: str, topic: str) -> Finding:
-    """Say whether the person believes something about the topic that the standpoint denies."""
-    theirs, wanted = outer.of(person).view, set(name_terms(topic))
-    for wrong in false_beliefs(outer.view):
-        if wrong.person == person and (not wanted or wanted & set(name_terms(wrong.subject))):
-            grounds = (view.belief(wrong.subject, wrong.attribute) for view in (theirs, outer.view))
-            evidence = tuple(belief.evidence for belief in grounds if belief)
-            held = statement(Fact(wrong.subject, wrong.attribute, wrong.believed))
-            return Finding(YES, evidence, f"{person} believes that {held}, which is not so.")
+    """Return whether the person has a stale belief about the topic."""
+    theirs, wanted = outer.of(person).view.at_their_word(), set(name_terms(topic))
+    for wrong in stale_beliefs(outer):
+        about = {*name_terms(wrong.subject), *attribute_terms(wrong.attribute)}
+        is_whereabouts = wrong.attribute == LOCATION and wrong.subject in outer.people
+        if wrong.person == person and (wanted & about if wanted else not is_whereabouts):
+            key = wrong.subject, wrong.attribute
+            own = theirs.belief(*key)
+            evidence = (*([own.evidence] if own else ()), *recorded(key, outer, None).evidence)
+            held = statement(Fact(*key, wrong.believed))
+            return Finding(YES, evidence, f"{person} believes that {held}, and not {wrong.actual}.")
     on_topic = (one for one in theirs.beliefs() if wanted & set(name_terms(one.subject)))
     evidence = tuple(belief.evidence for belief in on_topic)
     return Finding(NO, evidence, f"No belief of {person} is known to be false.")
 
 
 def lied(outer: Standpoint, person: str, hearer: str | None = None) -> Finding:
-    """Say whether the person claimed something against what they had seen for themselves."""
+    """Return whether the person claimed something against what they had seen for themselves."""
     found = Finding(None)
     for event in outer.events:
         if hearer and hearer not in event.audience.perceivers:
@@ -40,10 +56,19 @@ def lied(outer: Standpoint, person: str, hearer: str | None = None) -> Finding:
         theirs = outer.of(person).view.before(event)
         for fact in event.facts if event.speaker == person and event.is_speech else ():
             belief = theirs.belief(fact.subject, fact.attribute)
-            if belief and belief.value and belief.basis == "seen":
+            if _is_plan(event.text, fact):
+                found = found if found.text else Finding(NO, (event,), "That was only a plan.")
+            elif belief and belief.value and belief.basis == "seen":
                 true = theirs.path(fact.subject) if fact.attribute == LOCATION else [belief.value]
                 is_lie = not any(same(fact.value, value) for value in true)
                 found = Finding(verdict(is_lie), (belief.evidence, event))
                 if is_lie:
                     return found
     return found
+
+
+def _is_plan(text: str, fact: Fact) -> bool:
+    """Tell whether each sentence that gives a fact's value speaks of the future."""
+    value = set(terms(fact.value or ""))
+    giving = [one for one in sentences(text) if value & set(terms(one))] or [text]
+    return all(map(_NOT_OF_NOW.search, giving))

@@ -82,13 +82,22 @@ def at_moment(stages: list[Finding], moment: Moment | None) -> Finding:
 def claimed(subject: str, attribute: str, standpoint: Standpoint, moment: Moment | None) -> Finding:
     """Return what was said of something, by the standpoint's speaker or else by anyone."""
     claims = [
-        Finding(fact.value, (event,), hearsay=not standpoint.speaker)
+        Finding(fact.value, (event,), hearsay=not standpoint.speaker, word=fact.value)
         for event in standpoint.events
         if event.is_speech and standpoint.speaker in (None, event.speaker)
         for fact in event.facts
-        if same(fact.subject, subject) and same(fact.attribute, attribute) and fact.value
+        if same(fact.subject, subject) and same(fact.attribute, attribute)
+        if fact.value or not moment
     ]
-    return at_moment(claims, moment)
+    found = at_moment(claims, moment)
+    if found.evidence and found.text is None:
+        return replace(found, reason="It was last said to be no longer so.", gone=True)
+    if found.hearsay and not moment:
+        hearers = (standpoint.view.of(one) for one in sorted(found.evidence[0].audience.open))
+        held = filter(None, (one.at_their_word().belief(subject, attribute) for one in hearers))
+        doubts = (one.doubtful and same(one.value, found.text) for one in held)
+        return replace(found, doubtful=any(doubts))
+    return found
 
 
 def _unnamed(phrase: str, candidates: list[str], standpoint: Standpoint) -> Finding:

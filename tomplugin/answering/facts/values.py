@@ -25,6 +25,15 @@ _ASKED = (
     (r"how (?:much|many|old|long|far)", ("price", "cost", "amount", "count", "value"), AMOUNT),
     (r"wh\w+ colou?r", ("color", "colour"), alternation(MODIFIERS["color"])),
 )
+_ATTRIBUTE_WORDS = {
+    "owner": "owns responsible charge handling taking working assigned covering",
+    "leader": "lead leading charge",
+    "price": "cost charge fee",
+    "amount": "number count total",
+    "time": "day date deadline due scheduled start",
+    "state": "status condition",
+    "wants": "wish prefer like asking",
+}
 _CLASSES = [frozenset(map(stem, words)) for words in (DAYS, PLAIN_MONTHS, MODIFIERS["color"])]
 _RIVALS = """
 dog cat rabbit hamster parrot horse, bus train plane ferry tram, spring summer autumn winter,
@@ -33,6 +42,12 @@ boy girl
 """
 _KINDS = [*_CLASSES, *(frozenset(terms(words)) for words in _RIVALS.split(","))]
 """Sets of words of which one rules out the rest."""
+
+
+def attribute_terms(attribute: str) -> frozenset[str]:
+    """Return the terms that each name an attribute in a question: "cost" for a price."""
+    others = _ATTRIBUTE_WORDS.get(attribute, "").split()
+    return frozenset(map(stem, [attribute, *others] if others else ()))
 
 
 def attributes_asked(asking: str) -> tuple[str, ...]:
@@ -68,6 +83,12 @@ def particulars(statement: str) -> frozenset[str]:
     # The smallest numbers are often no figures: "the two of them", "three quarters".
     found |= {term for term in terms(statement) if is_number(term) and term not in tuple("0123")}
     return frozenset(found | frozenset.union(*_CLASSES).intersection(terms(statement)))
+
+
+def figures(statement: str) -> frozenset[str]:
+    """Return the numbers, days, months and colours among a statement's terms."""
+    kinds = frozenset.union(*_CLASSES)
+    return frozenset(term for term in terms(statement) if is_number(term) or term in kinds)
 
 
 def opposed(claimed: frozenset[str], stated: frozenset[str]) -> bool:

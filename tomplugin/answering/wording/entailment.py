@@ -4,9 +4,11 @@ import re
 from dataclasses import replace
 
 from tomplugin.answering.facts.subjects import named_in, opening_person
-from tomplugin.answering.facts.values import clashes, opposed, particulars
+from tomplugin.answering.facts.values import clashes, figures, opposed, particulars
 from tomplugin.answering.findings import NO, Finding
 from tomplugin.answering.standpoint import Passage, Standpoint
+from tomplugin.answering.wording.choices import is_summary
+from tomplugin.answering.wording.hearing import heard
 from tomplugin.answering.wording.phrases import current
 from tomplugin.answering.wording.pronouns import could_be_about
 from tomplugin.answering.wording.similarity import LITERAL, matcher_for
@@ -19,6 +21,7 @@ from tomplugin.reading.questions.queries import Statement
 _COVERED, _EXACTLY_COVERED = 0.42, 0.72
 """The share of a statement's words that must be there, as they are or as synonyms."""
 _CLAUSES = re.compile(r"[,;:]| (?:but|because|so|and|that|if) ")
+_CONTRAST = re.compile(r"\b(?:instead|rather than|but|no longer)\b", re.I)
 _NEAR_COPY = 2
 """The words in common at which a statement is taken to copy a sentence, and not to reword it."""
 _PASSIVE = re.compile(r" (?:is|was|has been|had been|got|will be) \w+(?:ed|en|t|d)\b")
@@ -43,14 +46,20 @@ def entailed(statement: Statement, found: Finding, standpoint: Standpoint) -> Fi
         return Finding(None, source="sentences")
     if not (statement.granted or _is_covered(text, best, standpoint)):
         return Finding(None, source="sentences")
-    if clashes(said, frozenset(terms(current(" ".join(one.text for one in own))))):
+    stated = frozenset(terms(current(" ".join(one.text for one in own))))
+    if statement.granted:  # it was said somewhere, so any line with its figures will do
+        stated = stated.union(
+            *(figures(text) & one.terms for one in standpoint.passages if len(said & one.terms) > 1)
+        )
+    if clashes(said, stated):
         return replace(found, text=NO, reason="It was put otherwise.")
     if not statement.granted and _is_look_alike(text, best, standpoint):
         return Finding(None, source="sentences")
     reverses = opposed(said, frozenset(terms(clause)))
     negates = is_negative(clause) != is_negative(text)
     # A denial in other words may well agree: "did not pass" is "failed".
-    is_plain = reverses or score >= LITERAL or _denies(text, clause) or _denies(clause, text)
+    is_denied = not statement.granted and (_denies(text, clause) or _denies(clause, text))
+    is_plain = reverses or (score >= LITERAL and not _CONTRAST.search(text)) or is_denied
     if "?" not in best.text and reverses != negates and is_plain:
         return replace(found, text=NO, reason="The opposite was stated.")
     return found
@@ -145,3 +154,19 @@ def _subject(text: str, people: list[str]) -> str | None:
 
 def _shares_verb(statement: str, subject: str, rest: str) -> bool:
     return terms(statement[len(subject) :])[:1] == terms(rest)[:1]
+
+
+def on_topic(topic: str, standpoint: Standpoint) -> Finding:
+    """Return yes if a topic came up in a view: its words did, and not just something like it."""
+    found = heard(topic, standpoint)
+    cited = [
+        one for one in standpoint.passages if standpoint.events[one.position] in found.evidence
+    ]
+    is_spoken = any(event.is_speech and not event.reported for event in found.evidence)
+    if (
+        is_spoken
+        and not is_summary([topic])
+        and not any(_is_covered(topic, one, standpoint) for one in cited)
+    ):
+        return Finding(None, source="sentences")
+    return found

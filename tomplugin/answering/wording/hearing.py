@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from tomplugin.answering.facts.values import particulars
 from tomplugin.answering.findings import YES, Finding
 from tomplugin.answering.standpoint import Passage, Standpoint
 from tomplugin.answering.wording.choices import is_summary
@@ -70,12 +71,33 @@ def _chance(matter: str, standpoint: Standpoint, given: str) -> float:
         return 1.0
     matcher = matcher_for(standpoint, given=given)
     own, known = (matcher.fit(matter, one.passages).score for one in (standpoint, standpoint.root))
-    if own >= LITERAL and (own >= known or not _has_quotes(standpoint)):
+    if own >= LITERAL and (own >= known or not standpoint.has_quotes):
         return 1.0
     from tomplugin.answering.wording.attribution import chance_heard  # it needs NumPy
 
     asked, reply = question_and_reply(matter)
-    return chance_heard(reply, f"{given} {asked}", standpoint)
+    return (
+        1.0
+        if _is_retold(reply, standpoint)
+        else chance_heard(reply, f"{given} {asked}", standpoint)
+    )
+
+
+def _is_retold(statement: str, standpoint: Standpoint) -> bool:
+    """Tell whether one sentence, heard after the line that was missed, says it all again."""
+    matcher, order = matcher_for(standpoint, by_meaning=True), standpoint.root.passages
+    missed = set(standpoint.passages_missed)
+    scores = matcher_for(standpoint).each(statement, order)
+    source = max(range(len(order)), key=lambda at: (scores[at], -at))
+    exact = particulars(statement)
+    return order[source] in missed and any(
+        score >= _SOME_WORDS
+        and one not in missed
+        and exact <= one.terms
+        and "?" not in one.text
+        and matcher.covered(statement, [one]) == 1
+        for one, score in zip(order[source:], scores[source:], strict=True)
+    )
 
 
 def fits(statement: str, standpoint: Standpoint, given: str = "") -> tuple[Fit, Fit]:
@@ -84,19 +106,13 @@ def fits(statement: str, standpoint: Standpoint, given: str = "") -> tuple[Fit, 
     known = matcher.fit(statement, root.passages)
     fit = matcher.fit(statement, standpoint.passages) if standpoint is not root else known
     # A view that shares only some of the words may still have been told in other words.
-    retold = (
-        known.score >= LITERAL and _SOME_WORDS < fit.score < LITERAL and _has_quotes(standpoint)
-    )
+    retold = known.score >= LITERAL and _SOME_WORDS < fit.score < LITERAL and standpoint.has_quotes
     if root.passages and (known.score < LITERAL or retold):
         matcher = matcher_for(standpoint, by_meaning=True, given=given)
         return matcher.fit(statement, root.passages), matcher.fit(statement, standpoint.passages)
     if fit.score < LITERAL:
         fit = Fit(0.0, ())
     return known, fit
-
-
-def _has_quotes(standpoint: Standpoint) -> bool:
-    return any(event.is_speech and not event.reported for event in standpoint.events)
 
 
 def _learnt(known: Fit, standpoint: Standpoint) -> Finding | None:

@@ -2,9 +2,14 @@
 
 import re
 
+from tomplugin.answering.facts.attributes import NOW
 from tomplugin.answering.facts.values import values_asked
+from tomplugin.answering.standpoint import Passage
 from tomplugin.english.dates import CLOCK, DATE
+from tomplugin.english.lexicon import KNOWN_NOUNS, inflection
+from tomplugin.english.negation import is_negative
 from tomplugin.english.terms import terms
+from tomplugin.english.tokenising import words
 
 _FORMER = re.compile(
     r"\bfrom (?:\S+ ){1,4}?(?=(?:in)?to\b)|\b(?:instead of|rather than|in place of|no longer"
@@ -22,6 +27,16 @@ _NOUN_PHRASE = (
     rf"(?: [^\s,;]+){{0,3}}?){_PHRASE_END}"
 )
 _COMPLEMENT = re.compile(rf"(?: (?:is|are|was|were|will be|to|up))* {_NOUN_PHRASE}")
+_IS = re.compile(
+    r"(?:(?: is| are| was| were| will be|['’]s|:| =)(?: now)?) (?!not\b)"
+    r"(.+?)(?:[.!]*$|[,;] | but | because )"
+)
+_UNSURE = re.compile(
+    r"\?|^(?:\w+, )?(?:is|are|do|does|did|can|should|shall|when|what|who|where|how)\b(?! \w+ly)"
+    r"|\b(?:if|whether|maybe|might|could|what about|wonder\w*)\b",
+    re.I,
+)
+_KINDS_OF_VALUE = frozenset(terms("cost price time date day am pm"))
 _PLACE = re.compile(
     rf"(?: (?:is|are|will|be|now|has|been|moved|held|booked))* (?:in|at|to) {_NOUN_PHRASE}"
 )
@@ -65,3 +80,25 @@ def _after(question: str, sentence: str) -> str:
     last = terms(question)[-1:]
     ends = (word.end() for word in re.finditer(r"[\w'’]+", sentence) if terms(word[0]) == last)
     return sentence[next(ends, len(sentence)) :] if last else ""
+
+
+def is_asserted(sentence: str) -> bool:
+    """Tell whether a sentence says that something is so, and does not ask, deny or suppose it."""
+    return not (_UNSURE.search(sentence) or is_negative(current(sentence)))
+
+
+def is_about(subject: str, *passages: Passage) -> bool:
+    """Tell whether passages have every word of a subject, apart from a verb at either end."""
+    needed = [word for word in words(subject) if set(terms(word)) - NOW - _KINDS_OF_VALUE]
+    had = frozenset.union(*(one.terms for one in passages))
+    for end in (-1, 0):
+        is_verb = needed[1:] and inflection(needed[end]) and f"the {needed[end]}" not in subject
+        if is_verb and needed[end] not in KNOWN_NOUNS:
+            del needed[end]
+    return bool(needed) and had.issuperset(terms(" ".join(needed)))
+
+
+def complement(question: str, sentence: str) -> str | None:
+    """Return what a sentence says that the question's subject is: "tulip" for "the password"."""
+    found = _IS.match(_after(question, current(sentence)))
+    return found[1] if found and set(terms(found[1])) - set(terms(question)) else None

@@ -7,7 +7,14 @@ from tomplugin.answering.facts.subjects import opening_person
 from tomplugin.answering.facts.values import attributes_asked
 from tomplugin.answering.findings import Finding
 from tomplugin.answering.standpoint import Passage, Standpoint
-from tomplugin.answering.wording.phrases import current, phrase_after, value_in
+from tomplugin.answering.wording.phrases import (
+    complement,
+    current,
+    is_about,
+    is_asserted,
+    phrase_after,
+    value_in,
+)
 from tomplugin.answering.wording.pronouns import could_be_about, doer
 from tomplugin.answering.wording.similarity import LITERAL, matcher_for
 from tomplugin.english.terms import terms
@@ -27,18 +34,24 @@ def everything(standpoint: Standpoint) -> Finding:
 
 
 def quoted(asking: str, text: str, standpoint: Standpoint, moment: Moment | None) -> Finding:
-    """Return the kind of value asked for from a sentence on the subject, or else all of it."""
+    """Return the phrase that answers a question, from a sentence that is about its subject."""
     passages = standpoint.passages
     scores = matcher_for(standpoint).each(text, passages)
     best = max(_ON_TOPIC, *scores, 0.0) if not attributes_asked(asking) else _HAS_VALUE
     person = opening_person(text, standpoint.root.people)
     counted = set(terms(asking.partition("how many")[2]))
     stages = []
-    for passage, score in zip(passages, scores, strict=True):
-        if score < best or passage.text.endswith("?") or not counted <= passage.terms:
+    for number, (passage, score) in enumerate(zip(passages, scores, strict=True)):
+        if score < best or _is_unsettled(passage) or not counted <= passage.terms:
             continue
         if asking == "who" and score < LITERAL and not _REFERS.search(passage.text):
             continue  # whoever locked the cabinet need not have locked the door
+        before = passages[max(0, number - 1) : number]
+        is_continued = before and (before[0].text.endswith("?") or _REFERS.search(passage.text))
+        if attributes_asked(asking) and not is_about(
+            text, passage, *(before if is_continued else ())
+        ):
+            continue
         if person and not could_be_about(person, passage, standpoint, text):
             continue
         if value := _value(asking, text, passage, standpoint):
@@ -52,9 +65,17 @@ def _value(asking: str, text: str, passage: Passage, standpoint: Standpoint) -> 
         return value_in(passage.text, asking)
     if asking == "who" and not re.fullmatch(r"(?:is|was) [A-Z][\w .]*", text):
         named = _named(current(passage.text), text)
-        return named or (_lacks_subject(text) and doer(passage, standpoint)) or passage.text
-    is_of_a_thing = asking.startswith(("what", "which"))
-    return (is_of_a_thing and phrase_after(asking, text, passage.text)) or passage.text
+        return named or (_lacks_subject(text) and doer(passage, standpoint)) or None
+    if not (
+        is_about(text, passage)
+        or (opening_person(text, standpoint.root.people) and terms(text)[1:])
+    ):
+        return None
+    if asking.startswith(("what", "which", "who")):
+        return phrase_after(asking, text, passage.text) or complement(text, passage.text)
+    adds = set(terms(passage.text)) - set(terms(text))
+    is_open = asking in ("how", "why", "whether") and is_about(text, passage)
+    return passage.text if is_open and adds and is_asserted(passage.text) else None
 
 
 def _named(sentence: str, question: str) -> str | None:
@@ -69,3 +90,7 @@ def _named(sentence: str, question: str) -> str | None:
 def _lacks_subject(question: str) -> bool:
     """Tell "who is flying to Oslo" from "who did Ana tell"."""
     return question[:1].islower() and not question.startswith(("the ", "he ", "she ", "they "))
+
+
+def _is_unsettled(passage: Passage) -> bool:
+    return passage.text.endswith("?") or bool(passage.speaker and not is_asserted(passage.text))

@@ -75,6 +75,14 @@ def read_statement(statement: str, is_person: Callable[[str], bool]) -> Ask:
     return _QuestionParser(Framed(text), is_person).clause("", text, strict=True)
 
 
+def read_matter(matter: str, is_person: Callable[[str], bool]) -> Ask:
+    """Read what can follow "know": a statement, a question, a thing, or "about" a topic."""
+    limits.enforce("characters in a statement", len(matter), _CORE_CHARACTERS)
+    text = " ".join(matter.replace("’", "'").split()).rstrip(".!?")
+    topic = text.removeprefix("about ")
+    return _QuestionParser(Framed(text), is_person).known(topic, topic != text)
+
+
 @dataclass
 class _QuestionParser:
     framed: Framed
@@ -91,6 +99,13 @@ class _QuestionParser:
         core = re.sub(rf"^(where) {w.ADVERB}", r"\1", core, flags=re.I)
         if p.SECOND_QUESTION.search(core) and not p.ON_A_TOPIC.match(core):
             raise QuestionError("That is more than one question. Ask one at a time.")
+        for everyday, plain in p.EVERYDAY:
+            if found := everyday.fullmatch(core):
+                core = found.expand(plain)
+        if (opinion := p.ROLE_OPINION.fullmatch(core)) and (person := self._person(opinion, False)):
+            return Said(person, Detail("who", "is good" if opinion["trust"] else "is evil"))
+        if (wish := p.WISH.fullmatch(core)) and (person := self._person(wish, True)):
+            return Detail("what", f"{person} wants")
         if (who := p.WHO.fullmatch(core)) and (ask := self._who(who["clause"])):
             return ask
         if (away := p.WHILE_AWAY.fullmatch(core)) and (person := self._person(away, False)):
@@ -157,7 +172,7 @@ class _QuestionParser:
     def _mistaken(self, person: str, mistaken: re.Match[str]) -> Ask:
         rest = mistaken["rest"] or ""
         if mistaken["right"]:
-            return Knows(person, self._known(rest, about=False))
+            return Knows(person, self.known(rest, about=False))
         return Mistaken(person, Topic(rest))
 
     def clause(self, asking: str, text: str, *, strict: bool) -> Ask:
@@ -254,7 +269,7 @@ class _QuestionParser:
         elif self.framed.information:
             ask = Knows(person, Statement(self.framed.information, granted=True))
         else:
-            ask = Knows(person, self._known(about[1] if about else rest, bool(about)))
+            ask = Knows(person, self.known(about[1] if about else rest, bool(about)))
         negated = bool(p.NEGATED.search(mind["helpers"])) != bool(mind["ignore"])
         return Not(ask) if negated and not asking else ask
 
@@ -281,7 +296,7 @@ class _QuestionParser:
                     return Thinks(name, replace(ask, text=rest.strip()))
         return ask
 
-    def _known(self, text: str, about: bool) -> Ask:
+    def known(self, text: str, about: bool) -> Ask:
         """Read what follows "know": that, whether, a question, or a thing."""
         if embedded := p.EMBEDDED.fullmatch(text):
             return self.clause(embedded["asking"].lower(), embedded["clause"], strict=True)
@@ -292,7 +307,10 @@ class _QuestionParser:
             r"the (?:\w+ )?(?:location|whereabouts) of (.+)|(.+)'s (?:location|whereabouts)", text
         ):
             return Where(place[1] or place[2])
-        if not about and re.fullmatch(r"(?:the|\S+'s) \S+(?: \S+(?<!ed))?", text, re.I):
+        is_clause = re.search(rf" (?:{w.AUXILIARY}|costs)", text, re.I)
+        if not (about or is_clause) and re.fullmatch(
+            r"(?:the|\S+'s)(?: new)? \S+(?: \S+(?<!ed))?", text, re.I
+        ):
             return Detail("what", text)
         return Topic(text) if about else self.clause("", text, strict=True)
 
@@ -312,9 +330,9 @@ class _QuestionParser:
         if ask is None and len(timeless.split()) > _SHORT_SUBJECT:
             return self._held_by(Detail(asking, text))
         self.moment = moment or self.moment
-        return ask or (
-            Detail(asking, timeless, self.past and not self.depth) if timeless else Topic("")
-        )
+        if not timeless and asking == "what":
+            return Topic("")
+        return ask or Detail(asking, timeless, self.past and not self.depth)
 
     def _statement(self, text: str) -> Ask:
         if (lied := p.LIED.fullmatch(text)) and (person := self._person(lied, True)):

@@ -83,3 +83,26 @@ OCCASION = _pattern(
     r"|evening|night|day|week)(?: morning| afternoon| evening)?|tomorrow(?: \w+ing)?|tonight|later"
     r"|on (?:his|her|their) return|at \d[\w:]*))$"
 )
+THING = _pattern(r"(?:the|\S+'s)(?: new)? \S+(?: \S+(?<!ed))?")
+ROLE_OPINION = _pattern(rf"whom? (?:does|did) {_NAME} (?:suspect|distrust|accuse|(?P<trust>trust))")
+WISH = _pattern(rf"what (?:does|did|would) {_NAME}(?: {w.ADVERB})? (?:want|prefer|like|wish for)")
+EVERYDAY = [
+    (_pattern(everyday), plain)
+    for everyday, plain in (
+        (
+            r"(who|does \S+) (?:still )?(?:is|are|has|have|holds?|is working from)(?: still)?"
+            r"(?: an?| any| the)? (?:stale|outdated|old|out[ -]of[ -]date|behind|out of the loop)"
+            rf"(?: (?:beliefs?|info|information|news))?((?: {w.ABOUT} .+)?)",
+            r"\1 have a false belief\2",
+        ),
+        (
+            r"who (?:still )?(?:needs|has yet) to (?:know|hear|be told) (.+)",
+            r"who does not know \1",
+        ),
+        (r"who (?:still )?(?:hasn't|has not) (?:been told|heard) (.+)", r"who does not know \1"),
+        (r"whose (?:job|task|responsibility) is (.+)", r"who owns \1"),
+        (r"who does (.+) belong to", r"who owns \1"),
+        (r"what is the latest (?:word |news )?(?:on|about|with) (.+)", r"what is \1"),
+    )
+]
+"""Everyday ways to ask, each with the plain form that the grammar reads."""
