@@ -1,10 +1,12 @@
 """Scores "Does X know this information? <statement>" on statements put in other words.
 
-    python -m benchmarks.answering DATA_FOLDER
+    python -m benchmarks.answering DATA_FOLDER [--sources FOLDER]
 
 `reworded.jsonl` holds model-written, model-labelled rewordings of lines of the everyday chats.
 Those marked `held_out` were written after the matching was settled. The second set takes the
 account from each first-order FANToM question that offers one against "does not know".
+With `--sources`, it also scores the persuasion chats of `training/knowing`, on which nothing was
+fitted. No facts are read from those, so wording alone answers.
 """
 
 import argparse
@@ -18,6 +20,7 @@ from tomplugin.answering.wording.choices import claim, denies_knowledge
 from tomplugin.evaluation.cases import case_suite
 from tomplugin.reading.questions import read_question
 from tomplugin.reading.questions.queries import peel
+from training.knowing.items import items
 
 Item = tuple[str, str, str, str, str]
 """The name of its set, a conversation, a person, a statement, and the right answer."""
@@ -51,7 +54,8 @@ def accounts(folder: Path) -> Iterator[Item]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    folder = parser.parse_args().folder
+    parser.add_argument("--sources", type=Path, help="a folder with persuasionforgood in it")
+    folder, sources = (given := parser.parse_args()).folder, given.sources
     right: Counter[tuple[str, str]] = Counter()
     asked: Counter[tuple[str, str]] = Counter()
     for name, text, person, statement, expected in (*reworded(folder), *accounts(folder)):
@@ -60,6 +64,14 @@ def main() -> None:
         found = tracker.ask(f"Does {person} know this information? {statement}")
         asked[name, expected] += 1
         right[name, expected] += found.text == expected
+    for item in items("persuasion", sources) if sources else ():
+        question = f"Does {item.person} know this information? {item.statement}"
+        key = (
+            "persuasion" if item.was_said else "persuasion, never said",
+            "yes" if item.knows else "no",
+        )
+        asked[key] += 1
+        right[key] += item.tracker(read=False).ask(question).text == key[1]
     for key, total in sorted(asked.items()):
         print(f"{key[0]:28}{key[1]:5}{right[key] / total:7.1%}  {right[key]}/{total}")
 

@@ -63,7 +63,7 @@ def test_a_catch_up_leaves_out_direct_messages_and_what_came_before_joining():
 def test_with_no_model_it_answers_from_the_beliefs_and_is_otherwise_quiet():
     team = Team()
     assert team.post("Ana", "The key is in the drawer.") is None
-    assert team.post("Ben", "Where is the key?") == "drawer"
+    assert team.post("Ben", "Where is the key?") == "drawer, according to Ana."
     assert "Ana" in team.post("Ben", "Who knows that the key is in the drawer?")
     assert team.post("Ben", "Why do I bother?") is None
     assert team.post("Ben", "Why do I bother, Aide?") == "I do not know."
@@ -95,7 +95,7 @@ def test_plain_messages_work_too():
     messages = [say("Ana", "The key is in the box."), say("Ben", "Where is the key?")]
     assert (
         shared_assistant(participants=PEOPLE).invoke({"messages": messages})["messages"][-1].text
-        == "box"
+        == "box, according to Ana."
     )
 
 

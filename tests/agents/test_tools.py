@@ -17,6 +17,7 @@ from tomplugin.agents import (
     say,
 )
 from tomplugin.agents.tools import reports
+from tomplugin.answering.facts.gaps import missed_events
 from tomplugin.errors import InputError
 
 STORY = [
@@ -170,6 +171,6 @@ def test_someone_who_was_read_the_newer_line_is_no_longer_stale():
     tracker.leave("Ben")
     tracker.say("Ana", "Make that Thursday.", facts=[("launch", "time", "Thursday")])
     assert [wrong.person for wrong in reports.stale(tracker.view("Aide"))] == ["Ben"]
-    missed = reports.quoted(reports.missed(tracker.view("Aide"), "Ben"), "")
+    missed = reports.quoted(missed_events(tracker.view("Aide"), "Ben"), "")
     tracker.say("Aide", missed, ["Ben"], facts=[])
     assert reports.stale(tracker.view("Aide")) == []

@@ -11,7 +11,7 @@ from tomplugin.answering.facts.values import attributes_asked
 from tomplugin.answering.findings import NO, YES, Finding, Source, verdict
 from tomplugin.answering.standpoint import Standpoint
 from tomplugin.answering.statements import stated
-from tomplugin.answering.wording.changes import updated
+from tomplugin.answering.wording.changes import repeated, updated
 from tomplugin.answering.wording.entailment import on_topic
 from tomplugin.answering.wording.hearing import PRESUPPOSED
 from tomplugin.answering.wording.phrases import is_about
@@ -115,6 +115,9 @@ def _knows(outer: Standpoint, inner: Standpoint, ask: Ask, moment: Moment | None
         and not _asks_for_a_value(ask, outer)
     ):
         return _heard_it_all(outer, inner, subject_of(ask))
+    is_right = theirs.text and _agree(theirs.text, truth)
+    if not is_right and (retold := repeated(truth, subject_of(ask), inner)):
+        return retold
     if theirs.text is None:
         return replace(theirs, text=NO) if truth.text or not outer.view.chain else theirs
     evidence = (*theirs.evidence, *truth.evidence)
@@ -122,7 +125,7 @@ def _knows(outer: Standpoint, inner: Standpoint, ask: Ask, moment: Moment | None
         reason = f"{inner.holder} takes it to be {theirs.text!r}, which may no longer be so."
         if truth.hearsay or truth.word:
             return Finding(NO, evidence, reason, source, holds="otherwise")
-    if truth.text is None or _agree(theirs.text, truth):
+    if truth.text is None or is_right:
         return replace(theirs, text=YES)
     now = "the latest word is" if truth.word else "it is"
     reason = f"{inner.holder} takes it to be {theirs.text!r}, and {now} {truth.text!r}."

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from tomplugin.answering.facts.attributes import NOW
 from tomplugin.answering.facts.values import attributes_asked, clashes, figures
 from tomplugin.answering.findings import NO, YES, Finding
 from tomplugin.answering.standpoint import Passage, Standpoint
@@ -71,3 +72,14 @@ def contradicted(statement: str, standpoint: Standpoint) -> Finding | None:
 def _without_figures(statement: str) -> str:
     values = figures(statement)
     return " ".join(word for word in words(statement) if values.isdisjoint(terms(word)))
+
+
+def repeated(truth: Finding, subject: str, standpoint: Standpoint) -> Finding | None:
+    """Return yes if a value that was missed came up again later, beside a word of its subject."""
+    value = figures(truth.text or "") or frozenset(terms(truth.text or ""))
+    for one in standpoint.passages if value and truth.word else ():
+        is_later = standpoint.events[one.position].event > truth.evidence[-1].event
+        is_on_it = value <= one.terms and one.terms & (set(terms(subject)) - NOW)
+        if is_later and is_on_it and is_asserted(one.text):
+            return standpoint.quote(YES, [one])
+    return None

@@ -308,9 +308,7 @@ class _QuestionParser:
         ):
             return Where(place[1] or place[2])
         is_clause = re.search(rf" (?:{w.AUXILIARY}|costs)", text, re.I)
-        if not (about or is_clause) and re.fullmatch(
-            r"(?:the|\S+'s)(?: new)? \S+(?: \S+(?<!ed))?", text, re.I
-        ):
+        if not (about or is_clause) and p.THING.fullmatch(text):
             return Detail("what", text)
         return Topic(text) if about else self.clause("", text, strict=True)
 
