@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from inspect import signature
 from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
@@ -90,11 +91,16 @@ class Recorder:
         """This moment, to pass to `view(at=...)` later."""
         return len(self.world.log)
 
-    def read(self, text: str, *, id: str | None = None) -> Reading:
-        """Read a story or transcript, going on from what is known.
+    def read(self, text: str | Path, *, id: str | None = None) -> Reading:
+        """Read a story, transcript or export, going on from what is known.
 
-        Returns what was made of it, with the sentences not understood and any warnings.
+        A `Path` is a file, or an export's folder or zip. Returns what was made of it, with the
+        sentences not understood and any warnings.
         """
+        if isinstance(text, Path):
+            from tomplugin.reading.formats import read_text
+
+            text = read_text(text)
         _check_text(text, "characters in a document", limits.DOCUMENT_CHARACTERS)
         if not text.strip():
             raise InputError("There is nothing to read: the text is empty.")

@@ -24,6 +24,11 @@ def test_each_query_is_answered(run, encoding):
     assert run(SOURCE, encoding=encoding) == (0, shown, "")
 
 
+def test_a_comment_ends_only_at_a_line_feed(run):
+    assert run("VARS 1,2 LAW 1 OBS a:1 VALID? 1 --x\r& 2") == (0, "VALID? True\n", "")
+    assert "False" in run("VARS 1,2 LAW 1 OBS a:1 VALID? 1 --x\r\n& 2")[1]
+
+
 def test_json(run):
     results = json.loads(run(SOURCE, "--json")[1])["results"]
     assert [result["value"] for result in results] == [False, [[1], [1, 2]]]

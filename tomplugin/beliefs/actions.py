@@ -135,6 +135,8 @@ class Say(_Action):
     """When it was sent."""
     reply_to: str | None = None
     """The id of the message that it replies to, which the log need not hold."""
+    key: str | None = None
+    """What the `reply_to` of another message calls it, when both are recorded under one id."""
 
 
 class Brief(_Action):

@@ -49,7 +49,8 @@ class Speech(NamedTuple):
     readings: tuple[tuple[str, tuple[Fact, ...]], ...] = ()
     """What it claims to each perceiver who lacks the context that the others share."""
     reply_to: str | None = None
-    """The source that it replies to."""
+    """The source that it replies to, or the key of a message in its own source."""
+    key: str | None = None
 
 
 class Event(NamedTuple):

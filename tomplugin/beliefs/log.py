@@ -38,6 +38,8 @@ class Log(Sequence[Event]):
         """For each folded location, the subjects that were ever seen or said to be there."""
         self.audiences: dict[Audience, list[Event]] = {}
         self.sources: dict[str, list[Event]] = {}
+        self.keyed: dict[tuple[str, str], list[Event]] = {}
+        """The messages of a source that holds several, by that source and their own keys."""
         self.superseded: dict[int, int] = {}
         """For the moment of each withdrawn event, the moment at which it was withdrawn."""
         self.reworded: dict[str, list[Event]] = {}
@@ -86,6 +88,8 @@ class Log(Sequence[Event]):
             elif mark.kind == "attention" and mark.value:
                 timelines.append(self.lapses[fold(mark.name)])
         if event.speech:
+            if event.speech.key:
+                self.keyed.setdefault((event.source, event.speech.key), []).append(event)
             readings = (fact for _, facts in event.speech.readings for fact in facts)
             for fact in (*event.facts, *readings):
                 other = self.doubted if fact.doubted else self.reported

@@ -26,8 +26,8 @@ def say(stamper: Stamper, action: Say) -> None:
     readings = tuple((stamper.actor(person), facts) for person, facts in action.readings)
     reported = action.reported or action.text is None
     speech = Speech(speaker, channel, private, reported, action.lie, action.secret, readings)
-    if action.reply_to:
-        speech = speech._replace(reply_to=action.reply_to)
+    if action.reply_to or action.key:
+        speech = speech._replace(reply_to=action.reply_to, key=action.key)
     # Those who were kept out of a channel's message must not get it with the channel's history.
     barred = stamper.hearers(action.witnesses.without) if channel and action.witnesses else ()
     marks = tuple(Mark("revoke", person) for person in sorted(barred))

@@ -155,8 +155,9 @@ class View:
 
     def replied_to(self, percept: Percept) -> Percept | None:
         """Return the message that a message replies to, if this view holds it."""
-        source = percept.event.speech and percept.event.speech.reply_to
-        events = filter(self.lens.holds, self.lens.log.sources.get(source or "", ()))
+        log, target = self.lens.log, (percept.event.speech and percept.event.speech.reply_to) or ""
+        found = log.keyed.get((percept.event.source, target)) or log.sources.get(target, [])
+        events = filter(self.lens.holds, found)
         return next((perceive(self.lens, event) for event in events if event.text), None)
 
     def shared_with(self, hearers: Iterable[str]) -> "View":

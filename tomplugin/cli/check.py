@@ -10,7 +10,7 @@ import typer
 from tomplugin.cli.terminal import plain
 from tomplugin.errors import InputError
 from tomplugin.logic import Limits, check, check_claim
-from tomplugin.reading.formats import read_text
+from tomplugin.reading.formats.files import read_verbatim
 
 _DEFAULTS = Limits()
 
@@ -36,11 +36,11 @@ def command(
         raise InputError("--model translates a puzzle in English, so it needs --claim.")
     if smcdel is not None and claim is not None:
         raise InputError("--smcdel runs SMCDEL text, so it cannot go with --claim.")
-    limits, text = replace(_DEFAULTS, seconds=seconds), read_text(file)
+    limits, text = replace(_DEFAULTS, seconds=seconds), read_verbatim(file)
     if claim is None:
         report = check(text, limits=limits, program=smcdel)
         typer.echo(json.dumps(asdict(report)) if as_json else str(report))
         return
-    verdict = check_claim(text, claim, model=model, limits=limits)
+    verdict = check_claim("\n".join(text.splitlines()), claim, model=model, limits=limits)
     shown = plain(f"{verdict.explanation}\n\n{verdict.formula}".strip())
     typer.echo(json.dumps(asdict(verdict)) if as_json else shown)

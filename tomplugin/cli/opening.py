@@ -13,7 +13,7 @@ from tomplugin.reading.formats import read_text
 from tomplugin.tracker import Tracker
 
 File = Annotated[
-    str, typer.Argument(help="A story, a transcript or a saved log; - is standard input.")
+    str, typer.Argument(help="A story, transcript, chat export or saved log; - is standard input.")
 ]
 RulesName = Annotated[
     str | None, typer.Option("--rules", help="default, tomi, hitom or exploretom.")

@@ -29,8 +29,6 @@ class Tokens:
 
     def __init__(self, source: str) -> None:
         text = source.removeprefix("\ufeff")
-        if "\n" not in text:
-            text = text.replace("\r", "\n")
         self._text = _COMMENT.sub("", text) if "--" in text else text
         self.items: list[str] = _TOKEN.findall(self._text)
         if _LOOSE_GAP.search(self._text):

@@ -4,7 +4,8 @@ from tomplugin.beliefs.facts import Fact
 from tomplugin.beliefs.views import View
 from tomplugin.reading import messages, story
 from tomplugin.reading.conversation import read_conversation
-from tomplugin.reading.formats import Narration, parse
+from tomplugin.reading.formats import Narration
+from tomplugin.reading.formats.documents import document
 from tomplugin.reading.reader import Reading
 from tomplugin.reading.shared import Shared
 
@@ -14,11 +15,14 @@ class KeyFreeReader:
 
     def read(self, text: str, context: View) -> Reading:
         """Read a story or transcript whole. `context` is reality so far."""
-        parts = parse(text)
+        parts, warnings = document(text)
         passages = [part.text for part in parts if isinstance(part, Narration)]
         if len(passages) == len(parts):
-            return story.read_story("\n\n".join(passages), context)
-        return read_conversation(parts, context)
+            reading = story.read_story("\n\n".join(passages), context)
+        else:
+            reading = read_conversation(parts, context)
+        reading.warnings += warnings
+        return reading
 
     def claims(self, speaker: str, text: str, context: View) -> tuple[Fact, ...]:
         """Return what a live message claims. `context` is what its whole audience shares."""

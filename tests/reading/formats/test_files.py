@@ -1,6 +1,7 @@
 """Reading files in the encodings that people have."""
 
 import io
+import zipfile
 
 import pytest
 
@@ -42,6 +43,20 @@ def test_an_unusable_file_is_refused_with_its_name_and_cause(tmp_path, data, cau
     path.write_bytes(data)
     with pytest.raises(InputError, match=f"chat.txt.*{cause}"):
         read_text(path)
+
+
+def test_a_zip_gives_the_chat_in_it_or_says_what_it_is(tmp_path):
+    def zipped(name):
+        with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+            archive.writestr(name, TEXT)
+            archive.writestr("photo.jpg", b"\0")
+        return tmp_path / "a.zip"
+
+    assert read_text(zipped("_chat.txt")) == TEXT
+    with pytest.raises(InputError, match="Word"):
+        read_text(zipped("word/document.xml"))
+    with pytest.raises(InputError, match="holds no Slack"):
+        read_text(zipped("notes.txt"))
 
 
 def test_a_missing_file_and_a_folder_are_refused(tmp_path):

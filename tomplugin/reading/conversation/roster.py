@@ -74,6 +74,10 @@ class Roster:
         """Where `person` is, or `None` if they are away or new."""
         return self._places.get(fold(person))
 
+    def is_away(self, person: str) -> bool:
+        """Whether `person` has left, and so misses even what is posted in their channels."""
+        return fold(person) in self._places and self.place(person) is None
+
     def open_with(self, speakers: list[str], there: dict[str, bool]) -> None:
         """Set the scene where the speakers are, with those who are `there` at first."""
         occupied = {place for place in self._places.values() if place}

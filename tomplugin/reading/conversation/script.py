@@ -7,16 +7,18 @@ from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.views import View
 from tomplugin.english.splitting import sentences
 from tomplugin.english.tokenising import words
+from tomplugin.reading import delivery
 from tomplugin.reading.conversation.absences import Stated, absences
 from tomplugin.reading.conversation.claims import TurnReader
 from tomplugin.reading.conversation.cues import Names, cues
 from tomplugin.reading.conversation.directions import Movement, huddle, movements, own_movements
 from tomplugin.reading.conversation.roster import Roster
 from tomplugin.reading.conversation.scenes import narrate, tell
-from tomplugin.reading.formats import Attendance, Narration, Part, Turn
+from tomplugin.reading.formats.members import joining_late
+from tomplugin.reading.formats.parts import Attendance, Narration, Notice, Part, Turn
 from tomplugin.reading.reader import Reading
 
-_Step = Turn | Narration | Movement
+_Step = Turn | Narration | Notice | Movement
 """A movement here is one that a speaker acts out in their own turn."""
 
 _IN_PERSON = re.compile(r"whisper|aside|quiet|mutter|murmur", re.I)
@@ -30,6 +32,7 @@ _FOREIGN = {
 
 def read_conversation(parts: Sequence[Part], context: View) -> Reading:
     """Read turns, and the narration around them. `context` is reality so far."""
+    parts = list(delivery.in_context(parts, context))
     roster = Roster(context)
     reading = Reading(roster.actions)
     start = 0
@@ -65,6 +68,8 @@ def _steps(parts: Sequence[Part], cast: Mapping[str, str]) -> Iterator[_Step]:
         if isinstance(part, Narration):
             if not (private := huddle(part.text, cast)):
                 yield part
+        elif isinstance(part, Notice) or (isinstance(part, Turn) and part.exported):
+            yield part
         elif isinstance(part, Turn) and _is_direction(part, cast):
             yield Narration(part.text.strip("()[]*"), direction=True)
         elif isinstance(part, Turn):
@@ -98,7 +103,7 @@ class _Performance:
         self.steps = list(_steps(parts, self.cast))
         self.aloud: list[Turn] = []
         self.stated: dict[str, list[Stated]] = {}
-        self.there_at_first: dict[str, bool] = {}
+        self.there_at_first = dict.fromkeys(joining_late(parts), False)
         for step in self.steps:
             self._survey(step)
         for person in listed:
@@ -107,10 +112,13 @@ class _Performance:
     def _survey(self, step: _Step) -> None:
         if isinstance(step, Turn):
             overheard = step.to if step.to and _IN_PERSON.search(step.manner) else ()
-            for person in (step.speaker, *overheard):
+            for person in () if step.is_remote else (step.speaker, *overheard):
                 self.there_at_first.setdefault(person, True)
             if step.to is None:
                 self.aloud.append(step)
+        elif isinstance(step, Notice):
+            for person in step.people if step.channel is None else ():
+                self._survey(Movement((person,), "in" if step.way == "in" else "out"))
         elif isinstance(step, Narration):
             for sentence in sentences(step.text):
                 for move in movements(sentence, self.cast):
@@ -141,13 +149,16 @@ class _Performance:
                 self.roster.move(Movement((person,), "out"))
             if isinstance(step, Narration):
                 narrate(step, self.roster, self.cast, self.notes)
+            elif isinstance(step, Notice):
+                self.roster.add(delivery.change(step, self.roster.scene))
             elif isinstance(step, Movement) and step.way == "in":
                 self.roster.bring_in(step.people[0])
             elif isinstance(step, Movement):
                 self.roster.move(step)
             elif step.to is not None:
                 hearers = frozenset({step.speaker, *step.to})
-                self.roster.add(self.claims.say(step, hearers, hearers.union(step.bcc)))
+                away = filter(self.roster.is_away, step.to if step.channel else ())
+                self._say(step, hearers.difference(away), hearers)
             else:
                 for person in coming.get(index, ()):
                     self.roster.bring_in(person)
@@ -161,8 +172,11 @@ class _Performance:
         if not self._speaks_elsewhere(index):
             self.roster.bring_in(turn.speaker)
         self.roster.follow(turn.speaker)
-        sure, possible = self.roster.audience(turn.speaker)
-        self.roster.add(self.claims.say(turn, sure, possible.union(turn.bcc)))
+        self._say(turn, *self.roster.audience(turn.speaker))
+
+    def _say(self, turn: Turn, sure: frozenset[str], possible: frozenset[str]) -> None:
+        said = self.claims.say(delivery.unquoted(turn), sure, possible.union(turn.bcc))
+        self.roster.add(delivery.as_sent(said, turn))
 
     def _speaks_elsewhere(self, index: int) -> bool:
         """Whether a turn is spoken in another place, by someone who has not come back from it."""

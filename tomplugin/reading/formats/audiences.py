@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from tomplugin import limits
 from tomplugin.beliefs.names import fold
-from tomplugin.reading.formats.parts import Attendance, Part, Turn
+from tomplugin.reading.formats.members import with_outsiders
+from tomplugin.reading.formats.parts import Attendance, Notice, Part, Turn
 
 _HUSHED = (
     r"whisper\w*|privat\w*|aside|quiet(?:ly)?|secret(?:ly)?|softly|mutter\w*|murmur\w*|mouth[si]\w*"
@@ -45,6 +46,7 @@ _OUT_OF_EARSHOT = re.compile(r"(?:not|n['’]t) (?:over)?hear|out of earshot|und
 _SEPARATOR = re.compile(r"[,;&+/、]|\band\b")
 _OPENING_NOTE = re.compile(r"\(([^()\n]{1,120})\)|\[([^\[\]\n]{1,120})\]|\*([^*\n]{1,120})\*")
 _INNER_NOTE = re.compile(rf"(?<=[.!?…] )(?:{_OPENING_NOTE.pattern})")
+_ADDRESSING = re.compile(rf"[(\[,] ?(?:to|only|just|{_HUSHED})\b|->|=>|→| (?:to|whispers?) [A-Z@]")
 _COMMAND = re.compile(r"/(?:w|whisper|msg|dm|pm|tell) @?([^\s:,]{1,40})[:,]? ", re.I)
 
 
@@ -60,36 +62,72 @@ def stated_audience(listing: Iterable[str]) -> tuple[str, ...] | None:
     return None if any(_EVERYONE.fullmatch(name) for name in names) else names
 
 
-def settled(parts: list[Part]) -> list[Part]:
-    """Give each person one spelling, and each turn the audience that its notes state."""
+def states_audience(label: str) -> bool:
+    """Whether the words before a colon say whom a turn is for, as "Ana (to Ben)" does."""
+    return _ADDRESSING.search(label) is not None
+
+
+def settled(parts: Sequence[Part]) -> list[Part]:
+    """Give each person one spelling, and each turn the audience that its notes state.
+
+    A note cannot bring a message to someone whom a notice has kept out of its chat.
+    """
     cast = _Cast(parts)
     done: list[Part] = []
     last: Turn | None = None
-    for part in parts:
+    for part, outside in with_outsiders(parts):
         if isinstance(part, Turn):
-            pieces = _pieces(part._replace(speaker=cast.spelling(part.speaker)), cast, last)
-            done += pieces
+            turn = part._replace(speaker=cast.spelling(part.speaker))
+            pieces = _pieces(turn, cast, last) if part.channel is None else _in_channel(turn, cast)
+            done += pieces if part.to is not None else (_less(one, outside) for one in pieces)
             last = pieces[-1]
         elif isinstance(part, Attendance):
-            done.append(Attendance(tuple(map(cast.resolve, part.people))))
+            done.append(Attendance(cast.stated(part.people)))
         else:
             done.append(part)
     return done
 
 
+def _less(turn: Turn, people: Collection[str]) -> Turn:
+    return turn._replace(to=tuple(one for one in turn.to if one not in people)) if turn.to else turn
+
+
+def _in_channel(turn: Turn, cast: "_Cast") -> list[Turn]:
+    """All of a channel's members get a post, unless a note in a written script narrows it."""
+    if turn.exported and not turn.manner:
+        return [turn]
+    members = turn.to or ()
+    return [
+        piece._replace(to=members)
+        if piece.to is None
+        else _less(piece, {*piece.to} - {*members})._replace(channel=None)
+        for piece in _pieces(turn._replace(to=None), cast, None)
+    ]
+
+
 class _Cast:
     """The speakers of a document, found by whole name or by a word that only one name has."""
 
-    def __init__(self, parts: list[Part]) -> None:
+    def __init__(self, parts: Sequence[Part]) -> None:
         self.names: dict[str, str] = {}
+        exact: set[str] = set()
         for part in parts:
             if isinstance(part, Turn):
                 self.names.setdefault(fold(part.speaker), part.speaker)
+                exact.update([fold(part.speaker)] if part.exported else ())
+        for part in parts:
+            for name in part.people if isinstance(part, Notice) else ():
+                self.names.setdefault(fold(name), name)
         limits.enforce("participants", len(self.names), limits.PARTICIPANTS)
         for key, name in self.names.items():
             chorus = names_in(name)
-            if len(chorus) > 1 and all(fold(one) in self.names for one in chorus):
+            if (
+                key not in exact
+                and len(chorus) > 1
+                and all(fold(one) in self.names for one in chorus)
+            ):
                 self.names[key] = self.names[fold(chorus[0])]
+        self._is_exact = bool(exact)
         self._by_word: dict[str, list[str]] = {}
         for key, name in self.names.items():
             for word in key.split() if key == fold(name) else ():
@@ -97,6 +135,10 @@ class _Cast:
 
     def spelling(self, name: str) -> str:
         return self.names.get(fold(name), name)
+
+    def stated(self, names: tuple[str, ...]) -> tuple[str, ...]:
+        """Those whom a field names. In an export, "Ben" is not short for "Ben Ode"."""
+        return tuple(map(self.spelling if self._is_exact else self.resolve, names))
 
     def resolve(self, name: str) -> str:
         if fold(name) not in self.names:
@@ -114,10 +156,10 @@ def _pieces(turn: Turn, cast: _Cast, last: Turn | None) -> list[Turn]:
     """Split a turn where its speaker drops to a whisper. A note can only narrow its audience."""
     stated = turn.to
     if stated is not None:
-        turn = turn._replace(to=tuple(map(cast.resolve, stated)))
+        turn = turn._replace(to=cast.stated(stated))
     elif turn.manner:
         turn = turn._replace(to=_audience(turn.manner, turn, cast, last, beside_name=True))
-    turn = turn._replace(bcc=tuple(map(cast.resolve, turn.bcc)))
+    turn = turn._replace(bcc=cast.stated(turn.bcc))
     if turn.to is not None:
         return [turn]
     if excepted := _EXCEPT.search(turn.manner):

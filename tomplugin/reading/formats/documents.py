@@ -5,39 +5,77 @@ import unicodedata
 
 from tomplugin import limits
 from tomplugin.errors import InputError
-from tomplugin.reading.formats import messages, tables
+from tomplugin.reading.formats import (
+    captions,
+    discord,
+    jsontext,
+    mail,
+    messages,
+    sillytavern,
+    slack,
+    tables,
+    telegram,
+    transcripts,
+    unsupported,
+    whatsapp,
+    zoom,
+)
 from tomplugin.reading.formats.audiences import settled
-from tomplugin.reading.formats.layout import plain_lines, unwrapped
-from tomplugin.reading.formats.parts import Part, Turn
-from tomplugin.reading.formats.transcripts import transcript_parts
+from tomplugin.reading.formats.layout import plain_lines, unwrapped, visible
+from tomplugin.reading.formats.members import with_outsiders
+from tomplugin.reading.formats.parts import Attendance, Document, Narration, Notice, Part, Turn
 
-_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\xad]")
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
-_ODD_SPACE = re.compile("[\xa0\u2007\u2009\u202f]")
 
 
 def parse(text: str) -> list[Part]:
-    """Cut a story, a transcript, a mix of the two, JSON messages or a CSV table into parts.
+    """Cut a story, a transcript, a chat's export, mail, JSON messages or a table into parts.
 
     A story is one `Narration`. Each person has one spelling throughout, and every audience that
-    the document states is in `Turn.to`.
+    the document states is in `Turn.to` and `Turn.without`.
 
     >>> parse("Ana (to Ben): The code is 4412.")[0].to
     ('Ben',)
     """
+    parts: list[Part] = []
+    for part, outside in with_outsiders(document(text).parts):
+        if isinstance(part, Turn):
+            without = (*part.without, *sorted(outside if part.to is None else ()))
+            parts.append(Turn(part.speaker, part.text, part.to, part.bcc, part.manner, without))
+        elif not isinstance(part, Notice):
+            parts.append(part)
+        elif part.text and part.channel is None:
+            parts.append(Narration(part.text, direction=True))
+    return parts
+
+
+def document(text: str) -> Document:
+    """Return what `parse` does, with notices, channels, times, threads and warnings as well."""
     limits.enforce("characters in a document", len(text), limits.DOCUMENT_CHARACTERS)
-    text = _ODD_SPACE.sub(" ", _INVISIBLE.sub("", unicodedata.normalize("NFC", text)))
-    text = unwrapped(re.sub(r"\r\n?", "\n", _COLOUR.sub("", text)))
-    if re.match(r"\s*<(?:!doctype html|html\b[^>]*>\s*<)", text[:1000], re.I):
-        raise InputError("The text is a web page: save it as plain text first.")
-    if messages.is_json(text):
-        parts = messages.message_parts(text)
-    elif (header := tables.find_header(text)) is not None:
-        parts = tables.table_parts(text, header)
-    else:
-        parts = transcript_parts(plain_lines(text))
+    text = re.sub(r"\r\n?", "\n", _COLOUR.sub("", unicodedata.normalize("NFC", text)))
+    parts, warnings = _read(unwrapped(text.removeprefix("\ufeff")))
     for part in parts:
         if isinstance(part, Turn):
             limits.enforce("characters in a name", len(part.speaker), limits.NAME_CHARACTERS)
             limits.enforce("characters in a message", len(part.text), limits.MESSAGE_CHARACTERS)
-    return settled(parts)
+    return Document(settled(parts), warnings)
+
+
+def _read(marked: str) -> Document:
+    """Each format's reader returns `None` for a text that is not in it."""
+    text = visible(marked)
+    unsupported.refuse_text(text)
+    found: Document | None
+    if jsontext.is_json(text):
+        values = list(jsontext.values(text))
+        unsupported.refuse_json(values)
+        found = slack.read(values) or discord.read(values) or telegram.read(values)
+        found = found or sillytavern.read(values) or messages.read(values)
+    else:
+        found = mail.read(text) or captions.read(text) or zoom.read(text) or whatsapp.read(marked)
+        found = found or tables.read(text)
+    if found is None:
+        return transcripts.read(plain_lines(text))
+    if all(isinstance(part, Notice | Attendance) for part in found.parts):
+        raise InputError(" ".join(["The file holds no messages.", *found.warnings]))
+    return found

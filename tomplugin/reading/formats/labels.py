@@ -2,6 +2,7 @@
 
 import re
 from typing import Literal, NamedTuple
+from unicodedata import category
 
 from tomplugin.english.dates import WEEKDAYS
 from tomplugin.english.lexicon import alternation
@@ -36,6 +37,13 @@ _HEADER = re.compile(
     rf"(?P<name>[^\s:,]{{1,30}}(?: [^\s:,]{{1,30}}){{0,3}}?)"
     rf",?(?: [-–—])? {{1,4}}[\[(]?{_WHEN}[\])]?"
 )
+_LOOSE = re.compile(r"(?:<([^<>]{1,200})>|(?![(\[*-])(.{1,200}?)[:：])(?:\s+|$)")
+_LAST_NOTE = re.compile(r"(.+?) ?\(([^()]+)\)")
+_MARKUP = re.compile(
+    r"<(?:[/!?]|[^<>]*[=/]|(?:p|br|hr|li|[uo]l|div|span|h[1-6]|em|strong|blockquote)>"
+    r"|(\w+)>.*</\1>|[^<>]*>$)|\[[^\[\]]+\]: <?(?:https?://|[./#])\S*(?: \"|$)"
+)
+"""A tag or a link's definition, which is shaped like "<Ana>" or "[Ana]:"."""
 _ARROW = re.compile(r"\s?(?:->|=>|→)\s?")
 _TAIL = re.compile(
     r",? (?=(?:to|whisper(?:s|ing)|privately|quietly|aside|in private|in a whisper|DMs?)"
@@ -67,12 +75,33 @@ class Label(NamedTuple):
     """How much it looks like a person: "Dr. Lee", "estate agent" or "Agenda"."""
 
 
-def split_stamp(line: str) -> tuple[Literal["", "time", "date"], str]:
-    """Return the kind of time stamp that opens a line, if any, and the rest of the line."""
+class Stamp(NamedTuple):
+    """The time stamp that opens a line."""
+
+    when: str
+    style: str
+    """Empty with no date, and otherwise the same for dates that are written the same way."""
+
+
+def split_stamp(line: str) -> tuple[Stamp | None, str]:
+    """Return the time stamp that opens a line, if any, and the rest of the line."""
     match = _STAMP.match(line)
     if match is None:
-        return "", line
-    return "date" if match["date"] or match["late_date"] else "time", line[match.end() :]
+        return None, line
+    date = match["date"] or match["late_date"] or ""
+    marks = re.sub(r"[^-/.]", "", date)[:1]
+    style = f"{line[0] in '[('} {marks} {date[:4].isdigit()}" if date else ""
+    return Stamp(match[0].strip("[]():-–—| \t"), style), line[match.end() :]
+
+
+def loose_label(line: str) -> Label | None:
+    """Return whatever a chat's line opens with as its sender, however unlike a name it is."""
+    match = _LOOSE.match(line)
+    if match is None or not (name := " ".join((match[1] or match[2]).split())):
+        return None
+    noted = _LAST_NOTE.fullmatch(name)
+    name, note = noted.groups() if noted else (name, "")
+    return Label(name, note, line[match.end() :], "plain", "phrase")
 
 
 def label(line: str) -> Label | None:
@@ -86,13 +115,15 @@ def label(line: str) -> Label | None:
         line = line[: stamp.start()] + line[stamp.end() :]
     if (arrow := _ARROW.search(line, 0, 90)) and ":" not in line[: arrow.start()]:
         line = f"{line[: arrow.start()]} to {line[arrow.end() :]}"
+    if _MARKUP.match(line):
+        return None
     for shape, pattern in _SHAPES.items():
         if match := pattern.match(line):
             name, *tail = _TAIL.split(match["name"].strip(), maxsplit=1)
             notes = [*tail, *_NOTE.findall(match["notes"] + (match["more"] or ""))]
             name = " ".join(name.removeprefix("From ").strip("@~ ").split())
             clause = tail and (len(name.split()) > 3 or _REPORTING.search(tail[0]))
-            if clause or not any(map(str.isalnum, name)):
+            if clause or not any(letter.isalnum() or category(letter) == "So" for letter in name):
                 return None
             return Label(name, ", ".join(notes), line[match.end() :], shape, _likeness(name))
     return None

@@ -3,15 +3,22 @@
 import re
 from itertools import pairwise
 
+LEFT_TO_RIGHT = "\u200e"
+
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069\xad]")
+_ODD_SPACE = re.compile("[\xa0\u2007\u2009\u202f]")
 _NUMBER = re.compile(r"\s{0,12}[(\[]?(\d{1,7})(?:[.):\]]\s+|\s+|[.)](?=[^\W\d]))")
 _BULLET = re.compile(r"\s{0,12}[-*•–>]\s+")
 _RULE = re.compile(r"\s*(?:[-=*_~] ?){3,200}|\s*```\w{0,20}")
 _HEADING = re.compile(r"#{1,6} |(?i:title|story|transcript)\s?:|(?i:chapter|act) [\dIVX]+\b[^.]*$")
 _COMMENTS = re.compile(r"(?:(?://|# ).{0,200}\n){1,5}(?=\[?\s{0,99}\{)")
-_CAPTION_TIMES = re.compile(r"(?:\d\d:)?\d\d:\d\d[.,]\d{3} --> ")
-_VOICE = re.compile(r"<v ([^<>]{1,80})>")
 _VERB = re.compile(r" (?:\w\w+ed|is|was|are|were|put|left|went|took|came|(?:enter|leave|like)s) ")
 _SENTENCE_END = tuple(".!?…\"”’')]。！？")
+
+
+def visible(text: str) -> str:
+    """Return text without its invisible marks, and with plain spaces."""
+    return _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text))
 
 
 def unwrapped(text: str) -> str:
@@ -30,8 +37,6 @@ def plain_lines(text: str) -> list[str]:
         lines.pop()
     start = next((index for index, line in enumerate(lines) if line), 0)
     lines = lines[start:]
-    if any(map(_CAPTION_TIMES.match, lines[:8])):
-        return _captions(lines)
     if len(lines) > 1 and _is_title(lines):
         lines = lines[1:]
     lines = ["" if _RULE.fullmatch(line) else line for line in lines]
@@ -41,17 +46,6 @@ def plain_lines(text: str) -> list[str]:
 def is_heading(line: str) -> bool:
     """Whether a line is marked as a heading, which tells of no event."""
     return len(line) <= 120 and _HEADING.match(line) is not None and line[-1] not in ".!"
-
-
-def _captions(lines: list[str]) -> list[str]:
-    """Return the words of WebVTT or SubRip captions, without their numbers and times."""
-    timed = {index for index, line in enumerate(lines) if _CAPTION_TIMES.match(line)}
-    first = min(timed)
-    return [
-        _VOICE.sub(r"\1: ", line).removesuffix("</v>")
-        for index, line in enumerate(lines)
-        if line and index > first and not {index, index + 1} & timed
-    ]
 
 
 def _is_title(lines: list[str]) -> bool:

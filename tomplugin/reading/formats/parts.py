@@ -1,6 +1,8 @@
 """What a document is made of, whatever its format."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Literal, NamedTuple
 
 
 class Turn(NamedTuple):
@@ -15,6 +17,21 @@ class Turn(NamedTuple):
     """A note beside the speaker's name, such as "entering"."""
     without: tuple[str, ...] = ()
     """Those who are stated not to hear it, as in "(to everyone except Ben)"."""
+    channel: str | None = None
+    """The channel that it is posted in. `to` then holds the members at that moment."""
+    time: datetime | None = None
+    id: str | None = None
+    reply_to: str | None = None
+    """The `id` of the turn that it answers."""
+    own_words: str | None = None
+    """The text less what it quotes, if it quotes anything. Claims are read from this alone."""
+    exported: bool = False
+    """A program recorded its names, so they are exact, and none of them is a narrator's."""
+
+    @property
+    def is_remote(self) -> bool:
+        """Whether it was sent to its audience, and so shows nothing of where its speaker is."""
+        return self.channel is not None or (self.exported and self.to is not None)
 
 
 class Narration(NamedTuple):
@@ -30,4 +47,29 @@ class Attendance(NamedTuple):
     people: tuple[str, ...]
 
 
-Part = Turn | Narration | Attendance
+class Notice(NamedTuple):
+    """A chat's own record that people joined or left it."""
+
+    people: tuple[str, ...]
+    way: Literal["in", "out", "unsure"]
+    """With "unsure", they get nothing until they next post. Readers get only "in" and "out"."""
+    text: str = ""
+    channel: str | None = None
+    by: str | None = None
+    """Who did it, and so was a member."""
+
+
+Part = Turn | Narration | Attendance | Notice
+
+
+class Document(NamedTuple):
+    """The parts of a text, with warnings about what was left out or guessed."""
+
+    parts: Sequence[Part]
+    warnings: Sequence[str] = ()
+
+
+def left_out(places: Sequence[str], reason: str) -> list[str]:
+    """Return one warning for all the messages that were left out for a reason, if there are any."""
+    others = f" and {len(places) - 1:,} more" if len(places) > 1 else ""
+    return [f"Left out, {reason}: {places[0]}{others}."] if places else []

@@ -1,51 +1,180 @@
-"""A message given as named fields: an object in JSON, or a row of a table."""
+"""Messages given as named fields: objects in JSON, or the rows of a table."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple
 
+from tomplugin.beliefs.names import fold
 from tomplugin.errors import InputError
-from tomplugin.reading.formats.audiences import names_in, stated_audience
+from tomplugin.reading.formats import fields as named
+from tomplugin.reading.formats.addressees import Directory
+from tomplugin.reading.formats.audiences import stated_audience, states_audience
+from tomplugin.reading.formats.fields import field_name, first, is_filled
 from tomplugin.reading.formats.labels import label
-from tomplugin.reading.formats.parts import Narration, Part, Turn
+from tomplugin.reading.formats.members import with_members
+from tomplugin.reading.formats.notices import NoticeReader, moved
+from tomplugin.reading.formats.parts import Document, Narration, Part, Turn, left_out
+from tomplugin.reading.formats.times import read_times, timed
 from tomplugin.reading.formats.transcripts import direction
 
-SPEAKER_FIELDS = (
-    *("speaker", "speakername", "sender", "sendername", "name", "author", "from", "username"),
-    *("user", "character", "participant", "person", "who", "role"),
-)
-TEXT_FIELDS = (
-    *("text", "content", "message", "messagetext", "utterance", "body", "dialogue", "msg"),
-    *("said", "speech", "value", "line"),
-)
-_AUDIENCE_FIELDS = ("to", "recipients", "recipient", "audience")
 _NARRATORS = ("system", "developer", "narration", "stage", "direction", "stage direction")
+_WHOSE = r"(?:members?|users?|participants?|channel|group|room|chat)?"
+_JOINS = re.compile(
+    rf"{_WHOSE}(?:join(?:ed|s)?|add(?:ed)?|invited?|enter(?:ed)?|subscribe){_WHOSE}"
+)
+_LEAVES = re.compile(
+    rf"{_WHOSE}(?:leaves?|left|removed?|kick(?:ed)?|ban(?:ned)?|quit|part|exit|unsubscribe){_WHOSE}"
+)
 
 
-def field_name(heading: str) -> str:
-    """Return a field's name without case, spaces or punctuation."""
-    return re.sub(r"[\W_]", "", heading).lower()
+class Record(NamedTuple):
+    """One message. `where` is what an error calls it."""
+
+    fields: Mapping[str, object]
+    speaker: str
+    text: str
+    where: str
+    narrates: bool = False
+    """The format takes it for narration if it has no speaker."""
+    roster: object = None
+    """The members that are listed for its whole conversation."""
 
 
-def record_part(fields: Mapping[str, object], speaker: str, text: str, where: str) -> Part:
-    """Return one message as a turn, or as narration when nobody speaks it."""
-    speaker = " ".join(speaker.split()).removesuffix(":")
-    text = text.strip()
-    listed = (_names(fields.get(name), where) for name in _AUDIENCE_FIELDS)
-    to = next((names for names in listed if names is not None), None)
-    to = None if to is None else stated_audience(to)
-    if to is None and (not speaker or speaker.lower() in _NARRATORS):
-        words = direction(text)
-        return Narration(words or text, direction=words is not None)
-    if not any(map(str.isalnum, speaker)):
-        raise InputError(f"{where} names no speaker.")
-    noted = label(f"{speaker}: ")
-    name, manner = (noted.name, noted.note) if noted and noted.note else (speaker, "")
-    return Turn(name, text, to, _names(fields.get("bcc"), where) or (), manner)
+def narration(text: str) -> Narration:
+    """Return a narrator's record, as a direction if it is written as one."""
+    words = direction(text)
+    return Narration(words or text, direction=words is not None)
 
 
-def _names(value: object, where: str) -> tuple[str, ...] | None:
-    if value is None or isinstance(value, str):
-        return names_in(value or "") or None
-    if isinstance(value, list) and all(isinstance(name, str) and name.strip() for name in value):
-        return tuple(name.strip() for name in value)
-    raise InputError(f"{where} has an audience that is not a name or a list of names.")
+def way_of(fields: Mapping[str, object]) -> Literal["in", "out"] | None:
+    """Return whether a record says that someone joined or left, as in `"type": "join"`."""
+    for kind in (field_name(str(fields[name])) for name in named.KIND if fields.get(name)):
+        if _JOINS.fullmatch(kind) or _LEAVES.fullmatch(kind):
+            return "in" if _JOINS.fullmatch(kind) else "out"
+    return None
+
+
+def read_records(records: Sequence[Record], warnings: Sequence[str] = ()) -> Document:
+    """Return records oldest first, each with the audience that its fields state."""
+    reader = _Reader(records)
+    found = [(part, record) for record in records for part in reader.parts(record)]
+    times, doubts = read_times([_stamp(record.fields) for _, record in found])
+    parts = timed([part for part, _ in found], times, sort=True)
+    doubts += left_out(reader.anonymous, "with no sender")
+    return Document(with_members(parts, reader.rosters), [*warnings, *doubts])
+
+
+def _stamp(fields: Mapping[str, object]) -> object:
+    apart = [str(fields[name]) for name in ("date", "time") if is_filled(fields.get(name))]
+    whole = first(fields, named.TIME)
+    return " ".join(dict.fromkeys(apart)) if whole is None else whole
+
+
+class _Reader:
+    def __init__(self, records: Sequence[Record]) -> None:
+        self.rosters: dict[str | None, tuple[str, ...]] = {}
+        self.anonymous: list[str] = []
+        self._people = Directory([(record.speaker, record.fields) for record in records])
+        speakers = {self._people.name(record.speaker, record.fields) for record in records} - {""}
+        self._notices = NoticeReader({name: name for name in sorted(speakers)})
+        self._channel_fields: tuple[str, ...] = named.CHANNEL
+        if all(first(record.fields, named.CHANNEL) is None for record in records):
+            talks = {str(first(record.fields, named.CONVERSATION)) for record in records}
+            self._channel_fields = named.CONVERSATION if len(talks - {"None"}) > 1 else ()
+
+    def parts(self, record: Record) -> Iterator[Part]:
+        fields, where, text = record.fields, record.where, record.text.strip()
+        speaker = self._people.name(record.speaker, record.fields)
+        channel = self._channel(record)
+        if record.roster is not None and channel not in self.rosters:
+            self.rosters[channel] = self._people.listed(record.roster, where)
+        if way := way_of(fields):
+            others = self._people.listed(first(fields, (*named.MOVED, *named.TO)), where)
+            yield from self._change(record, way, others, channel)
+            return
+        to, bcc, channel = self._audience(record, channel)
+        by_system = speaker.lower() in _NARRATORS and fields.get("role") not in ("user", "human")
+        if to is None and (by_system or not speaker):
+            trusted = channel is None and (by_system or record.narrates)
+            told = None if trusted and record.narrates else self._notices.read(text)
+            if told is not None:
+                yield from (notice._replace(channel=channel) for notice in told)
+                return
+            if trusted:
+                yield narration(text)
+                return
+            yield self._notices.doubt(text)._replace(channel=channel)
+        if not speaker:
+            self.anonymous.append(where[0].lower() + where[1:])
+            return
+        has_note = record.narrates and fold(speaker) == fold(record.speaker)
+        noted = label(f"{speaker}: ") if has_note or states_audience(speaker) else None
+        name, manner = (noted.name, noted.note) if noted and noted.note else (speaker, "")
+        id, parent = (_identifier(first(fields, names)) for names in (named.ID, named.REPLY_TO))
+        yield Turn(
+            name,
+            text,
+            to,
+            bcc,
+            manner,
+            channel=channel,
+            id=id,
+            reply_to=parent,
+            exported=not record.narrates,
+        )
+
+    def _change(
+        self,
+        record: Record,
+        way: Literal["in", "out"],
+        others: tuple[str, ...],
+        channel: str | None,
+    ) -> Iterator[Part]:
+        """A removal that does not say whom in a field may say so in its text."""
+        speaker = self._people.name(record.speaker, record.fields)
+        by = None if speaker.lower() in ("", *_NARRATORS) else speaker
+        told = None if others else self._notices.read(record.text.strip())
+        if told and told[0].people and told[0].way == way:
+            yield from (notice._replace(channel=channel) for notice in told)
+        elif others or by:
+            yield moved(others or [speaker], way, channel, by)
+        else:
+            raise InputError(f"{record.where} does not say who joined or left.")
+
+    def _channel(self, record: Record) -> str | None:
+        value = first(record.fields, self._channel_fields)
+        if isinstance(value, dict):
+            value = value.get("name") or value.get("title") or value.get("id") or value
+        if value is not None and not isinstance(value, str | int):
+            raise InputError(f"{record.where} has a channel that is not a name.")
+        return None if value is None else " ".join(str(value).split()).removeprefix("#")
+
+    def _audience(
+        self, record: Record, channel: str | None
+    ) -> tuple[tuple[str, ...] | None, tuple[str, ...], str | None]:
+        """Return those it is to, its blind copies and its channel. Recipients outrank a channel."""
+        fields, where = record.fields, record.where
+        stated = [fields[name] for name in (*named.TO, *named.CC) if is_filled(fields.get(name))]
+        stated = stated or [fields[name] for name in named.TO_IDS if is_filled(fields.get(name))]
+        names = [name for value in stated for name in self._people.listed(value, where)]
+        to = stated_audience(dict.fromkeys(names)) if stated else None
+        bcc = self._people.listed(first(fields, named.BCC), where)
+        if not stated and bcc and not fields.keys().isdisjoint((*named.CC, "subject")):
+            to = ()  # a mail with blind copies alone
+        if to and len(to) == 1 and (to[0].startswith("#") or fold(to[0]) == fold(channel or "")):
+            channel, to = to[0].removeprefix("#"), None
+        vague = channel is not None and named.PRIVATE.fullmatch(field_name(channel)) is not None
+        if vague and to is None and record.roster is None:
+            raise InputError(
+                f"{where} is in the channel {channel!r}, and does not say whom it is to."
+            )
+        if name := named.unread_audience(fields, addressed=to is not None or channel is not None):
+            raise InputError(
+                f"{where} has a field {name!r} that may limit who gets it, and is not understood. "
+                'State the audience in "to", "cc", "bcc" or "channel", and take that field out.'
+            )
+        return to, bcc, channel if to is None else None
+
+
+def _identifier(value: object) -> str | None:
+    return str(value).strip() if isinstance(value, str | int) else None

@@ -6,10 +6,20 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tomplugin.beliefs.names import fold
+from tomplugin.reading.formats import irc
 from tomplugin.reading.formats.audiences import names_in
-from tomplugin.reading.formats.labels import Label, label, reports_speech, split_stamp
+from tomplugin.reading.formats.labels import (
+    Label,
+    Stamp,
+    label,
+    loose_label,
+    reports_speech,
+    split_stamp,
+)
 from tomplugin.reading.formats.layout import is_heading
-from tomplugin.reading.formats.parts import Attendance, Narration, Part, Turn
+from tomplugin.reading.formats.members import with_members
+from tomplugin.reading.formats.parts import Attendance, Document, Narration, Part, Turn
+from tomplugin.reading.formats.times import read_times, timed
 
 _DIRECTION = re.compile(
     r"\((.+)\)\.?|\[(.+)\]\.?|（(.+)）|[*_]{1,3}([^*_].*?)[*_]{1,3}\.?|-{2,3} (.+) -{2,3}"
@@ -18,7 +28,10 @@ _DIRECTION = re.compile(
 _ATTENDANCE = ("participants", "attendees", "present", "characters", "cast")
 _FRONT_MATTER = ("title", "date", "time", "subject", "topic", "absent", "apologies")
 _CHORUS = ("everyone", "everybody", "all", "both", "group", "others")
-_NOTICE = re.compile(r"Messages and calls are end-to-end encrypted")
+_STYLING = re.compile(r"</?(?:[biup]|em|strong)>|<br ?/?>")
+_STYLED_NAME = re.compile(
+    r"^(?:<p>)?<([biu]|em|strong)>([^<>]{1,80})</\1>(?:(:)|(?<=:</\w>)|(?<=:</strong>))"
+)
 _PERSONAL = re.compile(r"\b(?:I|[Ww]e|[Yy]our?|[Mm]y|me|[Oo]ur|us)\b|\?")
 _QUOTED = re.compile(r"\"[^\"]*\"|“[^“”]*”")
 _OPENER = re.compile(r"(?:(?:Then|Later|Meanwhile|Soon|Now|Suddenly|Enter|Exit),? |[^,.]{1,60}, )?")
@@ -27,23 +40,31 @@ _FINISHED = tuple(".!?…\"”')*。！？")
 
 class _Line(NamedTuple):
     raw: str
-    stamp: str
+    stamp: Stamp | None
     text: str
     label: Label | None
 
 
-def transcript_parts(raw_lines: list[str]) -> list[Part]:
+def read(raw_lines: list[str]) -> Document:
     """Return the parts of a story, a transcript or a mix of the two."""
     lines = [_line(raw) for raw in raw_lines]
     stamp, openers = _openers(lines)
     if not openers:
         story = "\n".join("" if is_heading(raw) else raw for raw in raw_lines).strip()
-        return [Narration(story)] if story else []
+        return Document([Narration(_STYLING.sub("", story).strip())] if story else [])
     speakers = {word for found in openers.values() for word in fold(found.name).split()}
+    nicks = {found.name for found in openers.values() if found.shape == "angle"}
     parts: list[Part] = []
+    stamps = []
     for start, rest in _blocks(lines, openers, stamp, speakers):
-        parts.extend(_parts(lines[start], openers.get(start), rest, first=not parts))
-    return parts
+        event = irc.event(lines[start].text, nicks) if nicks else None
+        found = _parts(lines[start], openers.get(start), rest, first=not parts)
+        for part in [event] if event else found:
+            parts.append(part)
+            stamps.append(own.when if (own := lines[start].stamp) and own.style else None)
+    times, warnings = read_times(stamps)
+    parts = timed(parts, times, sort=False)
+    return Document(with_members(parts) if nicks else parts, warnings)
 
 
 def direction(text: str) -> str | None:
@@ -56,10 +77,13 @@ def direction(text: str) -> str | None:
 
 def _line(raw: str) -> _Line:
     stamp, text = split_stamp(raw.strip())
-    return _Line(raw, stamp, text, label(text))
+    found = label(_STYLED_NAME.sub(r"\2\3", text) if text.startswith("<") else text)
+    if stamp and (found is None or found.likeness == "heading"):
+        found = loose_label(text)
+    return _Line(raw, stamp, text, found)
 
 
-def _openers(lines: list[_Line]) -> tuple[str, dict[int, Label]]:
+def _openers(lines: list[_Line]) -> tuple[Stamp | None, dict[int, Label]]:
     """Return the document's kind of time stamp, and the labels that really open turns.
 
     A document keeps to the shape of its first turn, so a line in a poorer shape is text inside a
@@ -77,7 +101,7 @@ def _openers(lines: list[_Line]) -> tuple[str, dict[int, Label]]:
     named = sum(found.likeness == "name" for found in labels.values())
     informal = 2 * len(labels) > filled and 2 * named <= len(labels)
     if all(_tells_of_speech(found, alone=len(labels) == 1) for found in labels.values()):
-        return "", {}
+        return None, {}
     labels = {
         index: found
         for index, found in labels.items()
@@ -92,18 +116,25 @@ def _openers(lines: list[_Line]) -> tuple[str, dict[int, Label]]:
     if len(headers) < 2 or headers[0] > min(labels):
         labels = {index: found for index, found in labels.items() if found.shape != "header"}
     if not labels:
-        return "", {}
+        return None, {}
     marked = (index for index in labels if lines[index].stamp or labels[index].shape != "plain")
     first = next(marked, None)
     if first is None or sum(index < first for index in labels) > 1:
         margin = min(_indent(lines[index].raw) for index in labels)
-        return "", {i: found for i, found in labels.items() if _indent(lines[i].raw) <= margin + 1}
+        return None, {
+            i: found for i, found in labels.items() if _indent(lines[i].raw) <= margin + 1
+        }
     stamp, shape = lines[first].stamp, labels[first].shape
     return stamp, {
         index: found
         for index, found in labels.items()
-        if index < first or (lines[index].stamp if stamp else found.shape == shape)
+        if index < first or (_is_like(lines[index], stamp) if stamp else found.shape == shape)
     }
+
+
+def _is_like(line: _Line, stamp: Stamp) -> bool:
+    """Whether a line is stamped as the first turn is. A date in another style was pasted in."""
+    return line.stamp is not None and stamp.style in ("", line.stamp.style)
 
 
 def _tells_of_speech(found: Label, *, alone: bool) -> bool:
@@ -123,7 +154,7 @@ def _between_turns(index: int, lines: list[_Line]) -> bool:
 
 
 def _blocks(
-    lines: list[_Line], openers: dict[int, Label], stamp: str, speakers: set[str]
+    lines: list[_Line], openers: dict[int, Label], stamp: Stamp | None, speakers: set[str]
 ) -> Iterator[tuple[int, list[str]]]:
     """Yield the first line of each turn, direction or passage, and the lines that go on with it."""
     start: int | None = None
@@ -131,9 +162,9 @@ def _blocks(
     for index, line in enumerate(lines):
         if start is None:
             opens = bool(line.text)
-        elif index in openers or (stamp and line.stamp):
+        elif index in openers or (stamp and _is_like(line, stamp)):
             opens = True
-        elif not line.text or (stamp == "date" and start in openers):
+        elif not line.text or (stamp and stamp.style and start in openers):
             opens = False
         elif start not in openers:
             opens = any(map(_stands_alone, (lines[start], line)))
@@ -177,17 +208,15 @@ def _narrates(text: str, speakers: set[str]) -> bool:
 def _parts(line: _Line, opener: Label | None, rest: list[str], *, first: bool) -> Iterator[Part]:
     if opener is not None:
         text = "\n".join([opener.text, *rest]).strip()
-        if fold(opener.name) in _CHORUS:
+        if fold(opener.name) in _CHORUS and not line.stamp:
             yield Narration(f"{opener.name}: {text}", direction=True)
-        elif (text or opener.note) and not _NOTICE.match(text):
+        elif text or opener.note:
             yield Turn(opener.name, text, manner=opener.note)
     elif line.label and fold(line.label.name) in _ATTENDANCE:
         yield Attendance(names_in(re.sub(r"\([^()]*\)", "", line.label.text)))
     elif words := direction(line.text):
         yield Narration(words, direction=True)
     elif not (
-        is_heading(line.text)
-        or _NOTICE.match(line.text)
-        or (first and line.label and fold(line.label.name) in _FRONT_MATTER)
+        is_heading(line.text) or (first and line.label and fold(line.label.name) in _FRONT_MATTER)
     ):
         yield Narration("\n".join([line.text, *rest]).strip(), direction=bool(line.stamp))

@@ -20,6 +20,7 @@ from tomplugin.beliefs.actions import (
 )
 from tomplugin.beliefs.facts import Fact
 from tomplugin.beliefs.names import same
+from tomplugin.reading import delivery
 from tomplugin.reading.formats import Turn
 from tomplugin.reading.model.checks import spans
 from tomplugin.reading.model.lines import Line
@@ -89,7 +90,7 @@ def spoken(turn: Turn, steps: Sequence[Step], facts: Sequence[Fact]) -> list[Act
     absent = turn.without + narrowing(name for step in speech for name in step.absent)
     before: list[Action] = []
     after: list[Action] = []
-    for step in steps:
+    for step in () if turn.is_remote else steps:
         people = tuple(step.who) or (turn.speaker,)
         if step.do == "enter" and turn.to is None:
             before.append(Enter(people=(turn.speaker,)))
@@ -108,7 +109,7 @@ def spoken(turn: Turn, steps: Sequence[Step], facts: Sequence[Fact]) -> list[Act
         lie=any(step.lie for step in speech),
         witnesses=Witnesses(missed=missed, without=absent) if missed or absent else None,
     )
-    return [*before, say, *after]
+    return [*before, delivery.as_sent(say, turn), *after]
 
 
 def _action(step: Step, text: str | None) -> Action:

@@ -10,6 +10,7 @@ from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.views import View
 from tomplugin.models import call_structured
 from tomplugin.prompting import prompt
+from tomplugin.reading import delivery
 from tomplugin.reading.formats import Turn
 from tomplugin.reading.model.actions import change, narrated, spoken
 from tomplugin.reading.model.checks import check_steps
@@ -56,6 +57,8 @@ class Document:
                 by_line.setdefault(step.line, []).append(step)
             for line in piece:
                 self._add(line, by_line.get(line.number, []))
+                for notice in line.after:
+                    self._append(delivery.change(notice))
         late = self._flashbacks[::-1]
         ended = retired([update for *_, update in self._updates], inference)
         for (index, step, _), facts in zip(self._updates, ended, strict=True):
@@ -90,6 +93,8 @@ class Document:
         self._starts[line.number] = len(self._reading.actions)
         if line.attending:
             self._append(Enter(people=line.attending, text=""))
+        for notice in line.before:
+            self._append(delivery.change(notice))
         if line.turn:
             self._add_turn(line, line.turn, steps)
             return
@@ -152,6 +157,7 @@ def _named_by(line: Line) -> tuple[str, ...]:
     turn = line.turn
     return (
         *line.attending,
+        *(person for notice in line.before for person in notice.people),
         *((turn.speaker, *(turn.to or ()), *turn.bcc, *turn.without) if turn else ()),
     )
 

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tomplugin.english.splitting import sentences
-from tomplugin.reading.formats import Attendance, Narration, Part, Turn
+from tomplugin.reading import delivery
+from tomplugin.reading.formats.parts import Attendance, Narration, Notice, Part, Turn
 
 LONGEST_SHOWN = 20_000
 """Characters of one turn that the model is shown. Its audience still gets all of it."""
@@ -24,13 +25,18 @@ class Line(NamedTuple):
     turn: Turn | None = None
     attending: tuple[str, ...] = ()
     """People whom a heading just before this line lists as there."""
+    before: tuple[Notice, ...] = ()
+    """A chat's notices just before this line. They are exact, so the model is not asked of them."""
+    after: tuple[Notice, ...] = ()
 
     def shown(self) -> str:
         """Return the line for a prompt. Its text is quoted, so it cannot pose as another line."""
         mark = ""
         if turn := self.turn:
             notes = [turn.manner] if turn.manner else []
-            if turn.to is not None:
+            if turn.channel is not None:
+                notes.append(f"in the channel {turn.channel}")
+            elif turn.to is not None:
                 notes.append(f"only to {', '.join(turn.to) or 'themselves'}")
             if turn.without:
                 notes.append(f"not to {', '.join(turn.without)}")
@@ -43,14 +49,19 @@ def numbered(parts: Sequence[Part]) -> list[Line]:
     """Return the lines of a parsed document, counted from 1."""
     lines: list[Line] = []
     attending: tuple[str, ...] = ()
+    notices: list[Notice] = []
     for part in parts:
         if isinstance(part, Attendance):
             attending += part.people
-            continue
-        turn = None if isinstance(part, Narration) else part
-        for text in [turn.text] if turn else sentences(part.text):
-            lines.append(Line(len(lines) + 1, text, turn, attending))
-            attending = ()
+        elif isinstance(part, Notice):
+            notices.append(part)
+        else:
+            turn = None if isinstance(part, Narration) else part
+            for text in [delivery.unquoted(turn).text] if turn else sentences(part.text):
+                lines.append(Line(len(lines) + 1, text, turn, attending, tuple(notices)))
+                attending, notices = (), []
+    if lines:
+        lines[-1] = lines[-1]._replace(after=tuple(notices))
     return lines
 
 

@@ -12,8 +12,8 @@ from tomplugin.beliefs.views import View
 from tomplugin.errors import InputError, ModelError
 from tomplugin.models import ReplyCache, call_structured, chat_model
 from tomplugin.prompting import prompt
-from tomplugin.reading import batches
-from tomplugin.reading.formats import parse
+from tomplugin.reading import batches, delivery
+from tomplugin.reading.formats.documents import document
 from tomplugin.reading.keyfree import KeyFreeReader
 from tomplugin.reading.model.document import Document
 from tomplugin.reading.model.inference import ChatInference, Inference
@@ -64,13 +64,14 @@ class ModelReader:
 
     def read(self, text: str, context: View) -> Reading:
         """Read a story or transcript whole. `context` is reality so far."""
-        document = Document(numbered(parse(text)), context)
+        parts, warnings = document(text)
+        lines = numbered(list(delivery.in_context(parts, context)))
         try:
-            return document.read(self._model, self._characters, self._inference)
+            reading = Document(lines, context).read(self._model, self._characters, self._inference)
         except ModelError as error:
-            warning = self._falling_back(error)
-        reading = KeyFreeReader().read(text, context)
-        reading.warnings.append(warning)
+            warnings = [self._falling_back(error)]
+            reading = KeyFreeReader().read(text, context)
+        reading.warnings += warnings
         return reading
 
     def claims(self, speaker: str, text: str, context: View) -> tuple[Fact, ...]:

@@ -1,0 +1,164 @@
+"""Mail: one message as .eml, or many as mbox."""
+
+import re
+from html.parser import HTMLParser
+from typing import TYPE_CHECKING
+
+from tomplugin.errors import InputError
+from tomplugin.reading.formats.audiences import names_in
+from tomplugin.reading.formats.parts import Document, Turn
+from tomplugin.reading.formats.people import address_book, mailboxes
+from tomplugin.reading.formats.times import read_times, timed
+
+if TYPE_CHECKING:
+    from email.message import Message
+
+_HEADERS = re.compile(r"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*){2,}")
+_SEPARATOR = re.compile(r"^From \S+ .*\d:\d\d.*\n(?=[!-9;-~]+:)", re.M)
+_ANOTHER = re.compile(r"^From: .+\n(?:[\w-]+: .*\n){0,3}(?:To|Cc|Bcc): ", re.M)
+_HISTORY = re.compile(
+    r"^(?:-{2,} ?(?:Original|Forwarded) message|Begin forwarded message:|From: .+\n(?:Sent|Date): )"
+    r"(?s:.*)|^On .{1,200}\n?.{0,200}wrote:$(?:(?!\n*>)(?s:.*))?|^>.*",
+    re.M | re.I,
+)
+_REPLY = re.compile(r"(?:re|fwd?|aw|wg|sv|tr) ?:", re.I)
+_BLOCKS = {"br", "p", "div", "li", "tr", "blockquote", "h1", "h2", "h3", "h4", "hr"}
+_PARTIES = ("From", "To", "Cc", "Bcc")
+
+
+def read(text: str) -> Document | None:
+    """Return each mail as a turn for its To, Cc and Bcc, or `None` if the text is not mail."""
+    text = text.lstrip() + "\n"
+    if _SEPARATOR.match(text):
+        sources = [re.sub(r"(?m)^>(?=>*From )", "", one) for one in _SEPARATOR.split(text)[1:]]
+    elif _opens_as_mail(text):
+        sources = [text]
+    else:
+        return None
+    from email import message_from_string
+
+    mails = [message_from_string(source) for source in sources]
+    listings = (listing for field in _PARTIES for mail in mails for listing in _all(mail, field))
+    book = address_book(
+        (_decoded(name), address) for listing in listings for name, address in mailboxes(listing)
+    )
+    turns: dict[tuple[object, ...], tuple[Turn, object]] = {}
+    for number, mail in enumerate(mails, 1):
+        turn = _turn(mail, book, number)
+        key = (turn.id or number, turn.speaker, turn.text, turn.to)
+        copies = turns[key][0].bcc if key in turns else ()  # only the sender's copy lists them
+        turns[key] = turn._replace(bcc=turn.bcc or copies), _date(mail)
+    times, warnings = read_times([date for _, date in turns.values()])
+    return Document(timed([turn for turn, _ in turns.values()], times, sort=True), warnings)
+
+
+def _opens_as_mail(text: str) -> bool:
+    headers = _HEADERS.match(text[:200_000])
+    names = set(re.findall(r"(?m)^[^\s:]+(?=:)", headers[0].lower())) if headers else set()
+    return "from" in names and not names.isdisjoint({"to", "cc", "bcc", "subject", "message-id"})
+
+
+def _turn(mail: "Message", book: dict[str, str], number: int) -> Turn:
+    senders, to, cc, bcc = (_people(mail, field, book) for field in _PARTIES)
+    if not senders:
+        raise InputError(f'Mail {number} has no sender in its "From".')
+    subject, body = " ".join(_decoded(mail.get("Subject", "")).split()), _body(mail)
+    own = _HISTORY.sub("", body).strip()
+    typed = "Message-ID" not in mail and "MIME-Version" not in mail
+    if typed and not _REPLY.match(subject) and _ANOTHER.search(body):
+        raise InputError("The text holds several mails with nothing between: save it as mbox.")
+    if not _REPLY.match(subject):
+        own = f"{subject}\n\n{own}".strip()
+    text = f"{subject}\n\n{body}".strip() or "[attachment]"
+    unsent = mail.get("X-Unsent") == "1" or re.search(
+        r"\bDrafts?\b", mail.get("X-Gmail-Labels", "")
+    )
+    return Turn(
+        senders[0],
+        text,
+        () if unsent else tuple(dict.fromkeys(to + cc)),
+        () if unsent else bcc,
+        id=mail.get("Message-ID", "").strip() or None,
+        reply_to=mail.get("In-Reply-To", "").strip() or None,
+        own_words=None if own == text else own,
+        exported=True,
+    )
+
+
+def _all(mail: "Message", field: str) -> list[str]:
+    return [" ".join(str(value).split()) for value in mail.get_all(field, [])]
+
+
+def _people(mail: "Message", field: str, book: dict[str, str]) -> tuple[str, ...]:
+    """Return a header's people, by their addresses or, in a mail typed out, by their names."""
+    people: list[str] = []
+    for listing in _all(mail, field):
+        if "@" in listing:
+            people += [book[address] for _, address in mailboxes(listing)]
+        elif ":" not in listing:  # which is an empty group: "undisclosed-recipients:;"
+            people += names_in(_decoded(listing))
+    return tuple(people)
+
+
+def _date(mail: "Message") -> str | None:
+    return re.sub(r"\(.*", "", mail.get("Date") or mail.get("Sent") or "") or None
+
+
+def _decoded(header: str) -> str:
+    from email.policy import default
+
+    return str(default.header_factory("subject", header)) if "=?" in header else header
+
+
+def _body(mail: "Message") -> str:
+    """Return the plain text of a mail, or else its page as text, and its attachments' names."""
+    leaves = [part for part in mail.walk() if not part.is_multipart()]
+    inline = [part for part in leaves if part.get_content_disposition() != "attachment"]
+    plain = "\n\n".join(_text(part) for part in inline if part.get_content_type() == "text/plain")
+    if not plain.strip():
+        page = _PageText()
+        page.feed("".join(_text(one) for one in inline if one.get_content_type() == "text/html"))
+        page.close()
+        plain = re.sub(r"\s*\n\s*", "\n", "".join(page.pieces))
+    files = [f"[attachment: {_decoded(name)}]" for one in leaves if (name := one.get_filename())]
+    return "\n".join([plain.strip(), *files]).strip()
+
+
+def _text(part: "Message") -> str:
+    """A part with no transfer encoding was decoded with the file, whatever charset it states."""
+    text = str(part.get_payload())
+    if part.get("Content-Transfer-Encoding", "").strip().lower() in ("base64", "quoted-printable"):
+        data, charset = part.get_payload(decode=True), part.get_content_charset("utf-8")
+        try:
+            text = data.decode(charset, errors="replace") if isinstance(data, bytes) else ""
+        except LookupError:
+            raise InputError(f"A mail is in the unknown character set {charset!r}.") from None
+    text = text.replace("\r\n", "\n")
+    return re.sub(r"(?<!^--) \n(?!>)", " ", text, flags=re.M) if part.get_param("format") else text
+
+
+class _PageText(HTMLParser):
+    """Gathers the words of a page, with a quotation's marked as they are in plain text."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.pieces: list[str] = []
+        self._open = {"blockquote": 0, "style": 0, "script": 0, "title": 0}
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self._step(tag, 1)
+
+    def handle_endtag(self, tag: str) -> None:
+        self._step(tag, -1)
+
+    def handle_data(self, data: str) -> None:
+        opens_line = self.pieces[-1:] == ["\n"]
+        hidden = self._open["style"] or self._open["script"] or self._open["title"]
+        if not hidden and (data.strip() or not opens_line):
+            mark = "> " if opens_line and self._open["blockquote"] else ""
+            self.pieces.append(mark + re.sub(r"\s+", " ", data))
+
+    def _step(self, tag: str, change: int) -> None:
+        if tag in self._open:
+            self._open[tag] = max(0, self._open[tag] + change)
+        self.pieces += ["\n"] if tag in _BLOCKS else [" "] if tag == "td" else []
