@@ -33,7 +33,7 @@ from tomplugin.beliefs.views import View
 from tomplugin.beliefs.world import World
 from tomplugin.errors import InputError
 from tomplugin.narration import describe
-from tomplugin.reading import live
+from tomplugin.reading import live, narrated
 from tomplugin.reading.batches import Batching
 from tomplugin.reading.reader import Reader, Reading
 from tomplugin.validation import validated
@@ -106,9 +106,8 @@ class Recorder:
             raise InputError("There is nothing to read: the text is empty.")
         if self._is_taken(id := self._id(id)):
             return self._reread(id, text)
-        context = self.view()
-        reading = self.reader.read(text, context)
-        self.world.record((naming.with_handles(context, one) for one in reading.actions), id)
+        reading = narrated.read(self.reader, self.world, text)
+        self.world.record(reading.actions, id, narrated=True)
         return reading
 
     def record(
@@ -350,9 +349,8 @@ class Recorder:
         ]
 
     def _reread(self, id: str, text: str) -> Reading:
-        context = naming.named(View(self.world.view().lens.before(min(self.world.standing(id)))))
-        reading = self.reader.read(text, context)
-        self.world.retell(id, [naming.with_handles(context, one) for one in reading.actions])
+        reading = narrated.read(self.reader, self.world, text, id)
+        self.world.retell(id, reading.actions)
         return reading
 
     def _id(self, id: str | None) -> str:

@@ -51,6 +51,9 @@ def test_a_graph_without_our_nodes_is_compiled_untouched():
     [
         lambda builder, node: builder.add_node("beliefs", node.with_retry()),
         lambda builder, node: builder.add_node("beliefs", node.with_config(tags=["read"])),
+        lambda builder, node: builder.add_node("beliefs", node.with_fallbacks([BeliefNode()])),
+        lambda builder, node: builder.add_node("beliefs", BeliefNode().with_fallbacks([node])),
+        lambda builder, node: builder.add_node("beliefs", node.with_retry() | (lambda up: up)),
         lambda builder, node: builder.add_node("beliefs", node, input_schema=MessagesState),
     ],
 )

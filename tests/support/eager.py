@@ -65,6 +65,7 @@ class Mind:
     def __init__(self) -> None:
         self.graph: nx.MultiDiGraph[str] = nx.MultiDiGraph()
         self.sightings: dict[tuple[str, str], Sighting] = {}
+        self.heard_of: set[str | None] = set()
 
     def get(self, subject: str, attribute: str) -> str | None:
         values = self.graph.succ.get(subject, {})
@@ -103,6 +104,7 @@ class Eager:
         self.real = self.minds[()]
         self.rooms: set[str] = set()
         self.open: set[str] = set()
+        self.stashes: set[str] = set()
         self.hiding: set[str] = set()
         self.dozing: dict[str, bool] = {}
         self.slipped: set[tuple[str, str]] = set()
@@ -174,17 +176,23 @@ class Eager:
             if action.kind == "place" or value in self.rooms:
                 self.rooms.add(value)
                 facts = [Fact(action.subject, "location", value, "place")]
-            elif room and value not in self.people:
-                facts.append(Fact(value, "location", room, "place"))
+            elif value not in self.people:
+                self._introduce(value)
+                facts += [Fact(value, "location", room, "place")] if room else []
         self._show(self._crowd(room, [action.by], action.witnesses), facts)
 
     def _container(self, action: Container) -> None:
         assert action.by is not None
         room = self.place((), action.by)
         facts = [Fact(action.name, "location", room, "place")] if room else []
+        self._introduce(action.name)
         shown, scans = self._sight(action.name) if action.open else ([], [])
         self._show(self._crowd(room, [action.by], action.witnesses), facts, shown, scans)
         (self.open.add if action.open else self.open.discard)(action.name)
+
+    def _introduce(self, container: str) -> None:
+        if self.rules.containers_hide and container not in self.real.heard_of:
+            self.stashes.add(container)
 
     def _look(self, action: Look) -> None:
         self._show(Crowd({action.by}), [], *self._sight(action.target))
@@ -200,6 +208,8 @@ class Eager:
             crowd.aware |= {(speaker, copy), (copy, speaker)}
         for fact in action.facts:
             hearers = [chain for chain in self.minds if chain and crowd.perceived_by(chain)]
+            for chain in hearers:
+                self.minds[chain].heard_of |= {fact.subject, fact.value}
             for chain in [one for one in hearers if self._believes(one, speaker, fact)]:
                 self.minds[chain].put(fact, told=True)
 
@@ -309,5 +319,11 @@ class Eager:
                     told = mind.graph[thing][holder]["location"]["told"]
                     if not (told and holder in self.rooms):
                         mind.graph.remove_edge(thing, holder, "location")
-            for fact in (*shown, *facts) if chain else facts:
+            mind.heard_of |= {one.subject for one in facts} | {one.value for one in facts}
+            if chain:
+                mind.heard_of |= {one.value for one in shown}
+                mind.heard_of.update(scans if self.rules.absences_noticed else ())
+            unnoticed = self.stashes - mind.heard_of
+            noticed = [fact for fact in shown if fact.subject not in unnoticed]
+            for fact in (*noticed, *facts) if chain else facts:
                 mind.put(fact)

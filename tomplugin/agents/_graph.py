@@ -2,11 +2,16 @@
 
 import dataclasses
 from abc import abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Annotated, Any, Literal, get_args
 
 from langchain_core.messages import HumanMessage, convert_to_messages
-from langchain_core.runnables import RunnableConfig, RunnableLambda, ensure_config
+from langchain_core.runnables import (
+    RunnableConfig,
+    RunnableLambda,
+    RunnableSerializable,
+    ensure_config,
+)
 from langchain_core.runnables.base import RunnableBindingBase
 from langgraph.channels import (
     BaseChannel,
@@ -64,14 +69,29 @@ def _prepare(builder: Builder) -> None:
     """Give a graph the log's key and its nodes' settings. One with no `Node` is left as it is."""
     stated = []
     for name, spec in builder.nodes.items():
-        if isinstance(node := unwrapped(spec.runnable), Node):
-            stated.append(node.settings)
+        if inside := list(_nodes_in(spec.runnable)):
+            stated += [node.settings for node in inside]
             if not {LOG, "messages"} <= builder.schemas[spec.input_schema].keys():
                 set_input_schema(builder, name, _with_log(builder, spec.input_schema))
     if stated:
         # This channel never holds a value. Its type carries the settings to every node.
         hint: Any = Annotated[Any, *stated]
         builder.channels[_SETTINGS] = UntrackedValue(hint)
+
+
+def _nodes_in(runnable: Any) -> Iterator[Node]:
+    """Yield the nodes that a runnable is made of, however LangChain wraps or chains them.
+
+    A compiled graph is not looked into: it has settings of its own.
+    """
+    if isinstance(runnable, Node):
+        yield runnable
+    elif isinstance(runnable, RunnableSerializable):
+        for part in vars(runnable).values():
+            yield from _nodes_in(part)
+    elif isinstance(runnable, list | tuple | dict):
+        for part in runnable.values() if isinstance(runnable, dict) else runnable:
+            yield from _nodes_in(part)
 
 
 def _with_log(builder: Builder, state: Any) -> Any:

@@ -37,7 +37,9 @@ def ground(lens: Lens, key: Key) -> Ground | None:
 def sighting(lens: Lens, key: Key) -> Ground | None:
     """Return the last that a view holds at first hand. Reality rests on changes alone."""
     for event in lens.backward(lens.log.seen.get(key, ())):
-        fact = _about(event.facts, key) or (_about(event.shown, key) if lens.chain else None)
+        fact = _about(event.facts, key)
+        if fact is None and lens.chain and lens.notices(event, key[0]):
+            fact = _about(event.shown, key)
         if fact:
             return Ground(fact, event, "seen")
     return None

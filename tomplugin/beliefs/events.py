@@ -17,6 +17,7 @@ MarkKind = Literal[
     "attention",  # `name` stops attending, "noticed" or "unnoticed", or with no value starts again
     "open",  # the container `name` is open, or with no value closed
     "transparent",
+    "stash",  # a deed introduces the container `name`, which is not in plain sight
     "member",  # `name` joins the channel `value`
     "nonmember",
     "grant",  # `name` may be told of the source `value`, or with no value of this event's own

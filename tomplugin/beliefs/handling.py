@@ -16,6 +16,7 @@ def change(stamper: Stamper, action: Change) -> None:
     if not fold(subject) or not fold(action.attribute):
         raise InputError("A change needs a subject and an attribute that are not blank.")
     facts: tuple[Fact, ...]
+    marks: tuple[Mark, ...] = ()
     if fold(action.attribute) != LOCATION:
         actors, place = _setting(stamper, action.by, action.place, subject)
         facts = (Fact(subject, action.attribute, value, None, action.visible),)
@@ -32,7 +33,10 @@ def change(stamper: Stamper, action: Change) -> None:
         facts = (Fact(subject, LOCATION, value, kind),)
         if kind in ("container", "surface"):
             facts += _standing(scene, value, place)
-    stamper.emit(stamper.words(action), stamper.audience(place, actors, action.witnesses), facts)
+        if kind == "container" and actors:
+            marks = _stash(stamper, value)
+    audience = stamper.audience(place, actors, action.witnesses)
+    stamper.emit(stamper.words(action), audience, facts, marks=marks)
 
 
 def container(stamper: Stamper, action: Container) -> None:
@@ -42,7 +46,7 @@ def container(stamper: Stamper, action: Container) -> None:
     facts = _standing(scene, name, place)
     if action.label is not None:
         facts += (Fact(name, LABEL, action.label, None, True),)
-    marks = []
+    marks = [*_stash(stamper, name)] if actors else []
     if action.open is not None:
         marks.append(Mark("open", name, "yes" if action.open else None))
     if action.transparent is not None:
@@ -88,6 +92,13 @@ def _kind(scene: Scene, holder: str, stated: Kind | None) -> Kind:
     if fold(holder) in scene.people:
         return "person"
     return stated or scene.kinds.get(fold(holder), "container")
+
+
+def _stash(stamper: Stamper, container: str) -> tuple[Mark, ...]:
+    """Return the mark of a container that a deed introduces, and a look around does not show."""
+    scene, key = stamper.scene, fold(container)
+    is_new = key not in scene.kinds and key not in scene.locations
+    return (Mark("stash", container),) if is_new and stamper.rules.containers_hide else ()
 
 
 def _standing(scene: Scene, holder: str, place: str | None) -> tuple[Fact, ...]:

@@ -124,6 +124,12 @@ class Lens(NamedTuple):
         """Return the events of a timeline that are in view, oldest first."""
         return [event for event in timeline[: self._stop(timeline)] if self.holds(event)]
 
+    def notices(self, event: Event, subject: str) -> bool:
+        """Return whether an event's look around shows a thing. A hiding place must be known of."""
+        if subject not in self.log.stashes:
+            return True
+        return self.until(event).first(self.log.mentions(subject)) is not None
+
     def first(self, timeline: Sequence[Event]) -> Event | None:
         """Return the oldest event of a timeline that is in view."""
         return next(filter(self.holds, islice(timeline, self._stop(timeline))), None)

@@ -1,5 +1,6 @@
 """The append-only log, with the indexes that make any view cheap."""
 
+import re
 from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -7,7 +8,7 @@ from typing import Any, overload
 
 from tomplugin.beliefs.audiences import Audience
 from tomplugin.beliefs.events import NAMING, Event
-from tomplugin.beliefs.facts import LOCATION, Fact
+from tomplugin.beliefs.facts import LABEL, LOCATION, Fact
 from tomplugin.beliefs.grants import Grants
 from tomplugin.beliefs.names import fold, look, poses, unnumbered
 
@@ -44,6 +45,9 @@ class Log(Sequence[Event]):
         """For the moment of each withdrawn event, the moment at which it was withdrawn."""
         self.reworded: dict[str, list[Event]] = {}
         """The edits of each source that some of its audience did not get."""
+        self.stashes: set[str] = set()
+        """The folded names of the containers that deeds introduced."""
+        self._mentions: dict[str, tuple[int, list[Event]]] = {}
         self.grants = Grants(self.sources, self.superseded)
         self.people: dict[str, str] = {}
         """Everyone's name, under its folded form."""
@@ -81,6 +85,8 @@ class Log(Sequence[Event]):
             elif mark.kind in NAMING:
                 named = self.renamed.setdefault(mark.name, [])
                 timelines += [named] if mark.kind == "name" else []
+            elif mark.kind == "stash":
+                self.stashes.add(fold(mark.name))
             elif mark.kind == "rewords":
                 self.reworded.setdefault(event.source, []).append(event)
             elif mark.kind == "member" and mark.value:
@@ -139,6 +145,14 @@ class Log(Sequence[Event]):
             self.ever_in[fold(fact.value)].add(key[0])
         return index.setdefault(key, [])
 
+    def mentions(self, key: str) -> list[Event]:
+        """Return the events that name a thing, use it, or show its label or what is in it."""
+        count, found = self._mentions.get(key, (0, []))
+        if new := self._events[count:]:
+            found = sorted([*found, *(event for event in new if _mentions(event, key))])
+            self._mentions[key] = count + len(new), found
+        return found
+
     def standing(self, source: str) -> list[Event]:
         """Return the events of a source that have not been withdrawn."""
         events = self.sources.get(source, [])
@@ -156,3 +170,13 @@ class Log(Sequence[Event]):
 
     def __len__(self) -> int:
         return len(self._events)
+
+
+def _mentions(event: Event, key: str) -> bool:
+    named = [fact.subject for fact in event.facts]
+    named += [fact.value for fact in (*event.facts, *event.shown) if fact.value]
+    named += [fact.subject for fact in event.shown if fact.attribute == LABEL]
+    if key in event.scans or key in map(fold, named):
+        return True
+    text = event.text.casefold().replace("_", " ")
+    return key in text and re.search(rf"(?<!\w){re.escape(key)}(?!\w)", text) is not None

@@ -22,7 +22,7 @@ from tomplugin.beliefs.people import looked_up, with_people
 from tomplugin.beliefs.views import View
 
 _COPIES = 8
-_NOT_OF_PEOPLE = ("open", "transparent", "public", "rewords")
+_NOT_OF_PEOPLE = ("open", "transparent", "stash", "public", "rewords")
 _lock = threading.Lock()
 
 

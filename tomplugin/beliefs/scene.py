@@ -1,6 +1,7 @@
 """The scene: where everyone and everything really is now, folded from the events."""
 
 from collections import defaultdict
+from typing import Any
 
 from tomplugin.beliefs.audiences import NOBODY, Audience
 from tomplugin.beliefs.events import Event, Mark
@@ -39,6 +40,12 @@ class Scene:
         self._revealing: set[tuple[str, str]] = set()
         self._audiences: dict[str, Audience] = {}
         self._sights: dict[str, Sight] = {}
+
+    def copy(self) -> "Scene":
+        """Return a scene that goes its own way from here."""
+        scene = Scene(self._containers_hide)
+        vars(scene).update(_copied(vars(self)))
+        return scene
 
     def apply(self, event: Event) -> None:
         """Bring the scene up to date with one more event."""
@@ -224,3 +231,13 @@ class Scene:
             else:
                 self.inattentive.pop(name, None)
             self._audiences.clear()
+
+
+def _copied(value: Any) -> Any:
+    """Return a copy of nested dicts and sets. All that they hold besides is immutable."""
+    if not isinstance(value, dict | set):
+        return value
+    copy = value.copy()
+    if isinstance(copy, dict):
+        copy.update({key: _copied(part) for key, part in copy.items()})
+    return copy

@@ -12,6 +12,7 @@ from tomplugin.beliefs.facts import Fact
 from tomplugin.beliefs.log import Log
 from tomplugin.beliefs.rules import Rules
 from tomplugin.beliefs.scene import Scene
+from tomplugin.beliefs.vocabulary import Vocabulary
 
 Describe = Callable[[Action], str]
 """Puts an action that came without words into a sentence."""
@@ -33,6 +34,7 @@ class Stamper:
         "source",
         "spelled",
         "strict",
+        "vocabulary",
     )
 
     def __init__(
@@ -49,6 +51,8 @@ class Stamper:
         self.spelled: dict[str, str] = {}
         """How the action at hand writes people's names, where their handles differ."""
         self.reread: Reread | None = None
+        self.vocabulary: Vocabulary | None = None
+        """Set while a reader's actions are recorded."""
         self._met: dict[str, str] = {}
 
     def actor(self, name: str) -> str:
@@ -136,7 +140,11 @@ class Stamper:
         )
         if time:
             event = event._replace(time=time)
-        self.log.append(event)
+        if self.vocabulary and unless is None:
+            for one in self.vocabulary.split(event, self.scene.people):
+                self.log.append(one)
+        else:
+            self.log.append(event)
         self.scene.apply(event)
 
     def _naming(self, audience: Audience) -> tuple[Mark, ...]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
+from itertools import takewhile
 from typing import Any
 
 from tomplugin.beliefs import backlog, handling, moving, names, revising, speaking
@@ -15,6 +16,7 @@ from tomplugin.beliefs.rules import Rules, resolve
 from tomplugin.beliefs.scene import Scene
 from tomplugin.beliefs.stamper import Describe, Reread, Stamper
 from tomplugin.beliefs.views import View
+from tomplugin.beliefs.vocabulary import Vocabulary
 from tomplugin.errors import InputError, UnknownNameError
 
 _STAMPS: dict[str, Callable[[Stamper, Any], None]] = {
@@ -62,15 +64,18 @@ class World:
         strict: bool = False,
         display: Mapping[str, str] | None = None,
         reread: Reread | None = None,
+        narrated: bool = False,
     ) -> list[Event]:
         """Record actions, all or nothing, and return their events.
 
         With `strict`, everyone named as a hearer or witness must be known already. `display`
-        has the names that came with keys.
+        has the names that came with keys. `narrated` says that a reader guessed the facts.
         """
         start = len(self.log)
         stamper = self._stamper(self.log, self.scene, source or f"#{start}", strict)
         stamper.names, stamper.reread = display or {}, reread
+        if narrated:
+            stamper.vocabulary = self._vocabulary(start)
         try:
             for action in actions:
                 stamper.spelled.clear()
@@ -79,6 +84,16 @@ class World:
             self.truncate(start)
             raise
         return self.log[start:]
+
+    def rehearse(self, actions: Iterable[Action], position: int | None) -> list[frozenset[str]]:
+        """Return who would openly perceive each action, now or at an earlier position."""
+        scene = self.scene.copy() if position is None else self._scene_before(position)
+        stamper, audiences = self._stamper(Log(), scene, "", False), []
+        for action in actions:
+            start = len(stamper.log)
+            _STAMPS[action.action](stamper, action)
+            audiences.append(NOBODY.union(*(one.audience.open for one in stamper.log[start:])))
+        return audiences
 
     def append(self, event: Event) -> None:
         """Add an event that was stamped earlier, as the next of the log."""
@@ -191,6 +206,7 @@ class World:
         position = min(event.position for event in old)
         draft = Log()
         stamper = self._stamper(draft, self._scene_before(position), source, False)
+        stamper.vocabulary = self._vocabulary(position)
         for action in actions:
             _STAMPS[action.action](stamper, action)
         perceivers = NOBODY.union(*(event.audience.perceivers for event in old))
@@ -221,6 +237,13 @@ class World:
 
     def _stamper(self, log: Log, scene: Scene, source: str, strict: bool) -> Stamper:
         return Stamper(log, scene, self.rules, self._describe, source, strict)
+
+    def _vocabulary(self, position: int) -> Vocabulary:
+        log = self.log
+        earlier = takewhile(lambda event: event.position < position, log.story)
+        return Vocabulary(
+            (event for event in earlier if event.moment not in log.superseded), log.people.values()
+        )
 
     def _scene_before(self, position: int) -> Scene:
         scene = Scene(self.rules.containers_hide)

@@ -1,5 +1,6 @@
 """`tomplugin inspect`: one HTML page for exploring a story, a log or a thread."""
 
+import logging
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -37,7 +38,7 @@ def command(
     if is_database(file):
         if rules or model:
             raise InputError("A thread has been read already: --rules and --model do not apply.")
-        html = page(_readable(read_thread(file, thread)), viewer)
+        html = page(_beliefs(read_thread(file, thread)), viewer)
     elif thread is not None:
         raise InputError(f"--thread needs a checkpoint database, and {file} is not one.")
     else:
@@ -52,13 +53,12 @@ def command(
     print(f"Wrote {plain(output)}", file=sys.stderr)
 
 
-def _readable(state: dict[str, Any]) -> dict[str, Any]:
-    """Return a thread's state, or what was recorded of it before a message that cannot be read."""
+def _beliefs(state: dict[str, Any]) -> Tracker:
+    """Return the beliefs in a thread's state, and warn of each message that it has refused."""
+    logger, handler = logging.getLogger("tomplugin"), logging.StreamHandler(sys.stderr)
+    handler.setFormatter(logging.Formatter("tomplugin: warning: %(message)s"))
+    logger.addHandler(handler)
     try:
-        Tracker.from_state(state)
-    except InputError as error:
-        if not state.get("belief_log"):
-            raise
-        print(f"tomplugin: warning: the page stops short. {plain(str(error))}", file=sys.stderr)
-        return {**state, "messages": [one for one in state["messages"] if one.type == "system"]}
-    return state
+        return Tracker.from_state(state)
+    finally:
+        logger.removeHandler(handler)

@@ -32,23 +32,36 @@ def export(view: View) -> dict[str, Any]:
     steps = _steps(events, [line.event for line in lines], numbers)
     facts, audiences = Table[Fact](), Table[Audience]()
     viewer = view.chain[0] if view.chain else None
+    mentioned: dict[int, list[str]] = {}
+    looked_at = {fold(fact.subject) for event in events for fact in event.shown}
+    for key in sorted(lens.log.stashes & looked_at):
+        for event in lens.log.mentions(key):
+            mentioned.setdefault(event.moment, []).append(key)
     records = []
     for event, step in zip(events, steps, strict=True):
         speech = event.speech
         readings = speech.readings if speech and viewer is None else ()
         moved = [fact.subject for fact in event.facts if fact.attribute == LOCATION and not speech]
         dozed = [mark.name for mark in event.marks if mark.kind == "attention" and mark.value]
+        shown = [fact for fact in event.shown if lens.notices(event, fold(fact.subject))]
+        edits = (
+            one.moment
+            for one in lens.log.reworded.get(event.source, ())
+            if speech and one.origin > event.origin
+        )
+        unless = next((numbers[one] for one in (event.unless, *edits) if one in numbers), None)
         record = {
             "step": step,
             "audience": audiences(lens.audience(event.audience) or Audience()),
             "text": event.text,
             "facts": [facts(fact) for fact in event.facts_for(viewer)],
-            "shown": [facts(fact) for fact in event.shown],
+            "shown": [facts(fact) for fact in shown],
+            "stashes": mentioned.get(event.moment),
             "scans": list(event.scans),
             "lapses": [fold(name) for name in (*moved, *dozed)],
             "speech": speech and {"speaker": speech.speaker, "reported": speech.reported},
             "readings": [[who, list(map(facts, event.facts_for(who)))] for who, _ in readings],
-            "unless": None if event.unless is None else numbers.get(event.unless),
+            "unless": unless,
         }
         records.append({key: value for key, value in record.items() if value not in ([], None)})
     return {

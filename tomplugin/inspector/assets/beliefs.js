@@ -40,14 +40,14 @@ class Log {
     this.folded = new Map(data.people);
     this.lines = data.lines.map(([text, audience]) => ({ text, audience: audiences[audience] }));
     this.events = data.events.map((event, number) => ({
-      scans: [], lapses: [], ...event, number,
+      scans: [], lapses: [], stashes: [], ...event, number,
       audience: audiences[event.audience],
       facts: pick(event.facts),
       shown: pick(event.shown),
       readings: new Map((event.readings ?? []).map(([person, own]) => [person, pick(own)])),
     }));
     this.topics = new Map(facts.map((fact) => [fact.key, fact]));
-    for (const name of ["seen", "told", "scans", "lapses", "everIn"]) this[name] = new Map();
+    for (const name of ["seen", "told", "scans", "lapses", "stashes", "everIn"]) this[name] = new Map();
     for (const fact of facts) {
       if (fact.aspect === "location") Log.add(this.everIn, fact.holder, fact.thing);
       if (fact.aspect === "label") this.topics.set(Log.key(fact.thing, "contents"), { ...fact, aspect: "contents" });
@@ -56,6 +56,7 @@ class Log {
       const all = [...event.facts, ...event.shown, ...[...event.readings.values()].flat()];
       for (const fact of all) Log.add(event.speech ? this.told : this.seen, fact.key, event);
       for (const name of event.scans) Log.add(this.scans, name, event);
+      for (const name of event.stashes) Log.add(this.stashes, name, event);
       for (const name of event.lapses) Log.add(this.lapses, name, event);
     }
   }
@@ -112,10 +113,16 @@ class View {
     return scan ? { fact: { ...found.fact, value: null, holder: null }, event: scan, basis: "gone" } : found;
   }
 
+  // A look around shows a hiding place only to those who know of it.
+  notices(event, thing) {
+    const mentions = this.log.stashes.get(thing);
+    return !mentions || mentions.some((one) => one.number <= event.number && this.holds(one));
+  }
+
   sighting(key) {
     for (const event of this.backward(this.log.seen.get(key))) {
-      const facts = this.chain.length ? [...event.shown, ...event.facts] : event.facts;
-      const fact = facts.findLast((one) => one.key === key);
+      const shown = this.chain.length ? event.shown.filter((one) => one.key === key && this.notices(event, one.thing)) : [];
+      const fact = [...shown, ...event.facts].findLast((one) => one.key === key);
       if (fact) return { fact, event, basis: "seen" };
     }
     return null;
