@@ -50,11 +50,11 @@ class Tracker(SharedRecorder):
         where: str | os.PathLike[str],
         participants: People = (),
         *,
-        name: str = "default",
+        name: str = database.DEFAULT,
         rules: Rules | str | None = None,
         reader: Reader | None = None,
         model: "BaseChatModel | str | None" = None,
-        wait: float = 30.0,
+        wait: float = database.WAIT,
         create: bool = True,
     ) -> Self:
         """Open or create the log called `name` in a SQLite file, or in Postgres by URL.

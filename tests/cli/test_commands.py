@@ -2,6 +2,7 @@ import io
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -102,3 +103,27 @@ def test_asking_about_a_plain_story_imports_nothing_heavy(run):
     assert result.stdout == "box\n"
     for library in ("langgraph", "langchain", "chromadb", "onnxruntime", "huggingface_hub"):
         assert library not in result.stderr
+
+
+def test_a_database_is_filled_asked_saved_and_erased(run, tmp_path):
+    assert run("import", "story.txt", "team.db", "--name", "keys")[0] == 0
+    assert run("import", "story.txt", "team.db", "--name", "keys")[2] == "Imported 0 events.\n"
+    assert run("ask", "team.db", WHERE)[1] == "box\n"
+    assert "drawer" in run("inspect", "team.db", "-o", "-")[1]
+    assert run("save", "team.db", "log.jsonl")[0] == 0
+    assert run("save", "team.db", "-")[1] == (tmp_path / "log.jsonl").read_text()
+    assert run("view", "log.jsonl", "--as", "Ben") == run("view", "team.db", "--as", "Ben")
+    assert "It has: keys" in run("view", "team.db", "--name", "locks")[2]
+    assert run("erase", "team.db")[0] == run("erase", "none.db", "--everything")[0] == 1
+    assert run("erase", "team.db", "--everything")[0] == 0
+    assert b"drawer" not in (tmp_path / "team.db").read_bytes()
+    assert not (tmp_path / "none.db").exists()
+
+
+def test_a_checkpointed_thread_is_imported_and_its_database_is_not_changed(run, tmp_path):
+    data = (Path(__file__).parents[1] / "formats" / "thread-1.sqlite").read_bytes()
+    (tmp_path / "threads.sqlite").write_bytes(data)
+    assert "no log called" in run("view", "threads.sqlite")[2]
+    assert run("import", "threads.sqlite", "team.db", "--thread", "1")[0] == 0
+    assert "4412" in run("view", "team.db", "--as", "Ben")[1]
+    assert (tmp_path / "threads.sqlite").read_bytes() == data

@@ -13,3 +13,9 @@ def home(request, tmp_path):
 def sqlite(tmp_path):
     with Home("sqlite", tmp_path) as home:
         yield home
+
+
+@pytest.fixture
+def postgres(tmp_path):
+    with Home("postgres", tmp_path) as home:
+        yield home

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tomplugin.cli.opening import File, ModelName, RulesName, open_tracker
+from tomplugin.cli.opening import File, LogName, ModelName, RulesName, open_tracker
 from tomplugin.cli.terminal import plain
 
 
@@ -19,13 +19,15 @@ def command(
     rules: RulesName = None,
     model: ModelName = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    name: LogName = None,
 ) -> None:
-    """Answer a question about a story, a transcript or a saved log.
+    """Answer a question about a story, a transcript, a saved log or a database.
 
     The answer goes to standard output, and its evidence to standard error. In a chat, where
     nothing is known to be so, the evidence opens with the latest word and whose it is.
     """
-    answer = open_tracker(file, rules, model).ask(question, choice or None)
+    with open_tracker(file, rules, model, name) as tracker:
+        answer = tracker.ask(question, choice or None)
     if as_json:
         result = {
             "answer": answer.text,

@@ -7,20 +7,19 @@ from typing import Annotated, Any
 
 import typer
 
-from tomplugin.cli.opening import ModelName, RulesName, open_tracker
+from tomplugin.cli.opening import LogName, ModelName, RulesName, open_tracker
 from tomplugin.cli.terminal import plain
 from tomplugin.errors import InputError, StorageError
 from tomplugin.inspector import page
-from tomplugin.inspector.threads import is_database, read_thread
+from tomplugin.inspector.threads import read_thread
+from tomplugin.storage.database import is_database, log_names
 from tomplugin.tracker import Tracker
 
 
 def command(
     file: Annotated[
         str,
-        typer.Argument(
-            help="A story, transcript, saved log, SQLite checkpoint file or Postgres URL."
-        ),
+        typer.Argument(help="A story, transcript, saved log, SQLite file or Postgres URL."),
     ],
     output: Annotated[
         str, typer.Option("--output", "-o", help="The page to write; - is standard output.")
@@ -28,21 +27,27 @@ def command(
     viewer: Annotated[
         str | None, typer.Option("--as", help="Put in nothing beyond this person's view.")
     ] = None,
-    thread: Annotated[str | None, typer.Option(help="Which thread of a database.")] = None,
+    thread: Annotated[
+        str | None, typer.Option(help="Which thread of a checkpoint database.")
+    ] = None,
     rules: RulesName = None,
     model: ModelName = None,
+    name: LogName = None,
 ) -> None:
     """Write a self-contained HTML page for exploring everyone's beliefs."""
     if output != "-" and Path(output).resolve() == Path(file).resolve():
         raise InputError(f"The page would overwrite {file}. Choose another --output.")
-    if is_database(file):
+    if thread is not None and name is not None:
+        raise InputError("Give --thread for a checkpointed thread or --name for a log, not both.")
+    if is_database(file) and (thread is not None or not (name or log_names(file))):
         if rules or model:
             raise InputError("A thread has been read already: --rules and --model do not apply.")
         html = page(_beliefs(read_thread(file, thread)), viewer)
     elif thread is not None:
         raise InputError(f"--thread needs a checkpoint database, and {file} is not one.")
     else:
-        html = page(open_tracker(file, rules, model), viewer)
+        with open_tracker(file, rules, model, name) as tracker:
+            html = page(tracker, viewer)
     if output == "-":
         sys.stdout.buffer.write(html.encode())
         return

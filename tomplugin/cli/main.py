@@ -15,9 +15,12 @@ from tomplugin.errors import TomError
 
 COMMANDS = {
     "demo": "Show a false belief and a whisper, as each person has them.",
-    "ask": "Answer a question about a story, a transcript or a saved log.",
+    "ask": "Answer a question about a story, a transcript, a saved log or a database.",
     "view": "Print what someone perceived, or their belief graph.",
     "inspect": "Write an HTML page for exploring everyone's beliefs.",
+    "import": "Add a saved log, a chat export or a checkpointed thread to a database.",
+    "save": "Write a database's log as a file.",
+    "erase": "Erase a message, a person or a whole log from a database.",
     "chat": "Run a group chat from a scenario.",
     "check": "Check an SMCDEL file.",
     "plan": "Plan actions that bring about beliefs.",

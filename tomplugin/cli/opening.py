@@ -10,11 +10,15 @@ from tomplugin.beliefs.rules import resolve
 from tomplugin.cli.terminal import plain
 from tomplugin.errors import InputError
 from tomplugin.reading.formats import read_text
+from tomplugin.storage import database, lines
 from tomplugin.tracker import Tracker
 
 File = Annotated[
-    str, typer.Argument(help="A story, transcript, chat export or saved log; - is standard input.")
+    str,
+    typer.Argument(help="A story, chat, saved log or database; - is standard input."),
 ]
+Database = Annotated[str, typer.Argument(help="A SQLite file or a Postgres URL.")]
+LogName = Annotated[str | None, typer.Option("--name", help="Which log of a database.")]
 RulesName = Annotated[
     str | None, typer.Option("--rules", help="default, tomi, hitom or exploretom.")
 ]
@@ -23,11 +27,27 @@ ModelName = Annotated[
 ]
 
 
-def open_tracker(file: str, rules: str | None = None, model: str | None = None) -> Tracker:
-    """Return the beliefs in a file. The reader's warnings go to standard error."""
+def open_stored(
+    where: str, name: str | None, rules: str | None = None, model: str | None = None
+) -> Tracker:
+    """Return a log that a database holds already: the one named, the only one, or the default."""
+    if name is None:
+        names = database.log_names(where)
+        name = names[0] if len(names) == 1 else database.DEFAULT
+    return Tracker.open(where, name=name, rules=rules, model=model, create=False)
+
+
+def open_tracker(
+    file: str, rules: str | None = None, model: str | None = None, name: str | None = None
+) -> Tracker:
+    """Return the beliefs in a file or database. The reader's warnings go to standard error."""
+    if database.is_database(file):
+        return open_stored(file, name, rules, model)
+    if name is not None:
+        raise InputError(f"--name needs a database, and {file} is not one.")
     tracker = Tracker(rules or "default", model=model)
     text = read_text(file)
-    if storage.is_saved_log(text) or storage.SIGNATURE in text[:200]:
+    if lines.has_header(text):
         tracker.world = storage.parse(text, file).world
         if rules and resolve(rules) != tracker.world.rules:
             raise InputError(f"{file} was saved under other rules than {rules!r}, and keeps them.")

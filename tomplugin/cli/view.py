@@ -8,7 +8,7 @@ import typer
 from tomplugin.beliefs.facts import HERE, Fact
 from tomplugin.beliefs.tables import comma_separated
 from tomplugin.beliefs.views import View
-from tomplugin.cli.opening import File, ModelName, RulesName, open_tracker
+from tomplugin.cli.opening import File, LogName, ModelName, RulesName, open_tracker
 from tomplugin.cli.terminal import plain
 from tomplugin.narration import statement
 
@@ -32,9 +32,11 @@ def command(
     form: Annotated[Form, typer.Option("--format", help="What to print.")] = Form.TEXT,
     rules: RulesName = None,
     model: ModelName = None,
+    name: LogName = None,
 ) -> None:
     """Print the lines that someone perceived, or what they believe. With no --as, reality."""
-    view = open_tracker(file, rules, model).view(*chain or ())
+    with open_tracker(file, rules, model, name) as tracker:
+        view = tracker.view(*chain or ())
     forms = {
         Form.TEXT: View.text,
         Form.BELIEFS: _beliefs,

@@ -6,31 +6,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tomplugin.errors import InputError, StorageError
+from tomplugin.storage.database import POSTGRES
 
 if TYPE_CHECKING:
     from langgraph.checkpoint.base import BaseCheckpointSaver
-
-_POSTGRES = ("postgres://", "postgresql://")
-
-
-def is_database(source: str) -> bool:
-    """Return whether `source` is a Postgres URL or a SQLite file."""
-    if source.startswith(_POSTGRES):
-        return True
-    try:
-        if not Path(source).is_file():
-            return False
-        with Path(source).open("rb") as file:
-            return file.read(16) == b"SQLite format 3\0"
-    except (OSError, ValueError):
-        return False
 
 
 def read_thread(source: str, thread: str | None) -> dict[str, Any]:
     """Return the state of a thread, or of the only one there is. The database is not changed."""
     return (
         _from_postgres(source, thread)
-        if source.startswith(_POSTGRES)
+        if source.startswith(POSTGRES)
         else _from_sqlite(source, thread)
     )
 

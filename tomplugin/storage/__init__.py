@@ -6,6 +6,6 @@ package replaces a file and turns bytes into text.
 
 from tomplugin.storage.contents import Attachment
 from tomplugin.storage.file import load, save
-from tomplugin.storage.lines import SIGNATURE, is_saved_log, parse
+from tomplugin.storage.lines import is_saved_log, parse
 
-__all__ = ["SIGNATURE", "Attachment", "is_saved_log", "load", "parse", "save"]
+__all__ = ["Attachment", "is_saved_log", "load", "parse", "save"]

@@ -1,13 +1,17 @@
 """What a log needs of a database: numbered rows, and a lock among those who write them."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from tomplugin import limits
 from tomplugin.errors import InputError
 
 POSTGRES = ("postgres://", "postgresql://")
+DEFAULT = "default"
+WAIT = 30.0
 
 
 class Row(NamedTuple):
@@ -28,10 +32,10 @@ class Database(Protocol):
     title: str
     """What errors call it. It holds no password."""
 
-    def read(self, number: int) -> Iterable[Row]:
+    def read(self, number: int) -> list[Row]:
         """Return the rows from a number on, in order."""
 
-    def begin(self, number: int) -> Iterable[Row]:
+    def begin(self, number: int) -> list[Row]:
         """Wait for the write lock, and then do as `read`."""
 
     def commit(self, rows: Sequence[Row], *, replace: bool = False) -> None:
@@ -51,6 +55,25 @@ class Database(Protocol):
 
     def close(self) -> None:
         """Drop the connection."""
+
+
+def is_database(source: str) -> bool:
+    """Return whether `source` is a Postgres URL or a SQLite file."""
+    if source.startswith(POSTGRES):
+        return True
+    try:
+        if not Path(source).is_file():
+            return False
+        with Path(source).open("rb") as file:
+            return file.read(16) == b"SQLite format 3\0"
+    except (OSError, ValueError):
+        return False
+
+
+def log_names(where: str) -> list[str]:
+    """Return the names of the logs in a database, which is not changed."""
+    with closing(connect(where, DEFAULT, WAIT, create=False)) as database:
+        return database.names()
 
 
 def connect(where: str | os.PathLike[str], name: str, wait: float, create: bool) -> Database:

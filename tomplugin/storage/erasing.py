@@ -51,12 +51,21 @@ def without_person(contents: Contents, person: str) -> Contents:
         e.source for id in touched for e in log.sources[id] if e.text and e.moment not in moments
     }
     kept = [
-        one
+        one._replace(body=_unlisted(one.body, person))
         for one in contents.attachments
         if one.source not in touched and fold(person) not in map(fold, one.people)
     ]
     events = [_unnamed(event, person, name) for event in log]
     return _without(contents, events, theirs, kept, touched - shared)
+
+
+def _unlisted(value: Any, person: str) -> Any:
+    """Return JSON in which no list names a person."""
+    if isinstance(value, dict):
+        return {key: _unlisted(part, person) for key, part in value.items()}
+    if isinstance(value, list):
+        return [_unlisted(part, person) for part in value if part != person]
+    return value
 
 
 def _is_theirs(event: Event, person: str) -> bool:
@@ -120,7 +129,9 @@ def _without(
 
 def _blank(event: Event) -> Event:
     marks = tuple(mark for mark in event.marks if mark.kind in ("person", "name"))
-    return Event(event.position, event.moment, event.source, "", Audience(), marks=marks)
+    # A view knows someone's display name only if it holds the event that gave it.
+    audience = event.audience if any(mark.kind == "name" for mark in marks) else Audience()
+    return Event(event.position, event.moment, event.source, "", audience, marks=marks)
 
 
 class _Traces:

@@ -235,14 +235,14 @@ class Journal:
             database.commit([row])
             self._last, self._stored = Row(row.number, row.checksum, ""), len(log)
 
-    def _catch_up(self, fetch: Callable[[int], Iterable[Row]]) -> None:
+    def _catch_up(self, fetch: Callable[[int], list[Row]]) -> None:
         assert self.database
         if self._is_closed:
             raise StorageError("This tracker is closed. Open its database again.")
         if len(self.contents.world.log) != self._stored:
             self.contents.world.truncate(self._stored)
             raise InputError("Events were put straight into `world`, and are not stored.")
-        last, *new = list(fetch(self._last.number)) or [_NO_ROW]
+        last, *new = fetch(self._last.number) or [_NO_ROW]
         if last != self._last:
             if not self._load(self.database.read(0)):
                 raise StorageError(f"{self.database.title} is damaged: the log's rows are gone.")
@@ -251,15 +251,15 @@ class Journal:
             self._last = self._add(self.contents, self._last, row)
             self._stored = len(self.contents.world.log)
 
-    def _load(self, found: Iterable[Row]) -> bool:
+    def _load(self, found: list[Row]) -> bool:
         """Read the whole log, and return whether there is one."""
         assert self.database
-        found = iter(found)
-        if (last := next(found, None)) is None:
+        if not found:
             return False
+        last, *rest = found
         header = rows.header_of(last, self.database.title)
         contents = Contents(World(header.rules, describe))
-        for row in found:
+        for row in rest:
             last = self._add(contents, last, row)
         # A database that was restored from a backup has other contents, and no more erasures.
         self._swap(contents, max(header.erasures, self.erasures + (self._last is not _NO_ROW)))

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -38,17 +38,14 @@ class SQLite:
         self._connection: sqlite3.Connection | None = None
         self._inode = 0
 
-    def read(self, number: int) -> Iterator[Row]:
+    def read(self, number: int) -> list[Row]:
         try:
             rows = self._connected().execute(_READ, {"name": self._name, "number": number})
-            try:
-                yield from map(Row._make, rows)
-            finally:
-                rows.close()
+            return list(map(Row._make, rows))
         except _FAILURES as error:
             raise self._failure(error) from error
 
-    def begin(self, number: int) -> Iterator[Row]:
+    def begin(self, number: int) -> list[Row]:
         try:
             connection = self._connected()
             # SQLite would go on writing to a file that was deleted, and all of that would be lost.
