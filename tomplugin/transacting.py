@@ -3,9 +3,11 @@
 import logging
 from collections.abc import Callable, Hashable, Iterable, Iterator, Set
 from contextlib import AbstractContextManager
+from copy import copy
 from datetime import datetime
 from functools import wraps
 from hashlib import blake2b
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from tomplugin.beliefs.views import View
@@ -27,7 +29,7 @@ def _atomic(method: _Method) -> _Method:
 
     @wraps(method)
     def call(self: "SharedRecorder", /, *arguments: Any, **options: Any) -> Any:
-        return self._write(lambda: method(self, *arguments, **options))
+        return self._transact(lambda recorder: method(recorder, *arguments, **options))
 
     return cast(_Method, call)
 
@@ -43,13 +45,13 @@ def _once(
 
     @wraps(method)
     def call(self: "SharedRecorder", /, *arguments: Any, **options: Any) -> Any:
-        journal, id = self._journal, options.get("id")
-        is_outermost = not journal.is_writing
+        id, is_outermost = options.get("id"), not self._journal.is_writing
         if is_outermost:  # An iterator would be empty on a second attempt.
             arguments = tuple(map(_settled, arguments))
             options = {key: _settled(value) for key, value in options.items()}
 
-        def change() -> Any:
+        def change(recorder: "SharedRecorder") -> Any:
+            journal = recorder._journal
             if isinstance(id, str) and id:
                 if id in journal.contents.erased:
                     _logger.warning("The id %r was erased, and is not recorded again.", id)
@@ -57,9 +59,9 @@ def _once(
                 is_checked = is_outermost and journal.database and not may_return
                 if is_checked and journal.is_repeat(id, _digest(arguments, options)):
                     return repeated(id)
-            return method(self, *arguments, **options)
+            return method(recorder, *arguments, **options)
 
-        return journal.write(change)
+        return self._transact(change)
 
     return cast(_Method, call)
 
@@ -84,7 +86,7 @@ class SharedRecorder(Recorder):
     say = _once(Recorder.say)
     brief = _once(Recorder.brief, may_return=True)  # or a list of readers could not shrink back
     record = _once(Recorder.record)
-    read = _once(Recorder.read, lambda id: Reading())
+    _read = _once(Recorder.read, lambda id: Reading())
     enter = _atomic(Recorder.enter)
     leave = _atomic(Recorder.leave)
     change = _atomic(Recorder.change)
@@ -119,6 +121,14 @@ class SharedRecorder(Recorder):
         with self._journal:
             return len(self.world.log)
 
+    def read(self, text: str | Path, *, id: str | None = None) -> Reading:
+        """Do as `Recorder.read`. A file is told from a repeat by its text, not by its path."""
+        if isinstance(text, Path):
+            from tomplugin.reading.formats import read_text
+
+            text = read_text(text)
+        return self._read(text, id=id)
+
     def view(self, *chain: str, at: int | str | datetime | None = None) -> View:
         """Do as `Recorder.view`, on all that any process has written."""
         with self._journal:
@@ -128,12 +138,22 @@ class SharedRecorder(Recorder):
         """Do as `Recorder.edit`, unless the id was erased."""
         stated = cast(Facts | None, _settled(facts))
 
-        def change() -> str:
-            if self._id(id) in self._erased:
+        def change(recorder: SharedRecorder) -> str:
+            if recorder._id(id) in recorder._erased:
                 raise UnknownNameError(f"{id!r} was erased.")
-            return Recorder.edit(self, id, text, facts=stated, secret=secret)
+            return Recorder.edit(recorder, id, text, facts=stated, secret=secret)
 
-        return self._write(change)
+        return self._transact(change)
+
+    def _transact(self, change: "Callable[[SharedRecorder], _T]") -> _T:
+        """Do as `_write`, for a change that can be made on any recorder."""
+
+        def rehearse(journal: Journal) -> None:
+            twin = copy(self)
+            twin._journal = journal
+            change(twin)
+
+        return self._journal.write(lambda: change(self), rehearse)
 
     def _own_reader(self) -> Reader:
         return super().reader

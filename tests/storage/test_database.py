@@ -14,10 +14,11 @@ from hypothesis import given, settings
 from support.histories import histories
 
 from tomplugin import Tracker
-from tomplugin.beliefs.actions import Change
+from tomplugin.beliefs.actions import CatchUp, Change
 from tomplugin.beliefs.facts import Fact
 from tomplugin.errors import InputError, StorageError, UnknownNameError
 from tomplugin.reading.reader import Reading
+from tomplugin.recording import Recorder
 
 
 def texts(view):
@@ -119,7 +120,7 @@ def test_no_lock_is_held_while_a_reader_runs(home, same_handle):
     reader.audiences.clear()
     tracker.read("Third.")
     assert [one.text for one in other.view().events()][-2:] == ["First.", "Third."]
-    assert len(reader.audiences) == 1
+    assert reader.audiences.count([]) == 1
 
 
 def test_a_message_is_read_again_if_its_audience_changed_meanwhile(home):
@@ -128,6 +129,38 @@ def test_a_message_is_read_again_if_its_audience_changed_meanwhile(home):
     tracker.say("Ana", "Put it there.")
     assert ["Dev" in audience for audience in reader.audiences] == [False, True]
     assert tracker.view("Dev").get("readings", "count") == "2"
+
+
+def test_a_call_that_reads_many_messages_is_not_run_again_for_each(home, monkeypatch):
+    class Echo:
+        def claims(self, speaker, text, context):
+            assert not tracker._journal.is_writing
+            return (Fact(text, "context", str(len(context.events()))),)
+
+    tracker, attempts = home.open(["Ana", "Ben", "Cleo"], reader=Echo()), []
+    tracker.leave("Cleo")
+    tracker.say("Ana", "Psst.", ["Ben"])
+    for number in range(30):
+        tracker.say("Ana", f"line {number}")
+    tracker.enter("Cleo")
+    plain = Recorder(reader=Echo())
+    plain.world = tracker.world.copy()
+    begin = tracker._journal.database.begin
+    monkeypatch.setattr(
+        tracker._journal.database, "begin", lambda n: attempts.append(n) or begin(n)
+    )
+    for one in (tracker, plain):
+        one.record([CatchUp(people=("Cleo",), by="Ana")])
+    assert list(home.open().world.log) == list(plain.world.log)
+    assert len(attempts) == 9
+
+
+def test_a_file_is_read_again_under_its_id_when_it_has_changed(sqlite, tmp_path):
+    tracker, path = sqlite.open(), tmp_path / "story.txt"
+    for place in ("box", "jar"):
+        path.write_text(f"Ana put the key in the {place}.")
+        tracker.read(path, id="story")
+    assert tracker.view("Ben").get("key", "location") == "jar"
 
 
 def test_catching_up_reads_only_what_is_new(home):

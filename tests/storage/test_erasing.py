@@ -3,6 +3,7 @@ from contextlib import closing
 import pytest
 
 from tomplugin import Person, Tracker
+from tomplugin.beliefs.actions import Say
 from tomplugin.beliefs.names import fold
 from tomplugin.errors import InputError, StorageError, UnknownNameError
 
@@ -114,6 +115,13 @@ def test_erasing_the_message_that_named_someone_keeps_their_name():
     tracker.say(Person("U1", "Ana"), CODE, id="m", facts=FACTS)
     tracker.say("U1", "Hello.", facts=[])
     tracker.erase("m")
+    assert tracker.view("Ben").text() == "Ana: Hello."
+
+
+def test_one_message_of_an_export_goes_by_its_own_id():
+    tracker = Tracker(participants=["Ana", "Ben"])
+    tracker.record(Say(speaker="Ana", text=text, key=text[0]) for text in (CODE, "Hello."))
+    tracker.erase("T")
     assert tracker.view("Ben").text() == "Ana: Hello."
 
 

@@ -68,14 +68,16 @@ def _stated(value: Event | Audience | Speech) -> dict[str, Any]:
     defaults = value._field_defaults
     return {
         name: _plain(part)
-        for name, part in value._asdict().items()
+        for name, part in zip(value._fields, value, strict=True)
         if name not in defaults or part != defaults[name]
     }
 
 
 def _plain(value: object) -> Any:
+    if isinstance(value, (str, int)):
+        return value
     if isinstance(value, frozenset):
-        return [_plain(part) for part in sorted(value)]
+        return [part if isinstance(part, str) else list(part) for part in sorted(value)]
     if isinstance(value, Fact):
         return list(value[:5] if value[5:] == _PLAIN_FACT else value)
     if isinstance(value, tuple):

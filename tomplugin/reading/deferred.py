@@ -1,10 +1,11 @@
 """A reader whose work is done outside the locks of whoever calls it."""
 
 from collections.abc import Callable, Hashable
-from typing import Any
+from typing import Any, cast
 
+from tomplugin.beliefs.facts import Fact
 from tomplugin.beliefs.views import View
-from tomplugin.reading.reader import Reader
+from tomplugin.reading.reader import Reader, Reading
 
 
 class DeferredReader:
@@ -15,17 +16,21 @@ class DeferredReader:
     ) -> None:
         self._reader, self._unlocked = reader, unlocked
 
-    def __getattr__(self, method: str) -> Callable[..., Any]:
-        def call(*arguments: object) -> Any:
-            key = (method, *map(_key, arguments))
-            return self._unlocked(key, lambda: getattr(self._reader(), method)(*arguments))
+    def read(self, text: str, context: View) -> Reading:
+        """Do as the reader's `read`."""
+        key = ("read", text, _key(context))
+        return cast(Reading, self._unlocked(key, lambda: self._reader().read(text, context)))
 
-        return call
+    def claims(self, speaker: str, text: str, context: View) -> tuple[Fact, ...]:
+        """Do as the reader's `claims`."""
+        key = ("claims", speaker, text, _key(context))
+        return tuple(self._unlocked(key, lambda: self._reader().claims(speaker, text, context)))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._reader(), name)
 
 
-def _key(argument: object) -> Hashable:
-    """Return what a reading depends on. Of a context, that is whose it is, and not how new."""
-    if isinstance(argument, View):
-        lens = argument.lens
-        return lens.chain, lens.common, lens.addressed, lens.hearers, lens.end
-    return argument
+def _key(context: View) -> Hashable:
+    """Return what a reading depends on: whose the context is, and not how new."""
+    lens = context.lens
+    return type(context), lens.chain, lens.common, lens.addressed, lens.hearers, lens.end

@@ -13,6 +13,7 @@ from tomplugin.beliefs.facts import LOCATION, Fact
 from tomplugin.beliefs.log import key_of
 from tomplugin.beliefs.names import fold, same
 from tomplugin.beliefs.world import World
+from tomplugin.errors import InputError
 from tomplugin.narration import describe
 from tomplugin.storage.contents import Attachment, Contents
 
@@ -24,15 +25,23 @@ _QUOTED = 200
 
 
 def without_source(contents: Contents, id: str) -> Contents:
-    """Return the contents without any version of a message, story or action."""
-    events = contents.world.log.sources.get(id, [])
+    """Return the contents without any version of a message, story or action.
+
+    A message in a chat export goes by the id that it had there.
+    """
+    log = contents.world.log
+    events = log.sources.get(id, [])
+    if not events and (keyed := [found for (_, key), found in log.keyed.items() if key == id]):
+        if len(keyed) > 1:
+            raise InputError(f"Several exports have a message with the id {id!r}.")
+        return _without(contents, list(log), keyed[0], contents.attachments, set())
     if not (events or id in contents.erased or any(id == a.source for a in contents.attachments)):
         raise names.unknown(id, (), "id")
     if all(event.speech or not event.text for event in events) and any(e.speech for e in events):
         # Whoever joined or left with a message has still done so.
         events = [event for event in events if event.speech]
     kept = [one for one in contents.attachments if one.source != id]
-    return _without(contents, list(contents.world.log), events, kept, {id})
+    return _without(contents, list(log), events, kept, {id})
 
 
 def without_person(contents: Contents, person: str) -> Contents:

@@ -19,6 +19,8 @@ from tomplugin.storage.database import Database, Row
 
 _T = TypeVar("_T")
 _NO_ROW = Row(0, 0, "")
+_ATTEMPTS = 8
+"""A change that needs more slow calls than this is rehearsed, which costs a copy of the log."""
 
 
 class _Unlock(BaseException):
@@ -47,7 +49,7 @@ class Journal:
         self._last = _NO_ROW
         self._stored = 0
         """How many of the events are in the database."""
-        self._is_closed = False
+        self._is_closed = self._is_rehearsal = False
         if database:
             with _forking:
                 _connected.add(self)
@@ -96,10 +98,13 @@ class Journal:
             if self.database:
                 self.database.close()
 
-    def write(self, change: Callable[[], _T]) -> _T:
+    def write(
+        self, change: Callable[[], _T], rehearse: "Callable[[Journal], object] | None" = None
+    ) -> _T:
         """Return the result of `change`, with all that it recorded as one commit.
 
         It is run again after each new call to `unlocked`, and must have no other effects.
+        `rehearse` makes the same change on a copy, where many such calls need only one run.
         """
         if self.is_writing:
             return change()
@@ -114,6 +119,8 @@ class Journal:
             except _Unlock as unlock:
                 key, call = unlock.key, unlock.call
             results[key] = call()
+            if rehearse and len(results) == _ATTEMPTS:
+                self._rehearse(rehearse, results)
 
     def unlocked(self, key: Hashable, call: Callable[[], _T]) -> _T:
         """Return the result of a slow call that a change needs, made while no lock is held."""
@@ -122,7 +129,9 @@ class Journal:
         # A result is of no use after an erasure, whose words it may hold.
         key = (key, self.erasures, len(self.contents.world.log) - self._start)
         if key not in self._results:
-            raise _Unlock(key, call)
+            if not self._is_rehearsal:
+                raise _Unlock(key, call)
+            self._results[key] = call()
         result: _T = self._results[key]
         return result
 
@@ -193,6 +202,14 @@ class Journal:
                 f"{error} Erased words are out of its rows, and may still be in its files: "
                 "erase again."
             ) from error
+
+    def _rehearse(
+        self, change: "Callable[[Journal], object]", results: dict[Hashable, Any]
+    ) -> None:
+        with self:
+            copy = Journal(self.contents.copy())
+            copy.erasures, copy._is_rehearsal = self.erasures, True
+        copy._attempt(lambda: change(copy), results)
 
     def _attempt(self, change: Callable[[], _T], results: dict[Hashable, Any]) -> _T:
         self._depth += 1
