@@ -3,14 +3,17 @@
 Format 2 only adds optional fields to format 1, so one loader reads both.
 """
 
+from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
 
 from tomplugin.beliefs.audiences import Audience
+from tomplugin.beliefs.deltas import Delta, Part, deltas, listed
 from tomplugin.beliefs.events import Event, Mark, Speech
 from tomplugin.beliefs.facts import Fact
+from tomplugin.beliefs.log import Log
 from tomplugin.errors import StorageError
 from tomplugin.validation import first_problem
 
@@ -38,8 +41,21 @@ class _Record(BaseModel):
     time: datetime | None = None
 
 
-def dump(event: Event) -> dict[str, Any]:
-    """Return an event as JSON values, without the fields that are at their defaults."""
+class _Deltas(BaseModel):
+    like: dict[Part, Delta]
+    audience: dict[str, Any]
+
+
+def dump(event: Event, log: Log | None = None) -> dict[str, Any]:
+    """Return an event as JSON values, without the fields that are at their defaults.
+
+    With its `log`, its long lists are stored under `like`, as changes to earlier events' lists.
+    """
+    if log is not None and (like := deltas(event, log)):
+        crowds: dict[str, Any] = {part: frozenset() for part in like if part != "shown"}
+        shown = () if "shown" in like else event.shown
+        rest = event._replace(audience=event.audience._replace(**crowds), shown=shown)
+        return dump(rest) | {"like": {part: _plain(delta) for part, delta in like.items()}}
     record = _stated(event)
     if event.position == event.moment:
         del record["position"]
@@ -51,9 +67,11 @@ def dump(event: Event) -> dict[str, Any]:
     return record
 
 
-def load(data: object) -> Event:
-    """Return the event that `dump` gave these values for."""
+def load(data: object, earlier: Callable[[int], Event] | None = None) -> Event:
+    """Return the event that `dump` gave these values for. `earlier` finds one by its moment."""
     try:
+        if earlier and isinstance(data, dict) and "like" in data:
+            data = _whole(data, earlier)
         record = _Record.model_validate(data)
     except ValidationError as error:
         field, message, _ = first_problem(error)
@@ -62,6 +80,21 @@ def load(data: object) -> Event:
     if position > record.moment or any(old >= record.moment for old in record.supersedes):
         raise StorageError("Not a valid event (it refers to a later one).")
     return Event(**{**vars(record), "position": position})
+
+
+def _whole(data: dict[str, Any], earlier: Callable[[int], Event]) -> dict[str, Any]:
+    """Return a record with its long lists written out."""
+    stored = _Deltas.model_validate(data)
+    record = {key: value for key, value in data.items() if key != "like"}
+    record["audience"] = stored.audience
+    for part, delta in stored.like.items():
+        try:
+            base = earlier(delta.base)
+        except IndexError:
+            raise StorageError("Not a valid event (it refers to a later one).") from None
+        holder = record if part == "shown" else stored.audience
+        holder[part] = delta.applied(listed(base, part))
+    return record
 
 
 def _stated(value: Event | Audience | Speech) -> dict[str, Any]:

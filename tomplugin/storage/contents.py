@@ -54,7 +54,7 @@ class Contents:
 
     def add_event(self, data: object) -> None:
         """Append a stored event, or raise `TomError` if it cannot follow those that are here."""
-        event = records.load(data)
+        event = records.load(data, self.world.log.__getitem__)
         audience = self._audiences.get(event.audience)
         # Most events have the audience of an earlier one, and a copy each would triple the memory.
         self.world.append(event if audience is None else event._replace(audience=audience))
@@ -86,7 +86,7 @@ class Contents:
         """Yield the events, some to a part."""
         log = self.world.log
         for start in range(0, len(log), _PER_PART):
-            yield {"events": list(map(records.dump, log[start : start + _PER_PART]))}
+            yield {"events": [records.dump(one, log) for one in log[start : start + _PER_PART]]}
 
     def other_parts(self) -> Iterator[Part]:
         """Yield all that is not an event."""

@@ -240,7 +240,7 @@ class Journal:
     def _commit(self, database: Database, attached: int) -> None:
         log, part = self.contents.world.log, Part()
         if len(log) > self._start:
-            part["events"] = list(map(records.dump, log[self._start :]))
+            part["events"] = [records.dump(event, log) for event in log[self._start :]]
         if len(self.contents.attachments) > attached:
             part["attachments"] = self.contents.attachments[attached:]
         if part and self._calls:

@@ -33,7 +33,8 @@ def dump(contents: Contents) -> Iterator[bytes]:
     }
     if parts:
         header["parts"] = len(parts)
-    for record in (header, *map(records.dump, events), *parts):
+    dumped = [records.dump(event, contents.world.log) for event in events]
+    for record in (header, *dumped, *parts):
         yield json.dumps(record, ensure_ascii=False).encode("utf-8", "backslashreplace") + b"\n"
 
 

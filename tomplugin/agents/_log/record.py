@@ -24,7 +24,7 @@ from tomplugin.agents._log.edits import check_replacement, is_like
 from tomplugin.agents._log.format import Work, parse
 from tomplugin.agents._log.labels import HOST, MessageLabel
 from tomplugin.agents._log.refusals import Refusals, refusal_id
-from tomplugin.agents._log.replay import Replay
+from tomplugin.agents._log.replay import TRIMMED, Replay
 from tomplugin.agents._log.settings import Settings
 from tomplugin.beliefs.actions import Action, Attend, Enter, Leave, Say
 from tomplugin.beliefs.facts import HERE
@@ -93,10 +93,7 @@ class MessageRecorder:
 
     def _recorder(self) -> Recorder:
         if self._replay.has_gap:
-            raise StorageError(
-                "Messages that changed who hears what were trimmed, and the log was not kept. Use "
-                "a checkpointer, or pass the whole of a `BeliefState` to the next turn."
-            )
+            raise StorageError(TRIMMED)
         recorder = Recorder(reader=self._settings.reader)
         recorder.world = self._replay.world
         return recorder

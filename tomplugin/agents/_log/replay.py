@@ -20,6 +20,11 @@ from tomplugin.beliefs.world import World
 from tomplugin.errors import StorageError
 from tomplugin.narration import describe
 
+TRIMMED = (
+    "Messages that changed who hears what were trimmed, and the log was not kept. Use "
+    "a checkpointer, or pass the whole of a `BeliefState` to the next turn."
+)
+
 
 class Replay:
     """The world and the indexes that a log's lines lead to. One thread at a time may use it."""
@@ -88,9 +93,11 @@ class Replay:
     def add(self, id: str, kind: str, **fields: Any) -> None:
         """Add an entry that holds the events recorded on `world` since the last entry."""
         events = self._world.log[self.moment :]
-        named = (m for e in events for m in (e.position, e.unless, *e.supersedes) if m is not None)
+        dumped = [records.dump(event, self._world.log) for event in events]
+        named = [m for e in events for m in (e.position, e.unless, *e.supersedes) if m is not None]
+        named += [delta[0] for record in dumped for delta in record.get("like", {}).values()]
         links = {moment: self._origins[moment] for moment in named if moment < self.moment}
-        fields |= {"events": [records.dump(event) for event in events], "links": links}
+        fields |= {"events": dumped, "links": links}
         if self._changes and kind != "setup":
             fields["after"] = self._changes[-1].id
         entry = Entry.model_validate({"format": FORMAT, "id": id, "kind": kind, **fields})
@@ -198,7 +205,18 @@ class Replay:
 
     def _events_of(self, entry: Entry) -> list[Event]:
         """Return an entry's events, with each moment that they name moved to where it is here."""
-        events = [records.load(data) for data in entry.events]
+        events: list[Event] = []
+
+        def earlier(moment: int) -> Event:
+            if events and moment >= events[0].moment:
+                return events[moment - events[0].moment]
+            id, number = entry.links.get(moment, ("", 0))
+            if id not in self.by_id:
+                raise StorageError(TRIMMED)
+            return self._world.log[self.by_id[id].start + number]
+
+        for data in entry.events:
+            events.append(records.load(data, earlier))
         first = events[0].moment if events else 0
         if [event.moment for event in events] != list(range(first, first + len(events))):
             raise StorageError("A line of this conversation's log is damaged.")
