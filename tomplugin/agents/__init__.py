@@ -8,16 +8,20 @@ from tomplugin.agents.messages import (
     act,
     brief,
     enter,
+    grant,
     join,
     leave,
     narrate,
+    publish,
     quit_channel,
     retract,
+    revoke,
     say,
 )
 from tomplugin.agents.middleware import BeliefMiddleware
 from tomplugin.agents.node import BeliefNode
 from tomplugin.agents.recall import ChromaRecall
+from tomplugin.agents.retrieving import may_tell, readers_filter
 from tomplugin.agents.secrets import secret_check
 from tomplugin.agents.state import BeliefState
 from tomplugin.agents.stream import astream_for, stream_for
@@ -46,13 +50,18 @@ __all__ = [
     "erase",
     "forget",
     "gated",
+    "grant",
     "join",
     "leave",
+    "may_tell",
     "narrate",
     "prompt_for",
+    "publish",
     "queue",
     "quit_channel",
+    "readers_filter",
     "retract",
+    "revoke",
     "say",
     "secret_check",
     "stream_for",

@@ -1,6 +1,7 @@
 """The messages that a host puts in `messages`: speech, narration, and changes of audience."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Any
 from uuid import uuid4
 
@@ -8,12 +9,12 @@ from langchain_core.messages import HumanMessage
 
 from tomplugin.agents._log.content import check_size, is_storable
 from tomplugin.agents._log.labels import HOST, LABEL, MessageLabel
-from tomplugin.beliefs.actions import Action, Enter, Leave, Membership
+from tomplugin.beliefs.actions import Action, Enter, Grant, Leave, Membership, Publish
 from tomplugin.beliefs.facts import Fact
 from tomplugin.beliefs.names import checked
 from tomplugin.beliefs.people import Person, display_names
 from tomplugin.errors import InputError
-from tomplugin.narration import describe
+from tomplugin.narration import describe, listed
 from tomplugin.validation import validated
 
 Content = str | list[str | dict[str, Any]]
@@ -30,12 +31,15 @@ def say(
     secret: bool = False,
     facts: Iterable[Fact] | None = None,
     id: str | None = None,
+    time: datetime | None = None,
+    reply_to: str | None = None,
 ) -> HumanMessage:
     """Return a message from `speaker`: for everyone present, for `to` alone, or for a `channel`.
 
     Those in `bcc` get it without the others knowing. `content` is text or content blocks.
     `facts` replaces what would be read from the text, and `secret` marks it as not to be passed
-    on. Sending a message with the `id` of an earlier one edits that one.
+    on. `time` is when it was sent, and `reply_to` the id of the message that it answers. Sending
+    a message with the `id` of an earlier one edits that one.
 
     >>> say("Ana", "The code is 4412.", to=["Ben"]).name
     'Ana'
@@ -48,9 +52,10 @@ def say(
         "bcc": bcc,
         "names": display_names((speaker, *(to or ()), *bcc)),
         "channel": channel if channel is None else name(channel),
+        "reply_to": reply_to,
         "facts": None if facts is None else tuple(facts),
     }
-    return _message(name(speaker), content, id, secret=secret, **label)
+    return _message(name(speaker), content, id, secret=secret, time=time, **label)
 
 
 def narrate(text: str, *, id: str | None = None) -> HumanMessage:
@@ -63,14 +68,23 @@ def narrate(text: str, *, id: str | None = None) -> HumanMessage:
     return _message(HOST, text, id, kind="narrate")
 
 
-def brief(people: Names, text: str, *, secret: bool = False, id: str | None = None) -> HumanMessage:
+def brief(
+    people: Names,
+    text: str,
+    *,
+    secret: bool = False,
+    id: str | None = None,
+    time: datetime | None = None,
+    readers: Names | None = None,
+) -> HumanMessage:
     """Return the host's private note to one participant, or to several who know of each other.
 
-    They believe what it states. A briefing alone does not wake an agent.
+    They believe what it states. A briefing alone does not wake an agent. A document is a briefing
+    with `readers`, who may be told of it and are not taken to know it.
     """
-    to = _some(people)
-    label = {"kind": "brief", "to": to, "secret": secret, "names": display_names(to)}
-    return _message(HOST, _text(text), id, **label)
+    to, readers = _some(people), None if readers is None else names(readers)
+    label = {"to": to, "readers": readers, "names": display_names((*to, *(readers or ())))}
+    return _message(HOST, _text(text), id, kind="brief", secret=secret, time=time, **label)
 
 
 def act(*actions: Action, id: str | None = None, people: Names = ()) -> HumanMessage:
@@ -95,14 +109,43 @@ def leave(people: Names, *, id: str | None = None) -> HumanMessage:
     return _by(people, Leave, id)
 
 
-def join(channel: str, *people: str, id: str | None = None) -> HumanMessage:
-    """Return a message that adds people to a channel or team. The first one creates it."""
-    return _by(people, Membership, id, channel=name(channel))
+def join(
+    channel: str, *people: str, history: bool = False, public: bool = False, id: str | None = None
+) -> HumanMessage:
+    """Return a message that adds people to a channel or team. The first one creates it.
+
+    With `history` they may be told of its past. `public` publishes the channel.
+    """
+    return _by(people, Membership, id, channel=name(channel), history=history, public=public)
 
 
 def quit_channel(channel: str, *people: str, id: str | None = None) -> HumanMessage:
     """Return a message that takes people out of a channel."""
     return _by(people, Membership, id, channel=name(channel), member=False)
+
+
+def publish(channel: str, public: bool = True, *, id: str | None = None) -> HumanMessage:
+    """Return a message that lets anyone be told of a channel's messages, or ends that."""
+    action = validated(Publish, channel=name(channel), public=public)
+    text = f"The channel {channel} is {'public' if public else 'private'}."
+    return _message(HOST, text, id, kind="act", actions=(action,))
+
+
+def grant(
+    message_id: str, people: Names, *, by: str | None = None, id: str | None = None
+) -> HumanMessage:
+    """Return a message that lets people be told of an earlier one, or of a document.
+
+    With `by`, it is refused unless that person wrote the earlier one as a direct message.
+    """
+    return _granting(message_id, people, True, by, id)
+
+
+def revoke(
+    message_id: str, people: Names, *, by: str | None = None, id: str | None = None
+) -> HumanMessage:
+    """Return a message that bars people from being told of an earlier one, as `grant` allows."""
+    return _granting(message_id, people, False, by, id)
 
 
 def retract(message_id: str, *, id: str | None = None) -> HumanMessage:
@@ -123,6 +166,16 @@ def names(people: Names) -> tuple[str, ...]:
     if isinstance(people, str) or not isinstance(people, Iterable):
         return (name(people),)
     return tuple(dict.fromkeys(name(person) for person in people))
+
+
+def _granting(
+    source: str, people: Names, granted: bool, by: str | None, id: str | None
+) -> HumanMessage:
+    people, by = _some(people), by if by is None else name(by)
+    action = Grant(id=_text(source), people=people, granted=granted)
+    text = f"{listed(people)} may {'' if granted else 'not '}be told of message {source}."
+    label = {"actions": (action,), "by": by, "names": display_names((*people, by))}
+    return _message(HOST, text, id, kind="act", **label)
 
 
 def _by(people: Names, kind: type[Action], id: str | None, **fields: Any) -> HumanMessage:

@@ -9,6 +9,7 @@ from typing import Any
 from langchain_core.messages import BaseMessage, ToolMessage
 from pydantic import TypeAdapter, ValidationError
 
+from tomplugin.agents._log.granting import is_grant
 from tomplugin.beliefs.actions import Action, Attend, Enter, Leave, Membership, Say
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.percepts import Percept
@@ -86,6 +87,8 @@ def queued(traffic: Iterable[BaseMessage], participant: str) -> list[Action]:
 
 def _require_own(actions: Iterable[Action], participant: str) -> None:
     for action in actions:
+        if is_grant(action):
+            raise InputError("An agent cannot change who may be told of something.")
         if isinstance(action, Enter | Leave | Attend | Membership):
             actors = action.people
         else:

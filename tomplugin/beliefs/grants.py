@@ -8,7 +8,8 @@ from tomplugin.beliefs.events import Event, Mark
 from tomplugin.beliefs.names import fold
 
 _Changes = defaultdict[tuple[str, str], list[tuple[Event, bool]]]
-_ANYONE = ""
+ANYONE = ""
+"""As a hearer, someone who may be told only of what is public and barred to nobody."""
 
 
 class Grants:
@@ -43,6 +44,10 @@ class Grants:
         channels = map(fold, tuple(self._channels.get(audience, ())))
         return audience in self._touched or not self._opened.isdisjoint(channels)
 
+    def is_public(self, channel: str, at: int) -> bool:
+        """Return whether anyone may be told of a channel."""
+        return self._last(self._of_channels, fold(channel), ANYONE, at)[1]
+
     def holders(self, source: str, at: int) -> set[str]:
         """Return the people who were granted a source by its id, and still hold that."""
         people = tuple(self._people.get(source, ()))
@@ -64,14 +69,21 @@ class Grants:
         moment, granted = self._last(self._of_sources, event.source, person, at)
         if moment is not None:
             return granted
+        if person == ANYONE and self._is_barred(event.source, at):
+            return None
         speech = event.speech
         if speech is None or speech.channel is None or speech.private:
             return None
         channel = fold(speech.channel)
-        if self._last(self._of_channels, channel, _ANYONE, at)[1]:
+        if self._last(self._of_channels, channel, ANYONE, at)[1]:
             return True
         joined, granted = self._last(self._of_channels, channel, person, at)
         return (granted and event.position < (joined or 0)) or None
+
+    def _is_barred(self, source: str, at: int) -> bool:
+        people = tuple(self._people.get(source, ()))
+        lasts = (self._last(self._of_sources, source, one, at) for one in people)
+        return any(moment is not None and not granted for moment, granted in lasts)
 
     def _last(self, changes: _Changes, what: str, person: str, at: int) -> tuple[int | None, bool]:
         """Return the moment and the effect of the last change that stands at a moment."""
@@ -91,7 +103,7 @@ class Grants:
             self._people[source].add(name)
             self._touched.update(one.audience for one in (event, *self._sources.get(source, ())))
         elif kind == "public":
-            self._of_channels[fold(name), _ANYONE].append((event, value is not None))
+            self._of_channels[fold(name), ANYONE].append((event, value is not None))
             self._opened.add(fold(name))
         elif kind == "history" and value:
             self._of_channels[fold(value), name].append((event, True))

@@ -10,6 +10,7 @@ from tomplugin.beliefs import borrowing
 from tomplugin.beliefs.audiences import NOBODY, Audience
 from tomplugin.beliefs.events import Event
 from tomplugin.beliefs.facts import Fact
+from tomplugin.beliefs.grants import ANYONE
 from tomplugin.beliefs.log import Log
 from tomplugin.beliefs.names import Names
 from tomplugin.beliefs.rules import Rules
@@ -41,7 +42,10 @@ class Lens(NamedTuple):
     def shown(self, event: Event) -> Audience | None:
         """Return an event's audience as this lens shows it, with granted hearers as addressed."""
         if self.hearers and self.log.grants.changes:
-            return self.audience(self.log.grants.audience(event, self.hearers, self.at))
+            shown = self.audience(self.log.grants.audience(event, self.hearers, self.at))
+            if shown and ANYONE in self.hearers:
+                return shown._replace(addressed=shown.addressed - {ANYONE})
+            return shown
         return self.audience(event.audience)
 
     def facts(self, event: Event) -> tuple[Fact, ...]:

@@ -4,6 +4,7 @@ A label states an intent ("to Ben"). A stamp holds the lines of the log that the
 so that a list of messages is enough to rebuild the beliefs. No model is shown either.
 """
 
+from datetime import datetime
 from typing import Any, Literal, TypeVar
 
 from langchain_core.messages import BaseMessage
@@ -36,7 +37,12 @@ class MessageLabel(BaseModel):
     channel: str | None = None
     secret: bool = False
     facts: tuple[Fact, ...] | None = None
+    time: datetime | None = None
+    reply_to: str | None = None
+    readers: tuple[str, ...] | None = None
     actions: tuple[Action, ...] = ()
+    by: str | None = None
+    """Who asks for the grants among the actions, if not the host."""
     target: str | None = None
     """The message that is retracted, or the agent whose private message this is."""
     names: dict[str, str] = {}

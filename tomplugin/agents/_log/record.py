@@ -22,6 +22,7 @@ from tomplugin.agents._log.content import (
 )
 from tomplugin.agents._log.edits import check_replacement, is_like
 from tomplugin.agents._log.format import Work, parse
+from tomplugin.agents._log.granting import check_grants
 from tomplugin.agents._log.labels import HOST, MessageLabel
 from tomplugin.agents._log.refusals import Refusals, refusal_id
 from tomplugin.agents._log.replay import TRIMMED, Replay
@@ -83,6 +84,7 @@ class MessageRecorder:
             witnesses=speech.witnesses,
             infer_presence=self._replay.setup.infer_presence,
             id=id,
+            reply_to=speech.reply_to,
         )
         self._replay.add(id, "say", role="ai", work=work, **_entry_fields(message, content))
 
@@ -206,6 +208,8 @@ class MessageRecorder:
             secret=label.secret,
             infer_presence=setup.infer_presence,
             id=id,
+            time=label.time,
+            reply_to=label.reply_to,
         )
         fields = _entry_fields(message, content) | {"role": "named" if message.name else "user"}
         if isinstance(message, AIMessage):
@@ -242,8 +246,10 @@ class MessageRecorder:
             recorder.read(text, id=id)
         elif label.kind == "brief":
             self._make_known(recorder, to := _named(label.to or (), label.names), id)
-            recorder.brief(to, text, secret=label.secret, id=id)
+            readers = label.readers and _named(label.readers, label.names)
+            recorder.brief(to, text, secret=label.secret, id=id, time=label.time, readers=readers)
         elif label.kind == "act":
+            check_grants(recorder.world.log, message, label)
             self._act(recorder, label.actions, id, _named(label.names, label.names))
         else:
             target = self._replay.by_id.get(label.target or "")
@@ -260,7 +266,8 @@ class MessageRecorder:
         if len(actions) == 1 and isinstance(say := actions[0], Say) and say.text and not say.facts:
             self._make_known(recorder, (*(say.to or ()), *say.bcc), id)
             if not (say.reported or say.lie):
-                kept = {key: getattr(say, key) for key in ("bcc", "channel", "secret", "witnesses")}
+                stated = ("bcc", "channel", "secret", "witnesses", "time", "reply_to")
+                kept = {key: getattr(say, key) for key in stated}
                 speaker = next((one for one in people if one == say.speaker), say.speaker)
                 recorder.say(speaker, say.text, say.to, id=id, **kept)
                 return
