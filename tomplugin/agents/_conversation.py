@@ -1,11 +1,11 @@
 """Brings the log in a graph's state up to date with its messages, and returns what to write."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import compress, count, takewhile
 from operator import attrgetter, is_not
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from langchain_core.messages import BaseMessage
 from langchain_core.runnables import RunnableConfig, ensure_config
@@ -15,17 +15,23 @@ from tomplugin.agents._langgraph import channels_of, is_checkpointed, saved_erro
 from tomplugin.agents._log.cache import CachedConversation, LastRead, lookup
 from tomplugin.agents._log.content import digest
 from tomplugin.agents._log.format import parse
-from tomplugin.agents._log.labels import STAMP, marked
+from tomplugin.agents._log.labels import STAMP, TRACKED, marked
 from tomplugin.agents._log.record import MessageRecorder
 from tomplugin.agents._log.refusals import Refusals
 from tomplugin.agents._log.replay import Replay
 from tomplugin.agents._log.settings import AS_RECORDED, Settings
 from tomplugin.agents._prompt.audience import reply_address
-from tomplugin.agents._prompt.viewer_cache import viewer_cache
+from tomplugin.agents._prompt.cues import Cue, cue_in_log
+from tomplugin.agents._prompt.render import PromptItem
+from tomplugin.agents._prompt.selection import Selection
+from tomplugin.agents._prompt.viewer_cache import ViewerCache, viewer_cache
 from tomplugin.agents.state import LOG, record_of
+from tomplugin.beliefs.actions import Say
 from tomplugin.beliefs.world import World
+from tomplugin.errors import InputError
 
 Update = dict[str, Any] | None
+_T = TypeVar("_T")
 
 
 class Conversation:
@@ -52,8 +58,7 @@ class Conversation:
         self._was_read = self._is_snapshot = False
         self._config: RunnableConfig | None = None
         """That of the node which was given it, if any."""
-        first = parse(log[0]) if log else None
-        self._root = (first and first.message) or (self.messages[0].id if messages else "") or ""
+        self._root = self._root_of(log)
 
     @classmethod
     def of(cls, state: object, settings: Settings = AS_RECORDED) -> Self:
@@ -99,11 +104,28 @@ class Conversation:
 
     def recorder(self, cached: CachedConversation) -> MessageRecorder:
         """Return what adds to the log of this conversation, while it is open."""
-        return MessageRecorder(
-            cached.replay,
-            self.settings,
-            lambda agent: reply_address(viewer_cache(cached, agent), cached.replay).speech(agent),
-        )
+        return MessageRecorder(cached.replay, self.settings, partial(self._reply_of, cached))
+
+    def write(self, change: Callable[[CachedConversation], _T]) -> _T:
+        """Return the result of `change`, and keep all the entries that it adds, or none."""
+        with self.open() as cached:
+            return change(cached)
+
+    def cue(self, seen: ViewerCache, replay: Replay) -> Cue:
+        """Return what there is for an agent to answer."""
+        return cue_in_log(seen, replay)
+
+    def reply_to(self, key: str, agent: str, replay: Replay) -> BaseMessage | None:
+        """Return a reply to a cue that the messages lack. A log that rewinds with them has none."""
+        return None
+
+    def selection(self, seen: ViewerCache, cue: Cue) -> Selection:
+        """Return the items of a view, in the order of its prompt."""
+        return Selection.whole(seen, self.ids)
+
+    def shown(self, seen: ViewerCache) -> list[PromptItem]:
+        """Return the items of a view that belong to this conversation."""
+        return seen.items.copy()
 
     def world(self) -> World:
         """Return a copy of the world after every message."""
@@ -124,6 +146,23 @@ class Conversation:
             update[LOG] = added
         return update or None
 
+    @property
+    def _can_stamp(self) -> bool:
+        return self._reducer == "replace" or (self._has_ids and self._reducer != "append")
+
+    def _root_of(self, log: list[str]) -> str:
+        """Return the id of the first message, or refuse a thread whose log is elsewhere."""
+        if self.settings.tracker or (
+            self.messages and TRACKED in self.messages[0].additional_kwargs
+        ):
+            raise InputError("The log of these messages is in a tracker. Pass it as `tracker=`.")
+        first = parse(log[0]) if log else None
+        return (first and first.message) or (self.messages[0].id if self.messages else "") or ""
+
+    def _reply_of(self, cached: CachedConversation, agent: str) -> Say:
+        seen, replay = viewer_cache(cached, agent), cached.replay
+        return reply_address(seen, replay.world, self.cue(seen, replay).message).speech(agent)
+
     def _read(self, cached: CachedConversation) -> None:
         replay = cached.replay
         known = self._log or _leading_stamps(self.messages)
@@ -134,7 +173,7 @@ class Conversation:
         self._lines, self._was_read = replay.lines.copy(), True
         if len(self._lines) > len(known) and not refusals.any_found:
             cached.last_read = LastRead([*self._log], self.messages, self.settings, self._lines)
-        if self._reducer == "replace" or (self._has_ids and self._reducer != "append"):
+        if self._can_stamp:
             self._stamp(replay, len(known))
 
     def _refusals(self) -> Refusals:
@@ -181,13 +220,6 @@ class Conversation:
                 self._stamped[message.id] = marked(message, None, lines)
                 if replay.carried[message.id or ""][-1].replaces == message.id:
                     self._edited[message.id] = self._stamped[message.id]
-
-
-def read_into_log(state: object, config: RunnableConfig, settings: Settings) -> Update:
-    """Return the update that records a graph's unread messages."""
-    conversation = Conversation.in_graph(state, config, settings)
-    with conversation.open():
-        return conversation.update()
 
 
 def thread_of(config: RunnableConfig) -> str | None:

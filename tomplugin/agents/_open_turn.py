@@ -1,9 +1,9 @@
 """One turn of an agent: opening it makes the prompt, and closing it records the reply."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal, Self, TypeVar
 from uuid import uuid4
 
@@ -17,15 +17,16 @@ from tomplugin.agents._log.labels import MessageLabel, marked, was_given
 from tomplugin.agents._prompt import audience
 from tomplugin.agents._prompt.frame import NOTES, STATEMENT, Frame
 from tomplugin.agents._prompt.notes import room_for_notes
-from tomplugin.agents._prompt.render import PromptItem, transcript
+from tomplugin.agents._prompt.render import transcript
 from tomplugin.agents._prompt.summaries import NewSummary, summarised
 from tomplugin.agents._prompt.viewer_cache import ViewerCache, viewer_cache
 from tomplugin.agents.messages import Names, name, names
 from tomplugin.agents.turn import Recall, Turn
 from tomplugin.beliefs import naming
-from tomplugin.beliefs.actions import Action, Enter, Leave
+from tomplugin.beliefs.actions import Action, Enter, Leave, Say
 from tomplugin.beliefs.names import fold, unknown
 from tomplugin.beliefs.people import looked_up
+from tomplugin.beliefs.world import World
 from tomplugin.prompting import prompt
 
 _Message = TypeVar("_Message", bound=BaseMessage)
@@ -40,6 +41,8 @@ class AgentSpec:
     to: tuple[str, ...] | Literal["present"] | None
     recall: Recall | None
     beliefs: bool = True
+    after_reply: Callable[[World, Turn, str], None] | None = None
+    """Records what follows from the reply with this id, as part of its turn."""
 
     @classmethod
     def of(
@@ -63,21 +66,29 @@ class OpenTurn:
     ) -> None:
         replay = cached.replay
         self.conversation, self._spec = conversation, spec
-        agent = self._agent = replay.world.log.people[fold(spec.participant)]
+        agent = self._agent = replay.world.log.people[
+            fold(looked_up(replay.world.log, spec.participant))
+        ]
         seen = viewer_cache(cached, agent)
-        self.has_news = audience.unanswered(seen, replay) is not None
+        cue = self._cue = conversation.cue(seen, replay)
+        self.has_news, self._last = cue.is_new, cue.key
+        self.repeated = conversation.reply_to(cue.key, agent, replay)
+        """The reply, if it has been said already and is missing from a rewound thread."""
         self._address = self._address_in(cached, seen)
         hearers = self._address.hearers
         self.perceivers = sorted(replay.world.audience_of(self._address.speech(agent)).perceivers)
+        self._reach = self._address.reach(replay.world, agent)
+        self._sharers = self._address.sharers(replay.world) if spec.shared else None
         if spec.shared or replay.world.log.renamed:
-            sharing = frozenset(hearers) if spec.shared else None
-            seen = viewer_cache(cached, agent, sharing, named=True)
+            seen = viewer_cache(cached, agent, self._sharers, named=True)
         named = tuple(sorted(naming.name_in(seen.view, one) for one in hearers))
-        self.turn = Turn(seen.view.chain[0], named, spec.shared, conversation.id, seen.view)
+        item = cue.message and seen.item_of(cue.message.event)
+        message = item.percept if item else None
+        self.turn = Turn(
+            seen.view.chain[0], named, spec.shared, conversation.id, seen.view, message
+        )
         self._notes = None if seen.speakers.is_plain else self._notes_on(seen)
-        self._items, self._speakers = seen.items.copy(), seen.speakers
-        self._systems = set(seen.systems)
-        self._last = replay.entries[-1].id
+        self._items, self._speakers = conversation.selection(seen, cue), seen.speakers
 
     @property
     def mark(self) -> str:
@@ -95,10 +106,7 @@ class OpenTurn:
 
     def prompt(self) -> list[BaseMessage]:
         """Return what the agent is given."""
-        systems = []
-        if self._systems:
-            present = self._systems.intersection(self.conversation.ids)
-            systems = [i.attributed[0] for i in self._items if i.entry.source in present]
+        systems = [item.attributed[0] for item in self._items.systems]
         if self._notes is not None:
             statement = prompt("gate_statement", participant=self.turn.participant)
             systems.append(SystemMessage(statement, id=STATEMENT))
@@ -107,11 +115,10 @@ class OpenTurn:
 
     @cached_property
     def _transcript(self) -> list[BaseMessage]:
-        items = self._items
-        if self._systems:
-            items = [item for item in items if item.entry.kind != "system"]
-        regular = self._speakers.is_regular and self._spec.recall is None
-        return transcript(self._recalled(items), self._speakers.is_plain, regular)
+        items, recall = self._items, self._spec.recall
+        shown = items.chosen(recall(self.turn, items.percepts())) if recall else items.every()
+        regular = self._speakers.is_regular and recall is None and len(items.tail) <= 1
+        return transcript(shown, self._speakers.is_plain, regular)
 
     def private(self, message: _Message) -> _Message:
         """Return a message labelled as this turn's tool traffic."""
@@ -137,35 +144,54 @@ class OpenTurn:
         actions = [naming.with_handles(self.turn.view, action) for action in actions]
         if summary is not None:
             work = work.model_copy(update={"summary": summary.of(self._transcript)})
+        return self.conversation.write(partial(self._record, reply, work, actions))
+
+    def _record(
+        self,
+        reply: AIMessage | None,
+        work: Work,
+        actions: Sequence[Action],
+        cached: CachedConversation,
+    ) -> list[BaseMessage]:
+        replay, recorder = cached.replay, self.conversation.recorder(cached)
+        if earlier := self.conversation.reply_to(self._last, self._agent, replay):
+            return [earlier]
+        # Other threads go on while a model runs, and may have let someone in.
+        address = self._address.narrowed(replay.world, self._agent, self._reach)
         # What is done before moving comes before the reply, which those left behind then hear.
         moves = (n for n, action in enumerate(actions) if isinstance(action, Enter | Leave))
         before = next(moves, len(actions))
-        with self.conversation.open() as cached:
-            replay, recorder = cached.replay, self.conversation.recorder(cached)
-            id = reply and reply.id
-            if not reply or not id or was_given(reply) or not cached.claim(id, self._agent):
-                id = str(uuid4())
-            carrier = id if reply else None
-            for number, action in enumerate(actions[:before]):
-                recorder.act(action, f"{id}/{number}", carrier, self._work())
-            if reply is None:
-                replay.add(id, "private", work=work)
-            else:
-                reply = reply.model_copy(update={"id": id, "name": self._agent})
-                recorder.speak(reply, self._address.speech(self._agent), work)
-            for number, action in enumerate(actions[before:], before):
-                recorder.act(action, f"{id}/{number}", carrier, self._work())
-            stamp = replay.stamp(id)
-        return [marked(reply, MessageLabel(to=self._address.hearers), stamp)] if reply else []
+        id = reply and reply.id
+        if not reply or not id or was_given(reply) or not cached.claim(id, self._agent):
+            id = str(uuid4())
+        carrier = id if reply else None
+        for number, action in enumerate(actions[:before]):
+            recorder.act(action, f"{id}/{number}", carrier, self._work())
+        if reply is None:
+            replay.add(id, "private", work=work)
+        else:
+            reply = reply.model_copy(update={"id": id, "name": self._agent})
+            after = self._spec.after_reply
+            then = after and partial(after, replay.world, self.turn, id)
+            recorder.speak(reply, self._speech(address), work, then)
+        for number, action in enumerate(actions[before:], before):
+            recorder.act(action, f"{id}/{number}", carrier, self._work())
+        return [marked(reply, MessageLabel(to=address.hearers), replay.stamp(id))] if reply else []
+
+    def _speech(self, address: audience.Address) -> Say:
+        """Return the reply's action. It stays in the reply thread of what it answers."""
+        speech, message = address.speech(self._agent), self._cue.message
+        parent = message and message.event.speech and message.event.speech.reply_to
+        return speech.model_copy(update={"reply_to": parent or None})
 
     def _work(self) -> Work:
-        hearers = self._address.hearers if self._spec.shared else None
+        hearers = None if self._sharers is None else tuple(sorted(self._sharers))
         return Work(agent=self._agent, hearers=hearers)
 
     def _address_in(self, cached: CachedConversation, seen: ViewerCache) -> audience.Address:
         world, to = cached.replay.world, self._spec.to
         if to is None:
-            return audience.reply_address(seen, cached.replay)
+            return audience.reply_address(seen, world, self._cue.message)
         if to == "present":
             return audience.everyone_present(world, self._agent)
         to = tuple(looked_up(world.log, person) for person in to)
@@ -179,20 +205,7 @@ class OpenTurn:
         text = prompt("gate_hearers", participant=self.turn.participant, hearers=hearers)
         # Under `recall` the notes stand in for lines that are left out, and no cache would match.
         room = None if self._spec.recall else room_for_notes(found.lines, found.characters)
-        topic = found.spoken.text if found.spoken else ""
+        topic = self.turn.message.text if self.turn.message else ""
         if self._spec.beliefs and (lines := seen.notes.lines(seen.view, topic, room)):
             text += "\n" + prompt("gate_beliefs", beliefs="\n".join(lines))
         return HumanMessage(text, id=NOTES)
-
-    def _recalled(self, items: list[PromptItem]) -> list[PromptItem]:
-        if self._spec.recall is None:
-            return items
-        percepts = [item.percept for item in items if item.percept]
-        chosen = {percept.event for percept in self._spec.recall(self.turn, percepts)}
-        kept, keeping = [], True
-        for item in reversed(items):
-            # Tool traffic goes with the line after it, which is the reply that it led to.
-            keeping = item.percept.event in chosen if item.percept else keeping
-            if keeping:
-                kept.append(item)
-        return kept[::-1]

@@ -18,7 +18,6 @@ from langgraph.func import task
 from langgraph.types import Command
 
 from tomplugin.agents._blocking import complete, offload
-from tomplugin.agents._conversation import Conversation
 from tomplugin.agents._graph import Node
 from tomplugin.agents._langgraph import is_checkpointed, paused_metadata
 from tomplugin.agents._log.content import after_thinking
@@ -27,9 +26,11 @@ from tomplugin.agents._log.settings import Options, Settings
 from tomplugin.agents._open_turn import AgentSpec, OpenTurn
 from tomplugin.agents._prompt.summaries import NewSummary
 from tomplugin.agents._runner import AgentOutput, AgentRunner
+from tomplugin.agents._thread import conversation_in, conversation_of
 from tomplugin.agents.checks import Check, Draft, Verdict, ask_approval, judge
 from tomplugin.agents.messages import Names, names
-from tomplugin.agents.turn import Recall, queued, taking
+from tomplugin.agents.turn import Recall, Turn, queued, taking
+from tomplugin.errors import InputError
 from tomplugin.prompting import prompt
 
 LIVE = "tomplugin_live"
@@ -45,6 +46,7 @@ def gated(
     *,
     shared: bool = False,
     always: bool = False,
+    when: Callable[[Turn], bool] | None = None,
     to: Names | None = None,
     keys: Names = (),
     recall: Recall | None = None,
@@ -62,6 +64,7 @@ def gated(
         participant: The name under which the agent hears and speaks.
         shared: Give the agent only what every hearer of this reply may know too.
         always: Take a turn even with nothing new from anyone else.
+        when: Take a turn only if this says so. Every message is recorded either way.
         to: Who hears each reply: names, or `"present"` for everyone with the agent. By default,
             the audience of the message that it answers.
         keys: Other keys of the state that a graph is given and may write. They are not gated.
@@ -74,7 +77,10 @@ def gated(
     """
     spec = AgentSpec.of(participant, shared, to, recall, beliefs)
     settings = Settings.of(participants, options, agent=spec.participant)
-    return Gate(AgentRunner(agent, names(keys)), spec, settings, always, tuple(checks), retries)
+    if when is not None and not callable(when):
+        raise InputError(f"`when` is a function of the turn, not {type(when).__name__}.")
+    runner = AgentRunner(agent, names(keys))
+    return Gate(runner, spec, settings, always, tuple(checks), retries, when)
 
 
 class Gate(Node):
@@ -88,20 +94,25 @@ class Gate(Node):
         always: bool,
         checks: Sequence[Check],
         retries: int,
+        when: Callable[[Turn], bool] | None = None,
     ) -> None:
         super().__init__(spec.participant, settings)
         self._runner, self._spec, self.deps = runner, spec, [runner.runnable]
         self._always, self._checks, self._retries = always, checks, retries
+        self._when = when
         # A node cache's key includes this name, so no participant gets another's cached reply.
         self.__qualname__ = f"gated({spec.participant}, shared={spec.shared}, to={spec.to})"
 
     def prompt(self, state: object) -> list[BaseMessage]:
         """Return exactly what the agent would be given if it took a turn now."""
-        return deepcopy(self._spec.open(Conversation.of(state, self.settings)).prompt())
+        return deepcopy(self._spec.open(conversation_of(state, self.settings)).prompt())
 
     async def _step(self, state: object, config: RunnableConfig, blocking: bool) -> Any:
         opened = await offload(blocking, self._begin, state, config)
-        if not (self._always or opened.has_news):
+        if opened.repeated:
+            return opened.conversation.update([opened.repeated])
+        is_due = self._always or opened.has_news
+        if not is_due or (self._when and not await offload(blocking, self._when, opened.turn)):
             return opened.conversation.update(silent=True)
 
         async def draft() -> _Judged:
@@ -133,7 +144,7 @@ class Gate(Node):
         return await offload(blocking, _finish, opened, *judged)
 
     def _begin(self, state: object, config: RunnableConfig) -> OpenTurn:
-        opened = self._spec.open(Conversation.in_graph(state, config, self.settings))
+        opened = self._spec.open(conversation_in(state, config, self.settings))
         first = paused_metadata(config).get(_MARK) if self._runner.is_graph else None
         return opened.resumed(first) if first else opened
 

@@ -20,13 +20,13 @@ from langchain_core.runnables import ensure_config, run_in_executor
 from langgraph.types import Command
 
 from tomplugin.agents._blocking import complete, offload
-from tomplugin.agents._conversation import Conversation, read_into_log
 from tomplugin.agents._log.content import is_traffic
 from tomplugin.agents._log.labels import was_given
 from tomplugin.agents._log.settings import Options, Settings
 from tomplugin.agents._open_turn import AgentSpec, OpenTurn
 from tomplugin.agents._prompt.frame import STATEMENT
 from tomplugin.agents._runner import STRUCTURED
+from tomplugin.agents._thread import conversation_in, read_into_log
 from tomplugin.agents.messages import Names
 from tomplugin.agents.state import LOG, WHOLE_LOG_CHANNEL
 from tomplugin.agents.turn import Recall, queued, running_turn, taking
@@ -107,6 +107,8 @@ class BeliefMiddleware(AgentMiddleware[_State, Any, Any]):
         if _already_gated(request.state):
             return await handler(request)
         opened, narrowed = await offload(blocking, self._narrow, request)
+        if opened.repeated:
+            return ModelResponse([opened.repeated])
         with taking(opened.turn), model_errors():
             response = await handler(narrowed)
         return await offload(blocking, self._record, opened, request, response)
@@ -119,7 +121,7 @@ class BeliefMiddleware(AgentMiddleware[_State, Any, Any]):
             return _kept_private(await handler(narrowed), opened)
 
     def _open(self, state: object) -> OpenTurn:
-        return self._spec.open(Conversation.in_graph(state, ensure_config(), self._settings))
+        return self._spec.open(conversation_in(state, ensure_config(), self._settings))
 
     def _narrow(self, request: _Request) -> tuple[OpenTurn, _Request]:
         opened = self._open(request.state)

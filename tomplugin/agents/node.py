@@ -5,9 +5,9 @@ from typing import Any, Unpack
 from langchain_core.runnables import RunnableConfig
 
 from tomplugin.agents._blocking import offload
-from tomplugin.agents._conversation import read_into_log
 from tomplugin.agents._graph import Node
 from tomplugin.agents._log.settings import Options, Settings
+from tomplugin.agents._thread import read_into_log
 from tomplugin.agents.messages import Names
 
 

@@ -12,6 +12,7 @@ from tomplugin.agents._conversation import Conversation, thread_of
 from tomplugin.agents._graph import settings_in
 from tomplugin.agents._log.content import after_thinking
 from tomplugin.agents._log.settings import Settings
+from tomplugin.agents._thread import Thread
 from tomplugin.agents.gate import LIVE
 from tomplugin.agents.messages import name
 from tomplugin.agents.state import record_of
@@ -90,14 +91,22 @@ class _Watcher:
         if isinstance(state, dict) and "messages" not in state:
             return []
         is_first, self._state = self._state is None, state
-        changes = self._changes(Conversation.recorded(*record_of(state), self._thread))
+        changes = self._changes(self._conversation(state, is_read=True))
         # The first state holds the input, which a node may yet redact or relabel.
         return [] if is_first else changes
 
     def end(self) -> list[BaseMessage]:
         if self._state is None:
             return []
-        return self._changes(Conversation(*record_of(self._state), self._settings, self._thread))
+        return self._changes(self._conversation(self._state, is_read=False))
+
+    def _conversation(self, state: object, is_read: bool) -> Conversation:
+        (messages, log), settings = record_of(state), self._settings
+        if settings.tracker is not None:
+            return Thread(messages, log, settings, self._thread).watched(self._sent, is_read)
+        if is_read:
+            return Conversation.recorded(messages, log, self._thread)
+        return Conversation(messages, log, settings, self._thread)
 
     def _changes(self, conversation: Conversation) -> list[BaseMessage]:
         with conversation.open() as cached:

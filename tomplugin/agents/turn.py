@@ -32,6 +32,8 @@ class Turn:
     """The thread's id, or else an id that stays the same through the conversation."""
     view: View
     """All that the agent may use. It stays as it was when the turn began."""
+    message: Percept | None = None
+    """What the turn answers. Where threads share a log, later lines may follow it in the view."""
 
 
 Recall = Callable[[Turn, Sequence[Percept]], Iterable[Percept]]

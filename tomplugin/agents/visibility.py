@@ -10,6 +10,7 @@ from tomplugin.agents._conversation import Conversation
 from tomplugin.agents._log.settings import Options, Settings
 from tomplugin.agents._open_turn import AgentSpec
 from tomplugin.agents._prompt.viewer_cache import viewer_cache
+from tomplugin.agents._thread import conversation_of
 from tomplugin.agents.messages import Names, name
 from tomplugin.agents.turn import Recall
 from tomplugin.beliefs.names import fold, unknown
@@ -30,7 +31,7 @@ def visible(
     >>> [m.text for m in visible(messages, "Cleo", participants=["Ana", "Ben", "Cleo"])]
     ['Hello.']
     """
-    return shown_to(Conversation.of(state, Settings.of(participants, options)), viewer)
+    return shown_to(conversation_of(state, Settings.of(participants, options)), viewer)
 
 
 def shown_to(conversation: Conversation, viewer: str) -> list[BaseMessage]:
@@ -40,7 +41,7 @@ def shown_to(conversation: Conversation, viewer: str) -> list[BaseMessage]:
         known = log.people.get(fold(looked_up(log, name(viewer))))
         if known is None and cached.replay.setup.participants:
             raise unknown(viewer, cached.replay.setup.participants)
-        items = viewer_cache(cached, known, named=True).items.copy() if known else []
+        items = conversation.shown(viewer_cache(cached, known, named=True)) if known else []
     present = {message.id for message in conversation.messages}
     counts: Counter[str] = Counter()
     shown = []
@@ -66,7 +67,7 @@ def prompt_for(
     """Return exactly what `gated`, with these arguments, would give an agent now."""
     spec = AgentSpec.of(participant, shared, to, recall, beliefs)
     settings = Settings.of(participants, options, agent=spec.participant)
-    return deepcopy(spec.open(Conversation.of(state, settings)).prompt())
+    return deepcopy(spec.open(conversation_of(state, settings)).prompt())
 
 
 def tracker_from_state(
@@ -75,5 +76,5 @@ def tracker_from_state(
     """Return the beliefs in a state, as a tracker that goes its own way from here."""
     settings = Settings.of(participants, options)
     tracker = Tracker(reader=settings.reader, model=options.get("model"))
-    tracker.world = Conversation.of(state, settings).world()
+    tracker.world = conversation_of(state, settings).world()
     return tracker

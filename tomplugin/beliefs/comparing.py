@@ -1,5 +1,6 @@
 """Where two views differ, and who is wrong."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from tomplugin.beliefs.facts import HERE, LOCATION
@@ -38,15 +39,20 @@ def differences(first: View, second: View) -> list[Difference]:
     return found
 
 
-def false_beliefs(truth: View) -> list[FalseBelief]:
+def false_beliefs(truth: View, about: Iterable[tuple[str, str]] | None = None) -> list[FalseBelief]:
     """Return what people believe against `truth`, which is reality or someone's own view.
 
-    Having no belief is not a false one, nor is naming the room that holds a thing's box.
+    Having no belief is not a false one, nor is naming the room that holds a thing's box. `about`
+    keeps to some pairs of a subject and an attribute.
     """
+    held = truth.beliefs() if about is None else [truth.belief(*key) for key in sorted(set(about))]
+    facts = [(one.subject, one.attribute, one.value) for one in held if one and one.value]
     found = []
-    for person in truth.people():
-        for subject, attribute, actual, believed in differences(truth, truth.of(person)):
-            if actual is None or believed is None or HERE in (actual, believed):
+    for person in truth.people() if facts else ():
+        theirs = truth.of(person)
+        for subject, attribute, actual in facts:
+            believed = theirs.get(subject, attribute)
+            if believed is None or same(actual, believed) or HERE in (actual, believed):
                 continue
             if fold(attribute) != LOCATION or fold(believed) not in map(fold, truth.path(subject)):
                 found.append(FalseBelief(person, subject, attribute, believed, actual))

@@ -184,7 +184,8 @@ class World:
             self._withdraw(old)
         partial = (Mark("rewords", ""),) if gone or source in self.log.reworded else ()
         first = len(self.log)
-        for event in old:
+        # A wordless repeat says only that someone was told of the old words.
+        for event in (one for one in old if one.text or one.unless is None):
             speech = event.speech or Speech(None)
             new = event._replace(
                 moment=len(self.log),

@@ -4,8 +4,10 @@ from langchain_core.messages import AIMessage, BaseMessage, SystemMessage
 
 from tomplugin.agents._log.format import Entry
 from tomplugin.agents._log.labels import HOST, MessageLabel
+from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.people import identified, looked_up, with_name
 from tomplugin.beliefs.world import World
+from tomplugin.errors import InputError
 from tomplugin.recording import check_edit
 
 
@@ -29,4 +31,10 @@ def check_replacement(
         named = [with_name(one, stated.names) for one in (*stated.to, *stated.bcc)]
         # Both forms, because a look-alike may have joined since the message was first read.
         recipients = [*named, *(looked_up(log, one) for one in named)]
+    if stated.readers is not None:
+        listed = {fold(looked_up(log, with_name(one, stated.names))) for one in stated.readers}
+        marks = (mark for event in log.sources[first.source] for mark in event.marks)
+        original = {fold(mark.name) for mark in marks if mark.kind == "grant"}
+        if listed not in (original, set(map(fold, log.grants.holders(first.source, len(log))))):
+            raise InputError("An edit keeps a document's readers. Send `grant` or `revoke`.")
     check_edit(first, speaker, recipients, stated.channel, same_words=same_words)

@@ -9,6 +9,9 @@ from tomplugin.beliefs.names import same
 from tomplugin.beliefs.people import identified
 from tomplugin.errors import InputError
 
+NOT_OWN = "A person can pass on only a direct message of their own."
+"""The same words serve for an unknown id, so that trying ids reveals nothing."""
+
 
 def is_grant(action: Action) -> bool:
     """Return whether an action changes who may be told of something."""
@@ -25,8 +28,7 @@ def check_grants(log: Log, message: BaseMessage, label: MessageLabel) -> None:
         if label.by is not None:
             person = identified(log, label.by, is_key=label.by in label.names)
             if not (isinstance(action, Grant) and wrote_directly(log, person, action.id)):
-                # The same words for an unknown id, so that trying ids reveals nothing.
-                raise InputError("A person can pass on only a direct message of their own.")
+                raise InputError(NOT_OWN)
 
 
 def wrote_directly(log: Log, person: str, source: str) -> bool:

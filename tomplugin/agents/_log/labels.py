@@ -16,6 +16,10 @@ from tomplugin.errors import InputError
 
 LABEL = "tomplugin"
 STAMP = "tomplugin_log"
+TRACKED = "tomplugin_tracker"
+"""On the first message of a thread whose log is a tracker's."""
+REPEATED = "tomplugin_repeated"
+"""In the `response_metadata` of a reply that was said before, and is only being handed back."""
 
 HOST = "_host"
 """The name on the host's own messages. Without its label, such a message is refused."""
@@ -86,8 +90,8 @@ def marked(message: _Message, label: MessageLabel | None, stamp: list[str]) -> _
 
 
 def extras_of(message: BaseMessage) -> dict[str, Any]:
-    """Return the message's `additional_kwargs`, less the label and the stamp."""
-    return {k: v for k, v in message.additional_kwargs.items() if k not in (LABEL, STAMP)}
+    """Return the message's `additional_kwargs`, less what this package has put there."""
+    return {k: v for k, v in message.additional_kwargs.items() if k not in (LABEL, STAMP, TRACKED)}
 
 
 def was_given(message: BaseMessage) -> bool:

@@ -28,6 +28,7 @@ from tomplugin.agents._log.refusals import Refusals, refusal_id
 from tomplugin.agents._log.replay import TRIMMED, Replay
 from tomplugin.agents._log.settings import Settings
 from tomplugin.beliefs.actions import Action, Attend, Enter, Leave, Say
+from tomplugin.beliefs.events import Event
 from tomplugin.beliefs.facts import HERE
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.people import looked_up, with_name
@@ -38,6 +39,10 @@ from tomplugin.recording import Recorder, introduce
 
 USER = "user"
 ASSISTANT = "assistant"
+ABSENT = (
+    "%s is gated but is not among the participants, so hears nothing until entering, "
+    "speaking or being addressed by name."
+)
 
 _logger = logging.getLogger("tomplugin")
 
@@ -73,8 +78,10 @@ class MessageRecorder:
         self._declare(None)
         refusals.raise_new()
 
-    def speak(self, message: BaseMessage, speech: Say, work: Work) -> None:
-        """Record an agent's reply."""
+    def speak(
+        self, message: BaseMessage, speech: Say, work: Work, then: Callable[[], None] | None = None
+    ) -> None:
+        """Record an agent's reply. What `then` records belongs to the same entry."""
         recorder, id, content = self._recorder(), message.id or "", spoken(message)
         recorder.say(
             work.agent,
@@ -86,6 +93,8 @@ class MessageRecorder:
             id=id,
             reply_to=speech.reply_to,
         )
+        if then:
+            then()
         self._replay.add(id, "say", role="ai", work=work, **_entry_fields(message, content))
 
     def act(self, action: Action, id: str, message: str | None, work: Work) -> None:
@@ -148,11 +157,7 @@ class MessageRecorder:
             named = _named(people, dict(setup.names))
             recorder.record([Enter(people=people, place=place, text="")], id=id, people=named)
         for absent in introduce(recorder, setup.agents, id):
-            _logger.warning(
-                "%s is gated but is not among the participants, so hears nothing until entering, "
-                "speaking or being addressed by name.",
-                absent,
-            )
+            _logger.warning(ABSENT, absent)
         self._replay.add(id, "setup", message=message, setup=setup)
 
     def _record(self, message: BaseMessage, id: str) -> None:
@@ -236,7 +241,7 @@ class MessageRecorder:
             return
         # Nothing says whose it is. It goes to those who heard the last message, as their own.
         recorder, content = self._recorder(), spoken(message)
-        hearers = _last_hearers(recorder.world)
+        hearers = _last_hearers(recorder.world, self._spoken())
         recorder.say(ASSISTANT, text_of(content), hearers, id=id)
         replay.add(id, "say", role="assistant", **_entry_fields(message, content))
 
@@ -317,7 +322,7 @@ class MessageRecorder:
         if label and label.kind == "private" and label.target:
             return Work(agent=label.target, hearers=label.to, traffic=traffic)
         if isinstance(message, ToolMessage):
-            for entry in reversed(self._replay.entries):
+            for entry in self._replay.latest():
                 if entry.kind != "private" or not (work := entry.work):
                     continue
                 calls = (call for one in work.traffic for call in one["data"].get("tool_calls", ()))
@@ -332,6 +337,10 @@ class MessageRecorder:
         if not self._replay.setup.participants:
             introduce(recorder, recipients, f"{id}/names")
 
+    def _spoken(self) -> Iterable[Event]:
+        """Return this conversation's events, newest first."""
+        return reversed(self._replay.world.log.story)
+
     def _last(self) -> str:
         return self._replay.entries[-1].id if self._replay.entries else ""
 
@@ -340,9 +349,9 @@ def _named(keys: Iterable[str], names: Mapping[str, str]) -> tuple[str, ...]:
     return tuple(with_name(key, names) for key in keys)
 
 
-def _last_hearers(world: World) -> list[str]:
+def _last_hearers(world: World, events: Iterable[Event]) -> list[str]:
     """Return the open audience of the last message, less those who have since left."""
-    last = next((event for event in reversed(world.log.story) if event.speaker), None)
+    last = next((event for event in events if event.speaker), None)
     if last is None:
         return sorted(world.scene.audience(world.scene.default_place()).open)
     left_at = world.scene.left_at

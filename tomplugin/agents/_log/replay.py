@@ -1,6 +1,7 @@
 """Replays the stored lines of a log into a world, and rewinds it when a thread forks."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from copy import deepcopy
 from functools import reduce
 from itertools import compress
@@ -135,6 +136,10 @@ class Replay:
             return False
         self._unchanged[message.id] = deepcopy(version)
         return True
+
+    def latest(self) -> Iterator[Entry]:
+        """Yield the entries of this conversation, newest first."""
+        return reversed(self.entries)
 
     def stamp(self, message: str) -> list[str]:
         """Return the lines that a message became."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import reduce
-from typing import TypedDict
+from typing import TYPE_CHECKING, TypedDict
 
 from langchain_core.language_models import BaseChatModel
 
@@ -16,6 +16,10 @@ from tomplugin.caching import text_cache
 from tomplugin.errors import InputError
 from tomplugin.reading.reader import Reader
 from tomplugin.recording import Recorder
+from tomplugin.transacting import SharedRecorder
+
+if TYPE_CHECKING:
+    from tomplugin.tracker import Tracker
 
 
 class Options(TypedDict, total=False):
@@ -31,14 +35,17 @@ class Options(TypedDict, total=False):
     """Let "gotta run, bye" take its speaker away."""
     strict: bool
     """Refuse a message that was not made by `say`, `narrate` or their like."""
+    tracker: "Tracker | None"
+    """Keep the log there, for any number of threads, and not in the graph's state."""
 
 
 @dataclass(frozen=True, eq=False)
 class Settings:
-    """What is declared, which goes into the log, and the reader, which does not."""
+    """What is declared, which goes into the log, and the reader and tracker, which do not."""
 
     setup: LogSetup = field(default_factory=LogSetup)
     reader: Reader | None = None
+    tracker: "Tracker | None" = None
 
     @staticmethod
     def of(participants: Names | None, options: Options, agent: str | None = None) -> "Settings":
@@ -58,10 +65,12 @@ class Settings:
             strict=options.get("strict", False),
             names=tuple(display_names((*people, agent)).items()),
         )
-        reader = options.get("reader")
+        reader, tracker = options.get("reader"), options.get("tracker")
+        if not isinstance(tracker, SharedRecorder | None):
+            raise InputError(f"`tracker` is a Tracker, not {type(tracker).__name__}.")
         if reader is None and options.get("model") is not None:
             reader = Recorder(model=options["model"]).reader
-        return Settings(setup, reader)
+        return Settings(setup, reader, tracker)
 
     @staticmethod
     @text_cache(maxsize=128)
@@ -70,7 +79,10 @@ class Settings:
         if len({one.setup.rules for one in every} - {None}) > 1:
             raise InputError("The nodes of one graph cannot have different `rules`.")
         reader = next((one.reader for one in every if one.reader is not None), None)
-        return Settings(reduce(LogSetup.plus, (one.setup for one in every)), reader)
+        if len(trackers := {one.tracker for one in every} - {None}) > 1:
+            raise InputError("The nodes of one graph cannot have different trackers.")
+        setup = reduce(LogSetup.plus, (one.setup for one in every))
+        return Settings(setup, reader, next(iter(trackers), None))
 
 
 AS_RECORDED = Settings()

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from tomplugin.agents._log.replay import Replay
 from tomplugin.agents._prompt.viewer_cache import ViewerCache
 from tomplugin.beliefs.actions import Say, Witnesses
 from tomplugin.beliefs.audiences import NOBODY
 from tomplugin.beliefs.facts import HERE, LOCATION
+from tomplugin.beliefs.grants import ANYONE
 from tomplugin.beliefs.names import fold, same
 from tomplugin.beliefs.percepts import Percept
 from tomplugin.beliefs.world import World
@@ -29,21 +29,27 @@ class Address(NamedTuple):
         witnesses = Witnesses(without=self.without) if self.without else None
         return Say(speaker=agent, to=to, channel=self.channel, witnesses=witnesses)
 
+    def narrowed(self, world: World, agent: str, reach: frozenset[str]) -> "Address":
+        """Return this address without any who have come since it reached just these people."""
+        if self.channel and agent not in world.scene.channels.get(fold(self.channel), ()):
+            return named((), agent)
+        newcomers = sorted(self.reach(world, agent) - reach)
+        return self._replace(without=(*self.without, *newcomers))
 
-def unanswered(seen: ViewerCache, replay: Replay) -> Percept | None:
-    """Return the last message that an agent has had no turn since, or else the last such event."""
-    spoken, narrated = seen.speakers.spoken, seen.speakers.narrated
-    since = replay.answered(seen.viewer)
-    if spoken and seen.speakers.spoken_at >= since:
-        return spoken
-    # By position: an edit of a story's hidden lines must not look like news.
-    return narrated if narrated and narrated.event.position >= since else None
+    def reach(self, world: World, agent: str) -> frozenset[str]:
+        """Return all whom speech to this address would now be for."""
+        audience = world.audience_of(self.speech(agent))
+        return audience.apparent | audience.addressed
+
+    def sharers(self, world: World) -> frozenset[str]:
+        """Return all who must be allowed what a shared reply is made from."""
+        is_public = self.channel and world.log.grants.is_public(self.channel, len(world.log))
+        return frozenset((*self.hearers, ANYONE) if is_public else self.hearers)
 
 
-def reply_address(seen: ViewerCache, replay: Replay) -> Address:
+def reply_address(seen: ViewerCache, world: World, message: Percept | None) -> Address:
     """Return the open audience, still present, of what an agent is answering."""
-    world, agent = replay.world, seen.viewer
-    message = unanswered(seen, replay) or seen.speakers.spoken
+    agent = seen.viewer
     if message is None:
         return everyone_present(world, agent)
     audience = message.audience

@@ -2,7 +2,10 @@
 
 from datetime import datetime
 
+from tomplugin.beliefs.facts import LOCATION
+from tomplugin.beliefs.grants import ANYONE
 from tomplugin.beliefs.percepts import Percept
+from tomplugin.beliefs.views import View
 
 _DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 
@@ -25,3 +28,21 @@ def as_of(evidence: Percept) -> str:
     where = f" in #{evidence.channel}" if evidence.channel else ""
     when = f" on {timestamp(evidence.time)}" if evidence.time else ""
     return f"as of {what}{where}{when}"
+
+
+def may_be_outdated(view: View, evidence: Percept, question: Percept | None) -> bool:
+    """Return whether a hearer may have missed a newer value than `evidence` has, by joining late.
+
+    Only the comings and goings in view decide, and never whether there is such a value.
+    """
+    lens = view.lens
+    if not lens.hearers or ANYONE in lens.hearers:
+        return bool(lens.hearers)
+    in_a_room = question is None or not (question.channel or question.private)
+    for event in lens.backward(lens.log.story, evidence.event):
+        if any(mark.kind in ("member", "nonmember") for mark in event.marks):
+            return True
+        moved = (fact.subject for fact in event.facts if fact.attribute == LOCATION)
+        if in_a_room and event.speech is None and not lens.hearers.isdisjoint(moved):
+            return True
+    return False

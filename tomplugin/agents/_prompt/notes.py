@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from itertools import chain, islice
 from typing import NamedTuple
 
+from tomplugin.agents._prompt.dating import as_of
 from tomplugin.beliefs.events import Event
 from tomplugin.beliefs.facts import CONTENTS, HERE, LABEL, LOCATION
 from tomplugin.beliefs.log import Key, key_of
@@ -19,6 +20,8 @@ BELIEFS = 16
 _FEWEST = 3
 _CONSIDERED = 48
 """How many of the latest changed beliefs are searched for someone who was left behind."""
+_MENTIONS = 1_000
+"""How many of the latest statements the notes are chosen from, so that a turn's cost is bounded."""
 _NAMED = 24
 """A larger group, if it is the largest, is "everyone else"."""
 _CHARACTERS = 120
@@ -61,7 +64,7 @@ class BeliefNotes:
             self._counts.pop()
         del self._mentions[self._counts[-1] :]
         people = {one: met for one, met in self._people.items() if met < start}
-        new = lens.forward(lens.log.story) if start == 0 else filter(lens.holds, lens.log[start:])
+        new = lens.forward(lens.log.story if start == 0 else sorted(lens.log[start:]))
         for event in new:
             changed.append(event)
             self._events.append(event)
@@ -88,7 +91,7 @@ class BeliefNotes:
 
         First come those that `topic` names, then those that are disputed, and then the latest.
         """
-        counts = Counter(reversed(self._mentions))
+        counts = Counter(reversed(self._mentions[-_MENTIONS:]))
         changed = islice((key for key, count in counts.items() if count > 1), _CONSIDERED)
         disputed = (key for key in changed if (note := self._note(view, key)) and note.is_disputed)
         lines: dict[Key, str] = {}
@@ -125,7 +128,9 @@ class BeliefNotes:
         if belief.value is None and not others:
             return None
         value = "no longer known" if belief.value is None else _quoted(belief.value)
-        line = f"- {_quoted(belief.subject)}, {_quoted(belief.attribute)}: {value}."
+        line = f"- {_quoted(belief.subject)}, {_quoted(belief.attribute)}: {value}"
+        # Always, since whether a hearer has missed a newer value is not for them to learn.
+        line += f", {as_of(belief.evidence)}." if view.lens.hearers else "."
         if belief.doubtful:
             line += " Doubtful: a later message may have changed it."
         groups = [(f"Believed to be {_quoted(v or '')} by", some) for v, some in others.items()]

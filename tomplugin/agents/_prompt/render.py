@@ -1,5 +1,6 @@
 """Renders each item of a view as LangChain messages, and joins those into a transcript."""
 
+import json
 import re
 from collections.abc import Sequence
 from copy import deepcopy
@@ -21,6 +22,7 @@ from langchain_core.messages import (
 from tomplugin.agents._log.content import is_traffic, spoken
 from tomplugin.agents._log.format import Entry, Work
 from tomplugin.agents._log.labels import GIVEN
+from tomplugin.agents._prompt.dating import timestamp
 from tomplugin.beliefs.percepts import Percept
 from tomplugin.prompting import prompt
 
@@ -28,6 +30,8 @@ LAST_CUE = f"{GIVEN}cue-last"
 
 _NOT_IN_NAMES = re.compile(r"[\s<|\\/>]+")
 _NAME_LENGTH = 64
+_QUOTED = 80
+"""How much of a message is quoted beside a reply to it."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,8 @@ class PromptItem:
     percept: Percept | None
     work: Work | None
     """The entry's private part, if the viewer may be given it."""
+    parent: Percept | None = None
+    """The message that it replies to, if the view holds that."""
 
     @cached_property
     def unchanged(self) -> list[BaseMessage]:
@@ -67,9 +73,9 @@ class PromptItem:
         if self.is_own:
             return self._numbered(*traffic, AIMessage(self.content))
         if not isinstance(entry.content, list):
-            return self._numbered(HumanMessage(f"{_heading(percept)}{percept.line}"))
+            return self._numbered(HumanMessage(f"{_heading(percept, self.parent)}{percept.line}"))
         others = [b for b in entry.content if isinstance(b, dict) and b.get("type") != "text"]
-        words = {"type": "text", "text": f"{_heading(percept)}{percept.line}"}
+        words = {"type": "text", "text": f"{_heading(percept, self.parent)}{percept.line}"}
         # The text blocks become one, so a breakpoint on any of them goes on the last block.
         marks = [b for b in entry.content if isinstance(b, dict) and "cache_control" in b]
         blocks: list[Any] = [words, *others]
@@ -139,17 +145,25 @@ def _without_reasoning(message: BaseMessage) -> BaseMessage | None:
     return AIMessage(content, tool_calls=calls, name=_name_field(message.name))
 
 
-def _heading(percept: Percept) -> str:
+def _heading(percept: Percept, parent: Percept | None) -> str:
+    notes = [timestamp(percept.time)] if percept.time else []
     if percept.reported:
         is_briefing = percept.is_speech and percept.speaker is None
-        return "[private briefing] " if is_briefing else "[narrator] "
-    notes = []
+        notes.insert(0, "private briefing" if is_briefing else "narrator")
+        return "".join(f"[{note}] " for note in notes)
     if percept.channel is not None:
         notes.append(f"channel: {percept.channel}")
     if percept.private:
         notes.append(f"private: {', '.join(sorted(percept.audience.open))}")
     if percept.audience.secret:
         notes.append(f"also heard in secret by: {', '.join(sorted(percept.audience.secret))}")
+    if parent:
+        # As JSON and with no bracket, so that the parent's words cannot end this note.
+        words = " ".join(parent.text[: 4 * _QUOTED].replace("]", ")").split())
+        words = words if len(words) <= _QUOTED else f"{words[:_QUOTED]}…"
+        notes.append(
+            f"reply to {parent.speaker or 'the host'}, {json.dumps(words, ensure_ascii=False)}"
+        )
     return "".join(f"[{note}] " for note in notes)
 
 

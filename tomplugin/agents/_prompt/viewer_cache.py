@@ -1,13 +1,17 @@
 """Caches the items of one viewer's prompt, so that a turn renders only what is new."""
 
+from bisect import bisect_left
+from operator import attrgetter
 from typing import NamedTuple
 
 from tomplugin.agents._log.cache import CachedConversation
 from tomplugin.agents._log.format import Entry, Summary, Work
 from tomplugin.agents._log.replay import Replay
+from tomplugin.agents._prompt import rewriting
 from tomplugin.agents._prompt.notes import BeliefNotes
 from tomplugin.agents._prompt.render import PromptItem
 from tomplugin.beliefs import naming
+from tomplugin.beliefs.events import Event
 from tomplugin.beliefs.names import same
 from tomplugin.beliefs.percepts import Percept
 from tomplugin.beliefs.views import View
@@ -19,7 +23,7 @@ class Speakers(NamedTuple):
     other: str | None = None
     """The first other speaker."""
     is_plain: bool = True
-    """There is one other speaker at most, and no stated audience or narration."""
+    """There is one other speaker at most, and no stated audience, time, reply or narration."""
     spoken: Percept | None = None
     """The last message from someone else."""
     spoken_at: int = -1
@@ -43,18 +47,31 @@ class ViewerCache:
         self.viewer, self.hearers, self._named = viewer, hearers, named
         self._names: tuple[object, dict[str, str]] = (None, {})
         self.items: list[PromptItem] = []
-        self.systems: list[str] = []
-        """The source of each system message among the items."""
+        """This and the next two lists only grow. Where items are dropped, new lists are made."""
+        self.lines: list[PromptItem] = []
+        """The items that have a percept."""
+        self.systems: list[PromptItem] = []
+        self._revoked: list[range] = []
         self.notes = BeliefNotes()
         self._speakers_after = [Speakers()]
         self._entries: list[Entry] = []
         self._rewritten = 0
-        """The count of entries up to the last edit or retraction. Before it, all is rebuilt."""
+        """The entries up to the last that changed the past. A fork among them rebuilds all."""
 
     @property
     def speakers(self) -> Speakers:
         """The speakers and audiences found in all of the items."""
         return self._speakers_after[-1]
+
+    def items_of(self, source: str) -> list[PromptItem]:
+        """Return the items of a message or story."""
+        found = map(self.item_of, self.view.lens.log.sources.get(source, ()))
+        return [item for item in found if item]
+
+    def item_of(self, event: Event) -> PromptItem | None:
+        """Return the item of an event, if it has one."""
+        number = bisect_left(self.lines, event[:2], key=place_of)
+        return next((i for i in self.lines[number : number + 1] if place_of(i) == event[:2]), None)
 
     def follow(self, replay: Replay) -> None:
         """Update the items after the replay has grown, or has been rewound onto another branch."""
@@ -62,27 +79,41 @@ class ViewerCache:
         self.view = world.view(self.viewer)
         if self.hearers:
             self.view = self.view.shared_with(self.hearers)
-        kept = min(len(self._entries), len(replay.entries))
-        if self._named and self._rename():
-            kept = 0
-        if self._entries[:kept] != replay.entries[:kept]:
-            kept = next(n for n in range(kept) if self._entries[n] != replay.entries[n])
-        for count, entry in enumerate(replay.entries[kept:], kept + 1):
-            events = world.log[entry.start : entry.end]
-            if entry.replaces or any(e.position != e.moment for e in events):
-                self._rewritten = max(self._rewritten, count)
+        kept = 0 if self._named and self._rename() else self._common(replay.entries)
         if self._rewritten > kept:
-            kept, self._rewritten = 0, min(self._rewritten, len(replay.entries))
+            kept = self._rewritten = 0
+        kept, rewritten = rewriting.untouched(replay, kept, self.hearers)
+        self._rewritten = max(self._rewritten, rewritten)
 
         last = replay.entries[kept - 1] if kept else None
         start, number = (last.end, last.number) if last else (0, -1)
-        while self.items and self.items[-1].line > number:
-            if self.items.pop().entry.kind == "system":
-                self.systems.pop()
-            self._speakers_after.pop()
-        self._extend(replay, replay.entries[kept:], start)
+        self._drop(number)
+        if self.hearers:
+            revoked = rewriting.revoked(world.log, self.viewer, self.hearers, start)
+            self._revoked = [*(one for one in self._revoked if one.stop <= start), *revoked]
+        new = self._entries[kept:] = replay.entries[kept:]
+        self._extend(replay, new, start)
         self.notes.follow(self.view, start)
-        self._entries = replay.entries.copy()
+
+    def _common(self, entries: list[Entry]) -> int:
+        """Return how many of a replay's entries are those that the items were made from."""
+        old, count = self._entries, min(len(self._entries), len(entries))
+        # A replay makes a new object each time it places an entry, so the last stands for all.
+        if count and old[count - 1] is not entries[count - 1]:
+            return next((n for n in range(count) if old[n] != entries[n]), count)
+        return count
+
+    def _drop(self, line: int) -> None:
+        """Drop the items that the lines after this one put there."""
+        count = len(self.items)
+        while count and self.items[count - 1].line > line:
+            count -= 1
+        if count < len(self.items):
+            self.items, self.lines, self.systems = (
+                items[: bisect_left(items, count, key=attrgetter("number"))]
+                for items in (self.items, self.lines, self.systems)
+            )
+            del self._speakers_after[count + 1 :]
 
     def _rename(self) -> bool:
         """Give the view its own names, and return whether any has changed since the last time."""
@@ -105,14 +136,21 @@ class ViewerCache:
         for entry in new:
             if entry.kind in ("system", "private") and not entry.replaces:
                 latest = replay.standing(entry.id)
-                if latest and (latest.kind == "system" or self._may_have(latest.work)):
+                if latest and (latest.kind == "system" or self._may_have(latest.work, entry)):
                     found.append(((entry.start, 0, entry.number), entry.number, latest, None))
         for _, line, entry, seen in sorted(found, key=lambda one: one[0]):
-            work = entry.work if self._may_have(entry.work) else None
-            item = PromptItem(len(self.items), line, self.view.chain[0], entry, seen, work)
+            work = (
+                entry.work
+                if self._may_have(entry.work, replay.by_id.get(entry.source, entry))
+                else None
+            )
+            viewer, parent = self.view.chain[0], seen and self._parent_of(seen)
+            item = PromptItem(len(self.items), line, viewer, entry, seen, work, parent)
             self.items.append(item)
+            if seen:
+                self.lines.append(item)
             if entry.kind == "system":
-                self.systems.append(entry.source)
+                self.systems.append(item)
             self._speakers_after.append(self._with(item))
 
     def _percepts(self, replay: Replay, start: int) -> list[Percept]:
@@ -122,12 +160,18 @@ class ViewerCache:
         count = sum(1 for event in events if event.text and self.view.lens.holds(event))
         return [one for one in self.view.recent(count) if one.event.moment >= start]
 
-    def _may_have(self, work: Work | None) -> bool:
+    def _parent_of(self, percept: Percept) -> Percept | None:
+        parent = self.view.replied_to(percept)
+        return parent if parent and parent.event.position < percept.event.position else None
+
+    def _may_have(self, work: Work | None, first: Entry) -> bool:
         """Whether this is the viewer's own work, made from nothing that a hearer may not know."""
         if work is None or not same(work.agent, self.viewer):
             return False
         if self.hearers is None:
             return True
+        if (work.traffic or work.summary) and any(first.start in one for one in self._revoked):
+            return False
         return work.hearers is not None and self.hearers.issubset(work.hearers)
 
     def _with(self, item: PromptItem) -> Speakers:
@@ -144,7 +188,8 @@ class ViewerCache:
             found = found._replace(is_regular=False)
         if percept is None or item.entry.role == "assistant":
             return found
-        if percept.reported or percept.private or percept.channel or percept.audience.secret:
+        stated = (percept.private, percept.channel, percept.audience.secret, percept.time)
+        if percept.reported or item.parent or any(stated):
             found = found._replace(is_plain=False)
         work = item.entry.work
         if percept.speaker == item.viewer or (work and same(work.agent, self.viewer)):
@@ -158,6 +203,12 @@ class ViewerCache:
             found = found._replace(spoken=percept, spoken_at=at)
         other = found.other or percept.speaker
         return found._replace(other=other, is_plain=found.is_plain and other == percept.speaker)
+
+
+def place_of(item: PromptItem) -> tuple[int, int]:
+    """Return the position and moment of an item's percept, by which such items are ordered."""
+    assert item.percept is not None
+    return item.percept.event[:2]
 
 
 def viewer_cache(

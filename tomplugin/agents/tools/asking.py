@@ -5,10 +5,10 @@ from collections.abc import Callable
 from langchain_core.tools import BaseTool
 
 from tomplugin.agents.recall import ChromaRecall
-from tomplugin.agents.tools import reports
+from tomplugin.agents.tools import catching_up, reports
 from tomplugin.agents.tools.building import as_tool
 from tomplugin.agents.turn import current_turn
-from tomplugin.answering.facts.gaps import missed_events, stale_line
+from tomplugin.errors import InputError
 
 
 def belief_tools(*, recall: ChromaRecall | None = None) -> list[BaseTool]:
@@ -34,16 +34,19 @@ def who_knows(statement: str) -> str:
     return reports.who_knows(current_turn().view, statement)
 
 
-def missed_by(person: str) -> str:
-    view = current_turn().view
-    person = view.person(person)
+def missed_by(person: str, channel: str | None = None, since: str | None = None) -> str:
+    turn = current_turn()
+    person, start = turn.view.person(person), catching_up.time_meant(since, turn) if since else None
+    if since and start is None:
+        raise InputError(
+            "`since` is a day or a time, such as Monday, yesterday or 2027-03-01 09:00."
+        )
     nothing = f"{person} missed nothing that you can tell of."
-    return reports.quoted(missed_events(view, person), nothing, meant_for=person)
+    return catching_up.report(turn.view, person, channel, start, nothing, meant_for=person)
 
 
 def stale_beliefs() -> str:
-    found = reports.stale(current_turn().view)[: reports.LINES]
-    return "\n".join(map(stale_line, found)) or "You know of no stale belief."
+    return "\n".join(catching_up.corrections(current_turn())) or "You know of no stale belief."
 
 
 def _recalling(index: ChromaRecall) -> Callable[[str], str]:

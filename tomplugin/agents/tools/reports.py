@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tomplugin.agents._prompt.dating import as_of, timestamp
 from tomplugin.answering.asking import knowers
 from tomplugin.answering.facts.gaps import as_clause, one_line, stale_beliefs
 from tomplugin.answering.findings import DOUBT, UNKNOWN, YES, Answer
@@ -34,7 +35,7 @@ def beliefs(view: View, about: str | None = None) -> str:
         and (not wanted or wanted & {*name_terms(_clause(belief)), *name_terms(belief.attribute)})
     ]
     found.sort(key=lambda belief: belief.evidence.event)
-    lines = [f"- {one_line(_clause(belief))} ({_source(belief)})" for belief in found]
+    lines = [f"- {one_line(_clause(belief))} ({_source(view, belief)})" for belief in found]
     return _latest(lines, "No such belief is recorded. Not every remark makes one.")
 
 
@@ -54,19 +55,19 @@ def reply(found: Answer) -> str:
     return f"{text.rstrip('.')}. {DOUBT}" if found.doubtful else text
 
 
-def stale(view: View) -> list[FalseBelief]:
+def stale(view: View, about: Sequence[tuple[str, str]] | None = None) -> list[FalseBelief]:
     """Return what others still believe against the view, apart from where people are."""
     people = set(map(fold, view.people()))
     return [
         wrong
-        for wrong in stale_beliefs(Standpoint(view))
+        for wrong in stale_beliefs(Standpoint(view), about)
         if fold(wrong.attribute) != LOCATION or fold(wrong.subject) not in people
     ]
 
 
 def quoted(percepts: Sequence[Percept], empty: str, meant_for: str | None = None) -> str:
     """Return lines in their own words, noting those that are not for passing on."""
-    lines = []
+    lines, is_mixed = [], len({percept.channel for percept in percepts} - {None}) > 1
     for percept in percepts:
         audience, note = percept.audience, ""
         if percept.secret:
@@ -75,6 +76,10 @@ def quoted(percepts: Sequence[Percept], empty: str, meant_for: str | None = None
             note = "[private] "
         elif meant_for and percept.is_speech and meant_for not in audience.addressed:
             note = f"[not addressed to {meant_for}] "
+        if is_mixed and percept.channel:
+            note = f"[#{percept.channel.replace(']', ')')}] {note}"
+        if percept.time:
+            note = f"[{timestamp(percept.time)}] {note}"
         lines.append(f"- {note}{one_line(percept.line)}")
     return _latest(lines, empty)
 
@@ -88,7 +93,7 @@ def _clause(belief: Belief) -> str:
     return as_clause(Fact(belief.subject, belief.attribute, belief.value, belief.kind))
 
 
-def _source(belief: Belief) -> str:
+def _source(view: View, belief: Belief) -> str:
     evidence = belief.evidence
     sources = {
         "told": f"told by {evidence.speaker}" if evidence.speaker else "from a briefing",
@@ -96,5 +101,7 @@ def _source(belief: Belief) -> str:
         "label": "from a label",
     }
     notes = [sources.get(belief.basis, "seen")]
+    # A newer value may be hidden from one of a shared view's hearers.
+    notes += [as_of(evidence)] if view.lens.hearers else []
     notes += ["secret"] * evidence.secret + ["may have changed since"] * belief.doubtful
     return ", ".join(notes)

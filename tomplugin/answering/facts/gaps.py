@@ -1,7 +1,7 @@
 """What people missed, and what they still believe. `ask` and the agents' tools both use these."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from tomplugin.answering.facts.attributes import recorded_keys
 from tomplugin.answering.facts.places import claimed
@@ -17,7 +17,7 @@ from tomplugin.narration import statement, the
 
 _DAY = re.compile(rf"{alternation(WEEKDAYS)}\b", re.IGNORECASE)
 _HOUR = re.compile(r"\d\d?(?::\d\d| ?[ap]\.?m\b|$)|noon|midnight", re.IGNORECASE)
-_ENTRY = re.compile(r"^- (?:\[[^]]*\] )?")
+_ENTRY = re.compile(r"^- (?:\[[^]]*\] )*")
 _QUOTED = 600
 """The most characters of one line that a report quotes."""
 
@@ -37,17 +37,32 @@ def missed_events(view: View, person: str) -> list[Percept]:
     ]
 
 
+def unquoted(view: View, person: str) -> list[Percept]:
+    """Return the messages of others that the viewer has not read out to a person."""
+    retold, skipped = _retold(view, view.of(person).events()), (person, *view.chain)
+    said = (one for one in view.events() if one.speaker and one.speaker not in skipped)
+    return [one for one in said if one_line(one.line) not in retold]
+
+
+def quoted_in(text: str, percepts: Iterable[Percept]) -> list[Percept]:
+    """Return those of the percepts that a text lists in their own words."""
+    lines = {_ENTRY.sub("", line) for line in text.splitlines()}
+    return [percept for percept in percepts if one_line(percept.line) in lines]
+
+
 def one_line(text: str) -> str:
     """Return a participant's words as a report quotes them, so they cannot pose as an entry."""
     text = " ".join(text.split())
     return text if len(text) <= _QUOTED else f"{text[:_QUOTED]}…"
 
 
-def stale_beliefs(standpoint: Standpoint) -> list[FalseBelief]:
+def stale_beliefs(
+    standpoint: Standpoint, about: Sequence[tuple[str, str]] | None = None
+) -> list[FalseBelief]:
     """Return what people believe against a view, or in a chat against the latest word."""
     view = standpoint.view.at_their_word()
-    found = [wrong for wrong in false_beliefs(view) if not _is_caught_up(view, wrong)]
-    for key in () if view.chain else recorded_keys(standpoint):
+    found = [wrong for wrong in false_beliefs(view, about) if not _is_caught_up(view, wrong)]
+    for key in () if view.chain else recorded_keys(standpoint) if about is None else about:
         latest = None if view.belief(*key) else claimed(*key, standpoint, None).text
         for person in view.people() if latest else ():
             believed = view.of(person).get(*key)
