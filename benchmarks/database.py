@@ -31,7 +31,7 @@ from tomplugin import Tracker
 PEOPLE = ["Ana", "Ben", "Cleo", "Dan", "Eve", "Finn", "Gus", "Hana", "Ivo", "Jo"]
 _FILLER = "We went over the figures again and there is still plenty left to settle before then. "
 _WRITES = 2_000
-_ROUNDS = 5
+_ROUNDS = 3
 
 
 def say(tracker: Tracker, random: Random, id: str) -> None:
