@@ -66,10 +66,8 @@ def main() -> None:
         right[name, expected] += found.text == expected
     for item in items("persuasion", sources) if sources else ():
         question = f"Does {item.person} know this information? {item.statement}"
-        key = (
-            "persuasion" if item.was_said else "persuasion, never said",
-            "yes" if item.knows else "no",
-        )
+        name = "persuasion" if item.was_said else "persuasion, never said"
+        key = name, "yes" if item.knows else "no"
         asked[key] += 1
         right[key] += item.tracker(read=False).ask(question).text == key[1]
     for key, total in sorted(asked.items()):

@@ -15,7 +15,7 @@ from tomplugin.answering.wording.hearing import STATED, heard
 from tomplugin.answering.wording.phrases import is_about
 from tomplugin.answering.wording.places import where
 from tomplugin.answering.wording.pronouns import could_be_about
-from tomplugin.beliefs.facts import LOCATION
+from tomplugin.beliefs.facts import HERE, LOCATION
 from tomplugin.beliefs.percepts import Belief
 from tomplugin.english.splitting import sentences
 from tomplugin.english.terms import name_terms
@@ -38,13 +38,14 @@ _PLACED = re.compile(
 def stated(statement: Statement, standpoint: Standpoint, least: float = STATED) -> Finding:
     """Return yes if the standpoint holds the statement, no if it holds otherwise, or nothing."""
     text = statement.text
-    found = _by_location(text, standpoint) or by_fact(text, standpoint)
+    is_single = len(sentences(text)) == 1
+    found = (_by_location(text, standpoint) or by_fact(text, standpoint)) if is_single else None
     if found and statement.granted and standpoint.root.has_quotes and found.text != YES:
         found = None  # it was said, so the question is only whether they heard it
     found = found or _by_change(text, standpoint)
     if found is None:
         found = heard(text, standpoint, least)
-        if found.text and not found.reason and len(sentences(text)) == 1:
+        if found.text and is_single:
             found = entailed(statement, found, standpoint)
         found = (
             found if found.text or statement.granted else contradicted(text, standpoint) or found
@@ -63,6 +64,8 @@ def _by_location(statement: str, standpoint: Standpoint) -> Finding | None:
     if found.text is None:
         known = where(Where(placed["thing"]), standpoint.root, None)
         return found if found.evidence or known.text else None
+    if found.text == HERE:
+        return None  # being in the conversation says nothing against being "in charge"
     there = any(name_match(placed["place"], name) for name in (found.text, *found.also))
     is_plain = len(name_terms(placed["place"])) <= SPARE_WORDS
     if not (

@@ -1,5 +1,6 @@
 """Whether recorded facts bear out a statement."""
 
+import re
 from dataclasses import replace
 
 from tomplugin.answering.facts.attributes import NOW, SPARE_WORDS, keys_asked, recorded
@@ -9,12 +10,17 @@ from tomplugin.answering.findings import Finding, verdict
 from tomplugin.answering.standpoint import Standpoint
 from tomplugin.beliefs.names import same
 from tomplugin.english.negation import is_negative
-from tomplugin.english.numbers import is_number
+from tomplugin.english.numbers import AMOUNT, is_number
 from tomplugin.english.terms import name_terms
+
+_BY_AN_AMOUNT = re.compile(rf"\b(?:up|down|\w+ed|rose|fell) by {AMOUNT}", re.I)
+"""Gives the size of a change, which is not the value."""
 
 
 def by_fact(statement: str, standpoint: Standpoint) -> Finding | None:
     """Return yes or no if a recorded fact decides a statement, or else `None`."""
+    if _BY_AN_AMOUNT.search(statement):
+        return None
     said = frozenset(name_terms(statement))
     for key in keys_asked("", statement, standpoint):
         rest = said - {*name_terms(key[0]), *name_terms(key[1]), *NOW}

@@ -6,9 +6,7 @@ from collections.abc import Sequence
 from tomplugin.answering.facts.values import particulars
 from tomplugin.answering.findings import YES, Finding
 from tomplugin.answering.standpoint import Passage, Standpoint
-from tomplugin.answering.wording.choices import is_summary
 from tomplugin.answering.wording.similarity import LITERAL, Fit, Matcher, matcher_for
-from tomplugin.beliefs.names import same
 from tomplugin.english.splitting import sentences
 from tomplugin.english.terms import terms
 
@@ -23,6 +21,8 @@ LIKELY = 1 / 3
 fitted on as many who missed a statement as heard it, while most people hear most of a talk."""
 POSSIBLE = 0.1
 """The same for a summary set against "has no idea", which hearing a part of it rules out."""
+_RETOLD = 0.68
+"""The score by meaning at which a later sentence repeats a statement, and not just its topic."""
 _SOME_WORDS = 0.25
 """A score by words alone at which a view may have been told in other words."""
 _LABEL = re.compile(r"(?:^|(?<=[.?!] ))(?:question|answer|q|a): ", re.I)
@@ -51,12 +51,9 @@ def heard(
     """Return yes if what the asker has on a matter reached the standpoint too, or else nothing."""
     matter = _LABEL.sub("", matter)
     known, fit = fits(matter, standpoint, given)
-    if known.score < least:
-        return Finding(None, source="sentences")
-    if fit.passages and _chance(matter, standpoint, given) >= chance:
+    if known.score >= least and fit.passages and _chance(matter, standpoint, given) >= chance:
         return standpoint.quote(YES, fit.passages)
-    learnt = not is_summary([matter]) and _learnt(known, standpoint)
-    return learnt or Finding(None, source="sentences")
+    return Finding(None, source="sentences")
 
 
 def question_and_reply(matter: str) -> tuple[str, str]:
@@ -85,17 +82,11 @@ def _chance(matter: str, standpoint: Standpoint, given: str) -> float:
 
 def _is_retold(statement: str, standpoint: Standpoint) -> bool:
     """Tell whether one sentence, heard after the line that was missed, says it all again."""
-    matcher, order = matcher_for(standpoint, by_meaning=True), standpoint.root.passages
-    missed = set(standpoint.passages_missed)
-    scores = matcher_for(standpoint).each(statement, order)
-    source = max(range(len(order)), key=lambda at: (scores[at], -at))
-    exact = particulars(statement)
+    order, missed = standpoint.root.passages, set(standpoint.passages_missed)
+    scores = matcher_for(standpoint, by_meaning=True).each(statement, order)
+    source, exact = scores.index(max(scores)), particulars(statement)
     return order[source] in missed and any(
-        score >= _SOME_WORDS
-        and one not in missed
-        and exact <= one.terms
-        and "?" not in one.text
-        and matcher.covered(statement, [one]) == 1
+        score >= _RETOLD and one not in missed and exact <= one.terms and "?" not in one.text
         for one, score in zip(order[source:], scores[source:], strict=True)
     )
 
@@ -113,14 +104,3 @@ def fits(statement: str, standpoint: Standpoint, given: str = "") -> tuple[Fit, 
     if fit.score < LITERAL:
         fit = Fit(0.0, ())
     return known, fit
-
-
-def _learnt(known: Fit, standpoint: Standpoint) -> Finding | None:
-    """Return yes if the standpoint missed an event, but has since come to believe its facts."""
-    facts = [fact for event in standpoint.root.cite(known.passages) for fact in event.facts]
-    facts = [fact for fact in facts if fact.value and fact.subject not in standpoint.people][:1]
-    for fact in facts if not standpoint.speaker else ():
-        belief = standpoint.view.belief(fact.subject, fact.attribute)
-        if belief and belief.basis == "told" and same(belief.value, fact.value):
-            return Finding(YES, (belief.evidence,), "They were told the outcome.", "sentences")
-    return None
