@@ -19,13 +19,14 @@ from tomplugin.answering.wording.moments import rewound
 from tomplugin.beliefs.views import View
 from tomplugin.english.terms import terms
 from tomplugin.errors import QuestionError
-from tomplugin.reading.questions import ParsedQuestion, read_question, read_statement
+from tomplugin.reading.questions import read_question, read_statement
 from tomplugin.reading.questions.grammar import read_matter
 from tomplugin.reading.questions.queries import (
     Ask,
     Contents,
     Detail,
     Knows,
+    ParsedQuestion,
     Statement,
     Topic,
     Where,

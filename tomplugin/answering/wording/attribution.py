@@ -60,7 +60,7 @@ def _compared(
         return (scores * heard).max(axis=-1), (scores * ~heard).max(axis=-1)
 
     def by_turn(scores: Scores) -> Scores:
-        return share @ _with_context(scores, passages)
+        return np.asarray(share @ _with_context(scores, passages))
 
     word_heard, word_missed = sides(exact)
     meaning_heard, meaning_missed = sides(meaning)
