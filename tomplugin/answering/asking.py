@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from tomplugin.answering.engine import evaluate
 from tomplugin.answering.facts.attributes import keys_asked
+from tomplugin.answering.facts.seeking import sought
 from tomplugin.answering.findings import DOUBT, NO, UNKNOWN, Answer, Finding
 from tomplugin.answering.multiple_choice import by_polarity, chosen
 from tomplugin.answering.standpoint import NeedsModel, Standpoint
@@ -13,6 +14,7 @@ from tomplugin.answering.wording.choices import (
     checked_choices,
     denies_knowledge,
     is_summary,
+    naming,
     polarity,
 )
 from tomplugin.answering.wording.moments import rewound
@@ -136,8 +138,18 @@ def _by_engine(query: ParsedQuestion, choices: Sequence[str], standpoint: Standp
             return Answer(UNKNOWN, standpoint.view.chain, [], reason, "sentences")
         else:
             moment = None  # "after Ben returns" looks ahead from the end of the story
+    onlooker = standpoint
     for person in chain:
-        standpoint = standpoint.of(person)
+        onlooker, standpoint = standpoint, standpoint.of(person)
+    if (
+        isinstance(ask, Where)
+        and ask.seeking
+        and not moment
+        and (spot := sought(ask, onlooker, standpoint))
+    ):
+        text = naming(spot.text or "", choices) if choices else spot.text
+        if text:
+            return _worded(replace(spot, text=text), standpoint)
     polar = query.polar and sum(polarity(one) is not None for one in choices) > 1
     if choices and not polar:
         found = chosen(ask, choices, standpoint, moment)

@@ -227,7 +227,7 @@ class _QuestionParser:
                 person := self._person(seek, strict)
             ):
                 thing, self.moment = split_moment(thing, past=self.past, seeking=True)
-                return Thinks(person, self._where(asking, thing))
+                return Thinks(person, replace(self._where(asking, thing), seeking=True))
         if (opinion := p.OPINION.fullmatch(text)) and (person := self._person(opinion, True)):
             return Thinks(person, self._topic(opinion["rest"]))
         return None

@@ -1,6 +1,6 @@
 """Queries: what a question asks, with its minds peeled off one at a time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Level = Literal["container", "place", "person"]
@@ -13,6 +13,8 @@ class Where:
     thing: str
     level: Level | None = None
     by: str | None = None
+    seeking: bool = field(default=False, compare=False, repr=False)
+    """It asks where someone will look, and not only what they believe."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,59 @@
+"""Where someone will look for a thing, which counts what they will see on coming back."""
+
+from dataclasses import replace
+
+from tomplugin.answering.facts.subjects import meant
+from tomplugin.answering.findings import Finding, believed
+from tomplugin.answering.standpoint import Standpoint
+from tomplugin.beliefs.facts import LOCATION
+from tomplugin.beliefs.names import same
+from tomplugin.beliefs.percepts import Belief
+from tomplugin.beliefs.views import View
+from tomplugin.english.lexicon import MODIFIERS, NOUNS, singular
+from tomplugin.reading.questions.queries import Where
+
+_LOW = NOUNS["container"] - NOUNS["tall"]
+"""What lies on top of one of these is seen by anyone who comes to look inside."""
+
+
+def sought(ask: Where, onlooker: Standpoint, seeker: Standpoint) -> Finding | None:
+    """Return where the onlooker expects the seeker to look, if not where they believe it is."""
+    subjects = meant(ask.thing, LOCATION, seeker)
+    if len(subjects) != 1 or ask.level == "place" or not seeker.view.lens.rules.absences_noticed:
+        return None
+    view, thing = onlooker.view, subjects[0]
+    history = seeker.view.history(thing, LOCATION)
+    held = next((belief for belief in reversed(history) if belief.value), None)
+    if held is None or held.value is None:
+        return None
+    actual = view.belief(thing, LOCATION)
+    moved = actual and not same(actual.value, held.value)
+    if (
+        actual
+        and moved
+        and _shows(actual, view)
+        and same(view.place(thing), view.place(held.value))
+    ):
+        return replace(believed(actual), reason="It is in plain sight there.")
+    now = history[-1]
+    arrived = any(same(fact.subject, seeker.holder) for fact in now.evidence.facts)
+    if now.basis == "gone" and arrived:
+        return replace(believed(held), reason="It has gone, but that is where it was last seen.")
+    return None
+
+
+def _shows(actual: Belief, view: View) -> bool:
+    """Tell whether a thing is in a clear container or on a low one, and that is not put away."""
+    holder = actual.value or ""
+    outer = view.belief(holder, LOCATION)
+    if not holder or (outer and outer.kind in ("container", "person")):
+        return False
+    *words, head = holder.lower().replace("_", " ").split()
+    if actual.kind == "surface":
+        return singular(head) in _LOW
+    lens = view.lens
+    for event in lens.backward(lens.log.story):
+        for mark in event.marks:
+            if mark.kind == "transparent" and same(mark.name, holder):
+                return bool(mark.value)
+    return not MODIFIERS["clear"].isdisjoint(words)
