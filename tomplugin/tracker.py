@@ -27,6 +27,7 @@ from tomplugin.validation import validated
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
+    from tomplugin.agents import ChromaRecall
     from tomplugin.answering import Answer
 
 _logger = logging.getLogger("tomplugin")
@@ -164,23 +165,31 @@ class Tracker(SharedRecorder):
                 for warning in alone.read(text, id=_import_id([ascii(text).encode()])).warnings:
                     _logger.warning("%s", warning)
                 other = alone._journal.contents
+        elif isinstance(source, Tracker):
+            other = source.copy()._journal.contents
         else:
-            tracker = source.copy() if isinstance(source, Tracker) else Tracker.from_state(source)
-            other = tracker._journal.contents
+            from tomplugin.agents._conversation import Conversation
+
+            other = Conversation.of(source).contents()
         if not self.now and self.world.rules == Rules() != (rules := other.world.rules):
-            self._journal.erase(
+            self._journal.rewrite(
                 lambda old: old if old.world.log else Contents(World(rules, describe))
             )
         self._journal.append(other, _import_id(lines.dump(other)))
 
     def erase(
-        self, id: str | None = None, *, person: str | None = None, everything: bool = False
+        self,
+        id: str | None = None,
+        *,
+        person: str | None = None,
+        everything: bool = False,
+        recall: "ChromaRecall | None" = None,
     ) -> None:
         """Erase for good a message or story by its id, or a person, or the whole log.
 
         Unlike `retract`, this leaves nothing for `at=`, in the database or in recall. Facts that
         later messages took from the erased words go too. Other processes drop their copies at
-        their next call.
+        their next call. Name the `recall` if no agent has used it on this tracker in this process.
         """
         if [id is not None, person is not None, everything is True].count(True) != 1:
             raise InputError("Erase one of an `id`, a `person=` or `everything=True`.")
@@ -193,7 +202,14 @@ class Tracker(SharedRecorder):
                 return erasing.without_source(contents, id and self._id(id))
             return Contents(World(contents.world.rules, describe))
 
-        self._journal.erase(rest)
+        if recall is not None:
+            self._journal.indexes[recall.erase] = None
+        try:
+            self._journal.rewrite(rest)
+        except UnknownNameError:
+            self._journal.scrub()  # An earlier call may have erased it, and then failed.
+            raise
+        self._journal.scrub()
 
     def _welcome(self, people: tuple[str, ...]) -> None:
         """Make present those who are new to the log. Someone who left it stays away."""

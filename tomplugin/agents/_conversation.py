@@ -20,6 +20,7 @@ from tomplugin.agents._log.record import MessageRecorder
 from tomplugin.agents._log.refusals import Refusals
 from tomplugin.agents._log.replay import Replay
 from tomplugin.agents._log.settings import AS_RECORDED, Settings
+from tomplugin.agents._log.tracked import attachments
 from tomplugin.agents._prompt.audience import reply_address
 from tomplugin.agents._prompt.cues import Cue, cue_in_log
 from tomplugin.agents._prompt.render import PromptItem
@@ -29,6 +30,7 @@ from tomplugin.agents.state import LOG, record_of
 from tomplugin.beliefs.actions import Say
 from tomplugin.beliefs.world import World
 from tomplugin.errors import InputError
+from tomplugin.storage.contents import Contents
 
 Update = dict[str, Any] | None
 _T = TypeVar("_T")
@@ -131,6 +133,15 @@ class Conversation:
         """Return a copy of the world after every message."""
         with self.open() as cached:
             return cached.replay.world.copy()
+
+    def contents(self) -> Contents:
+        """Return a copy of the world, with the entries as a tracker keeps them."""
+        with self.open() as cached:
+            entries = (attachments(one, len(one.events), one.end) for one in cached.replay.entries)
+            return Contents(cached.replay.world.copy(), [one for own in entries for one in own])
+
+    def erase_with(self, erase: Callable[[str], None]) -> None:
+        """Have an index erased with the log. One in a graph's state is erased by `agents.erase`."""
 
     def update(self, said: Sequence[BaseMessage] = (), *, silent: bool = False) -> Update:
         """Return the write that adds the new lines and `said` to the state, and stamps messages.

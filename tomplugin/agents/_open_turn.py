@@ -54,6 +54,8 @@ class AgentSpec:
 
     def open(self, conversation: Conversation) -> "OpenTurn":
         """Begin a turn."""
+        if erase := getattr(self.recall, "erase", None):
+            conversation.erase_with(erase)
         with conversation.open() as cached:
             return OpenTurn(self, conversation, cached)
 

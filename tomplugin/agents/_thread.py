@@ -80,6 +80,10 @@ class Thread(Conversation):
         with self._tracker._current():
             yield self._indexed()
 
+    def erase_with(self, erase: Callable[[str], None]) -> None:
+        """Have `erase` called with this log's key whenever anything is erased from it."""
+        self._tracker._journal.indexes[erase] = None
+
     def watched(self, earlier: Iterable[str | None], is_read: bool) -> Self:
         """Return this thread for a stream, in which `earlier` messages outlast being trimmed."""
         self._earlier, self._was_read = earlier, is_read

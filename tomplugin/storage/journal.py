@@ -1,9 +1,11 @@
 """Keeps a tracker's contents in step with its database, and makes each change all or nothing."""
 
 import json
+import logging
 import os
 import threading
 from collections.abc import Callable, Hashable, Iterable
+from functools import partial
 from typing import Any, TypeVar
 from weakref import WeakSet
 
@@ -11,13 +13,14 @@ from tomplugin.beliefs import records
 from tomplugin.beliefs.rules import Rules
 from tomplugin.beliefs.world import World
 from tomplugin.caching import clear_text_caches
-from tomplugin.errors import InputError, StorageError, TomError, UnknownNameError
+from tomplugin.errors import InputError, StorageError, TomError
 from tomplugin.narration import describe
 from tomplugin.storage import merging, rows
 from tomplugin.storage.contents import Attachment, Contents, Part, encoded
 from tomplugin.storage.database import Database, Row
 
 _T = TypeVar("_T")
+_logger = logging.getLogger("tomplugin")
 _NO_ROW = Row(0, 0, "")
 _ATTEMPTS = 8
 """A change that needs more slow calls than this is rehearsed, which costs a copy of the log."""
@@ -38,6 +41,8 @@ class Journal:
         self.key = os.urandom(16).hex()
         self.erasures = 0
         self.on_erase: list[Callable[[], None]] = []
+        self.indexes: dict[Callable[[str], None], None] = {}
+        """What erases each index of this log, such as recall's, when given its key."""
         self._lock = threading.RLock()
         self._depth = 0
         self._writer: int | None = None
@@ -45,7 +50,6 @@ class Journal:
         self._start = 0
         self._calls: list[tuple[str, str]] = []
         self._erased: list[str] = []
-        self._untold: list[Callable[[], None]] = []
         self._last = _NO_ROW
         self._stored = 0
         """How many of the events are in the database."""
@@ -59,8 +63,6 @@ class Journal:
         try:
             if self.database and not self._depth:
                 self._catch_up(self.database.read)
-            if self._untold and not self._depth:
-                self._tell_of_erasure()
         except BaseException:
             self._lock.release()
             raise
@@ -112,10 +114,7 @@ class Journal:
         while True:
             try:
                 with self._lock:
-                    result = self._attempt(change, results)
-                    if self._untold and not self._depth:
-                        self._tell_of_erasure()
-                    return result
+                    return self._attempt(change, results)
             except _Unlock as unlock:
                 key, call = unlock.key, unlock.call
             results[key] = call()
@@ -167,19 +166,32 @@ class Journal:
 
         self.write(change)
 
-    def erase(self, rest: Callable[[Contents], Contents]) -> None:
-        """Write the log anew as what `rest` leaves of it, and clear the old rows away."""
+    def rewrite(self, rest: Callable[[Contents], Contents]) -> None:
+        """Write the log anew as what `rest` leaves of it. Call `scrub` next."""
         with self._lock:
             if not self.database:
                 self._swap(rest(self.contents), self.erasures + 1)
             else:
-                try:
-                    self._replace(self.database, rest)
-                except UnknownNameError:
-                    self._scrub(self.database)  # The last erasure may have got no further.
-                    raise
-                self._scrub(self.database)
-            self._tell_of_erasure()
+                self._replace(self.database, rest)
+
+    def scrub(self) -> None:
+        """Clear what was erased out of the indexes and the database's files, trying each."""
+        failures = []
+        places = [partial(erase, self.key) for erase in list(self.indexes)]
+        for clear in (*places, self._scrub_database):
+            try:
+                clear()
+            except StorageError as error:
+                failures.append(error)
+        if failures:
+            raise StorageError(
+                f"The words are out of the log, and traces may remain: erase again. {failures[0]}"
+            ) from failures[0]
+
+    def _scrub_database(self) -> None:
+        with self._lock:
+            if self.database:
+                self.database.scrub()
 
     def _replace(self, database: Database, rest: Callable[[Contents], Contents]) -> None:
         try:
@@ -193,15 +205,6 @@ class Journal:
             database.rollback()
         self._swap(contents, erasures)
         self._last = new[-1]._replace(body="")
-
-    def _scrub(self, database: Database) -> None:
-        try:
-            database.scrub()
-        except StorageError as error:
-            raise StorageError(
-                f"{error} Erased words are out of its rows, and may still be in its files: "
-                "erase again."
-            ) from error
 
     def _rehearse(
         self, change: "Callable[[Journal], object]", results: dict[Hashable, Any]
@@ -263,6 +266,11 @@ class Journal:
         if last != self._last:
             if not self._load(self.database.read(0)):
                 raise StorageError(f"{self.database.title} is damaged: the log's rows are gone.")
+            for erase in list(self.indexes):
+                try:
+                    erase(self.key)
+                except TomError as error:
+                    _logger.warning("Another process erased what recall may still hold. %s", error)
             return
         for row in new:
             self._last = self._add(self.contents, self._last, row)
@@ -296,18 +304,9 @@ class Journal:
 
     def _swap(self, contents: Contents, erasures: int) -> None:
         self.contents, self.erasures, self._stored = contents, erasures, len(contents.world.log)
-        self._untold = list(self.on_erase)
         clear_text_caches()
-
-    def _tell_of_erasure(self) -> None:
-        """Call back those who keep copies. One that fails is called again at the next use."""
-        self._depth += 1
-        try:
-            while self._untold:
-                self._untold[-1]()
-                self._untold.pop()
-        finally:
-            self._depth -= 1
+        for callback in self.on_erase:
+            callback()
 
 
 _forking = threading.RLock()

@@ -1,0 +1,71 @@
+"""Importing and erasing, for what agents keep beside the events."""
+
+import pytest
+from langchain.agents import create_agent
+from langgraph.checkpoint.memory import InMemorySaver
+from support.embeddings import WordEmbeddings
+from support.graphs import in_a_row
+from support.models import FakeModel, calls_tool
+from support.workers import app, on
+
+from tomplugin.agents import ChromaRecall, belief_tools, gated, say
+from tomplugin.errors import StorageError
+
+
+def test_an_imported_thread_goes_on_with_its_tool_traffic_until_that_is_erased(home):
+    def graph(model, **options):
+        agent = create_agent(model, belief_tools())
+        node = gated(agent, "Cleo", participants=["Ana", "Ben", "Cleo"], **options)
+        return in_a_row(node).compile(saver)
+
+    saver = InMemorySaver()
+    before = graph(FakeModel(calls_tool("my_beliefs"), "Noted."))
+    before.invoke({"messages": [say("Ana", "The code is 771942.", id="m")]}, on("1"))
+    home.open([]).import_from(before.get_state(on("1")))
+
+    tracker, model = home.open([]), FakeModel("Hello.", "Goodbye.")
+    after = graph(model, tracker=tracker)
+    after.invoke({"messages": [say("Ben", "Hi.")]}, on("1"))
+    assert [one.type for one in model.prompts[0]].count("tool") == 1
+    assert tracker.view().text().count("771942") == 1
+
+    tracker.erase("m")
+    after.invoke({"messages": [say("Ben", "Bye.")]}, on("1"))
+    assert "771942" not in home.everything() + repr(model.prompts[-1])
+
+    tracker.erase(person="Ben")
+    after.invoke({"messages": [say("Ana", "Alone?")]}, on("1"))
+    assert "Ben" not in repr(model.prompts[-1]) and "Bye." not in home.everything()
+
+
+def test_erasing_reaches_recall_from_any_process(sqlite, tmp_path):
+    import chromadb
+
+    client = chromadb.PersistentClient(tmp_path / "chroma")
+    recall = ChromaRecall(client=client, embeddings=WordEmbeddings(), budget=60)
+    tracker = sqlite.open()
+    for number in range(40):
+        tracker.say("Ana", f"Remark number {number} about the plan.", id=str(number), facts=[])
+    graph = app(None, FakeModel("Yes."), tracker=tracker, recall=recall)
+    ways = [
+        lambda: tracker.erase("0"),
+        lambda: sqlite.open().erase("1", recall=recall),
+        lambda: sqlite.open().erase("2") or tracker.view(),
+    ]
+    for erase in ways:
+        graph.invoke({"messages": [say("Ben", "What of the plan?")]})
+        assert client.list_collections()
+        erase()
+        assert not client.list_collections()
+
+
+def test_a_recall_that_is_down_is_reported_and_the_log_is_erased_all_the_same(sqlite):
+    class Down:
+        def erase(self, conversation):
+            raise StorageError("Cannot use Chroma.")
+
+    tracker = sqlite.open()
+    tracker.say("Ana", "The code is 771942.", id="m", facts=[])
+    with pytest.raises(StorageError, match=r"erase again.*Chroma"):
+        tracker.erase("m", recall=Down())
+    assert "771942" not in sqlite.everything() + tracker.view().text()
