@@ -201,6 +201,8 @@ def test_images_reach_their_audience_and_no_one_else():
     "content",
     [
         "<think>I know 4412.</think>No idea.",
+        "I know 4412.\n</think>\n\nNo idea.",
+        "<think>Well.</think>It is 4412.</think>No <THINK>4412</THINK>idea.",
         [{"type": "reasoning", "reasoning": "I know 4412."}, {"type": "text", "text": "No idea."}],
     ],
 )
@@ -320,3 +322,14 @@ def test_a_failing_model_gives_a_clear_error_and_leaves_the_log_as_it_was(words,
 def test_bad_arguments_are_refused_at_once(arguments):
     with pytest.raises(TomError):
         gated(**arguments)
+
+
+def test_reasoning_that_never_ends_is_withheld_with_a_warning(caplog):
+    state = Chat(gated(FakeModel("<think>It is 4412."), "Cleo")).send(say("Ben", "Code?"))
+    assert texts(state, "Ben") == ["Code?"]
+    assert "Cleo never closed a <think>" in caplog.text and SECRET not in caplog.text
+
+
+def test_a_reply_may_quote_the_tags_of_reasoning():
+    reply = "It ends at `</think>`."
+    assert texts(Chat(gated(FakeModel(reply), "Cleo")).send(say("Ben", "?")), "Ben")[-1] == reply

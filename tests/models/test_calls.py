@@ -57,7 +57,7 @@ def test_a_named_model_goes_to_the_base_url_without_a_key(monkeypatch):
 
 @pytest.mark.parametrize("model", ["", "gpt", "openai:", 7])
 def test_a_malformed_name_is_refused(model):
-    with pytest.raises(InputError, match="openai:gpt-4o-mini"):
+    with pytest.raises(InputError, match="openai:gpt-6-luna"):
         chat_model(model)
 
 

@@ -1,6 +1,7 @@
 """One turn of an agent: opening it makes the prompt, and closing it records the reply."""
 
 import json
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -27,8 +28,10 @@ from tomplugin.beliefs.actions import Action, Enter, Leave, Say
 from tomplugin.beliefs.names import fold, unknown
 from tomplugin.beliefs.people import looked_up
 from tomplugin.beliefs.world import World
+from tomplugin.models.reasoning import is_unclosed
 from tomplugin.prompting import prompt
 
+_logger = logging.getLogger("tomplugin")
 _Message = TypeVar("_Message", bound=BaseMessage)
 
 
@@ -138,6 +141,8 @@ class OpenTurn:
         if reply is None and traffic and getattr(traffic[-1], "tool_calls", None):
             # The graph's own tool node answers these calls, and then the turn goes on.
             return [self.private(message) for message in traffic]
+        if reply is not None and is_unclosed(str(reply.text)):
+            _logger.warning("%s never closed a <think>, so all after it is withheld.", self._agent)
         if reply is not None and not text_of(spoken(reply)).strip():
             reply = None
         work = self._work().model_copy(

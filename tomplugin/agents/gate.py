@@ -20,7 +20,6 @@ from langgraph.types import Command
 from tomplugin.agents._blocking import complete, offload
 from tomplugin.agents._graph import Node
 from tomplugin.agents._langgraph import is_checkpointed, paused_metadata
-from tomplugin.agents._log.content import after_thinking
 from tomplugin.agents._log.labels import GIVEN
 from tomplugin.agents._log.settings import Options, Settings
 from tomplugin.agents._open_turn import AgentSpec, OpenTurn
@@ -31,6 +30,7 @@ from tomplugin.agents.checks import Check, Draft, Verdict, ask_approval, judge
 from tomplugin.agents.messages import Names, names
 from tomplugin.agents.turn import Recall, Turn, queued, taking
 from tomplugin.errors import InputError
+from tomplugin.models.reasoning import after_thinking
 from tomplugin.prompting import prompt
 
 LIVE = "tomplugin_live"

@@ -10,7 +10,6 @@ from langgraph.pregel import Pregel
 
 from tomplugin.agents._conversation import Conversation, thread_of
 from tomplugin.agents._graph import settings_in
-from tomplugin.agents._log.content import after_thinking
 from tomplugin.agents._log.settings import Settings
 from tomplugin.agents._thread import Thread
 from tomplugin.agents.gate import LIVE
@@ -20,6 +19,7 @@ from tomplugin.agents.visibility import shown_to
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.people import looked_up
 from tomplugin.errors import UnknownNameError
+from tomplugin.models.reasoning import said_so_far
 
 _MODES: Any = ["values", "messages"]
 
@@ -82,7 +82,7 @@ class _Watcher:
             return []
         text, count = self._texts.get(chunk.id, ("", 0))
         text += chunk.text
-        said = "" if "<think>".startswith(text.lstrip()) else after_thinking(text)
+        said = said_so_far(text)
         self._texts[chunk.id] = (text, len(said))
         new = said[count:]
         return [AIMessageChunk(content=new, name=speaker, id=chunk.id)] if new else []

@@ -141,7 +141,7 @@ def _relay(
     model: str | None, resume: Path | None, batch: Path | None, replies: list[Path]
 ) -> "Relay | None":
     if (resume or batch) and not model:
-        raise InputError("--resume and --batch need --model, such as openai:gpt-4o-mini.")
+        raise InputError("--resume and --batch need --model, such as openai:gpt-6-luna.")
     if resume and (batch or replies):
         raise InputError("--resume is for live calls. A batch goes on from its --replies.")
     if not model and not replies:
@@ -161,8 +161,8 @@ def _named(model: str | None) -> "BaseChatModel | None":
 
 def _report_wanted(wanted: dict[str, dict[str, Any]], batch: Path | None, model: str) -> None:
     if batch and wanted:
-        write_batch(batch, wanted, model.removeprefix("openai:"))
-        note = f"Wrote {len(wanted):,} requests to {batch}. Run again with their --replies."
+        files = ", ".join(map(str, write_batch(batch, wanted, model.removeprefix("openai:"))))
+        note = f"Wrote {len(wanted):,} requests to {files}. Run again with their --replies."
     elif wanted:
         note = f"{len(wanted):,} requests have no reply. --batch writes them out."
     else:

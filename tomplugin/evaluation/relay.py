@@ -15,6 +15,7 @@ from tomplugin.errors import ModelError, StorageError, TomError
 from tomplugin.evaluation.replies import Journal, Reply, request_id
 from tomplugin.evaluation.scores import Usage
 from tomplugin.models import UnusableReplyError, model_errors
+from tomplugin.models.chat import structured
 from tomplugin.models.failures import ending
 
 _FAILURES_IN_A_ROW = 8
@@ -75,9 +76,7 @@ class Relay:
         self, model: BaseChatModel, messages: list[BaseMessage], shape: dict[str, Any] | None
     ) -> Reply:
         self.check()
-        runnable: Runnable[Any, Any] = (
-            model.with_structured_output(shape, include_raw=True) if shape else model
-        )
+        runnable: Runnable[Any, Any] = structured(model, shape) if shape else model
         try:
             with model_errors(everything=True):
                 output = runnable.invoke(messages)
@@ -118,7 +117,7 @@ class Metered(BaseChatModel):
     def with_structured_output(self, schema: Any, **settings: Any) -> Runnable[Any, Any]:
         """Ask for a JSON Schema, and return the raw reply alone, as `call_structured` needs."""
         if self.relay.model:  # raises, if that model has no structured output
-            self.relay.model.with_structured_output(schema, **settings)
+            structured(self.relay.model, schema)
         return self.bind(shape=schema) | RunnableLambda(lambda raw: {"raw": raw})
 
     @property

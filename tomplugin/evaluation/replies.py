@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,8 @@ from tomplugin.errors import InputError, StorageError
 from tomplugin.evaluation.cases import first_row, rows
 
 _JOURNAL_VERSION = 1
+_BATCH_REQUESTS = 50_000
+_BATCH_BYTES = 200_000_000
 
 
 class Reply(BaseModel):
@@ -51,19 +53,40 @@ def batch_replies(paths: Sequence[Path]) -> dict[str, Reply]:
     return replies
 
 
-def write_batch(path: Path, requests: dict[str, dict[str, Any]], model: str) -> None:
-    """Write requests as a Batch input file. Only a file of requests is ever overwritten."""
-    if path.is_file() and path.stat().st_size and not {"url", "body"} <= first_row(path).keys():
-        raise InputError(f"{path} is not a file of requests, so it is not overwritten.")
+def write_batch(path: Path, requests: dict[str, dict[str, Any]], model: str) -> list[Path]:
+    """Write requests as Batch input files, within OpenAI's limits, and return their paths.
+
+    After `a.jsonl` comes `a-2.jsonl`. Only a file of requests is ever overwritten.
+    """
     head = {"method": "POST", "url": "/v1/chat/completions"}
-    lines = [
-        json.dumps({"custom_id": key, **head, "body": {"model": model, **requests[key]}}) + "\n"
-        for key in sorted(requests)
-    ]
-    try:
-        path.write_text("".join(lines), encoding="utf-8")
-    except OSError as error:
-        raise StorageError(f"Cannot write {path}: {error.strerror}.") from None
+    parts = _within_limits(
+        json.dumps({"custom_id": key, **head, "body": {"model": model, **body}}).encode() + b"\n"
+        for key, body in sorted(requests.items())
+    )
+    paths = [path, *(path.with_stem(f"{path.stem}-{n}") for n in range(2, len(parts) + 1))]
+    for file in paths:
+        if file.is_file() and file.stat().st_size and not {"url", "body"} <= first_row(file).keys():
+            raise InputError(f"{file} is not a file of requests, so it is not overwritten.")
+    for file, lines in zip(paths, parts, strict=True):
+        try:
+            file.write_bytes(b"".join(lines))
+        except OSError as error:
+            raise StorageError(f"Cannot write {file}: {error.strerror}.") from None
+    return paths
+
+
+def _within_limits(lines: Iterable[bytes]) -> list[list[bytes]]:
+    parts: list[list[bytes]] = [[]]
+    size = 0
+    for line in lines:
+        if len(line) > _BATCH_BYTES:
+            raise InputError("One request is larger than a Batch file may be.")
+        if len(parts[-1]) == _BATCH_REQUESTS or size + len(line) > _BATCH_BYTES:
+            parts.append([])
+            size = 0
+        parts[-1].append(line)
+        size += len(line)
+    return parts
 
 
 class Journal:

@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from langchain_core.caches import BaseCache
-from langchain_core.messages import message_to_dict, messages_from_dict
+from langchain_core.messages import BaseMessage, message_to_dict, messages_from_dict
 from langchain_core.outputs import ChatGeneration, Generation
 from pydantic_core import to_json
 
 from tomplugin.errors import StorageError
 from tomplugin.models.failures import fault_in
+from tomplugin.models.reasoning import is_unclosed
 from tomplugin.storage.atomic import write_atomically
 
 _VERSION = 1
@@ -24,8 +25,8 @@ class ReplyCache(BaseCache):
     """A LangChain cache on disk: `chat_model(name, cache=ReplyCache(folder, "thread-7"))`.
 
     Conversations share no entries, and `erase` removes all of one. Prompts are stored only as
-    hashes; replies are stored as they are, readable by their owner alone. Refusals and cut-off
-    replies are not kept, and an entry that cannot be read counts as absent.
+    hashes; replies are stored as they are, readable by their owner alone. Refused, cut-off and
+    malformed replies are not kept, and an entry that cannot be read counts as absent.
     """
 
     def __init__(self, folder: str | os.PathLike[str], conversation: str = "") -> None:
@@ -37,14 +38,17 @@ class ReplyCache(BaseCache):
             entry = json.loads(self._file(prompt, llm_string).read_bytes())
             if entry["version"] != _VERSION:
                 return None
-            return [ChatGeneration(message=reply) for reply in messages_from_dict(entry["replies"])]
+            replies = messages_from_dict(entry["replies"])
+            if any(map(_is_faulty, replies)):  # Earlier versions kept some of these.
+                return None
+            return [ChatGeneration(message=reply) for reply in replies]
         except (OSError, ValueError, KeyError, TypeError):
             return None
 
     def update(self, prompt: str, llm_string: str, return_val: Sequence[Generation]) -> None:
         """Store a reply, atomically."""
         replies = [each.message for each in return_val if isinstance(each, ChatGeneration)]
-        if not replies or any(map(fault_in, replies)):
+        if not replies or any(map(_is_faulty, replies)):
             return
         entry = {"version": _VERSION, "replies": [message_to_dict(reply) for reply in replies]}
         try:
@@ -68,6 +72,10 @@ class ReplyCache(BaseCache):
 
     def _file(self, prompt: str, llm_string: str) -> Path:
         return self._folder / f"{_digest(llm_string, prompt)}.json"
+
+
+def _is_faulty(reply: BaseMessage) -> bool:
+    return fault_in(reply) is not None or is_unclosed(str(reply.text))
 
 
 def _digest(*parts: str) -> str:

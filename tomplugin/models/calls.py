@@ -1,7 +1,6 @@
 """Text and structured calls that stay out of the user's stream and fail with one clear error."""
 
 import json
-import re
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 
@@ -10,14 +9,14 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from langchain_core.runnables import Runnable, RunnableConfig
 from pydantic import BaseModel, ValidationError
 
-from tomplugin.models.chat import chat_model
-from tomplugin.models.failures import UnusableReplyError, checked, model_errors
+from tomplugin.models.chat import chat_model, structured
+from tomplugin.models.failures import UnusableReplyError, checked, ending, model_errors
+from tomplugin.models.reasoning import after_thinking, is_unclosed
 from tomplugin.prompting import prompt
 
 _Parsed = TypeVar("_Parsed", bound=BaseModel)
 _Prompt = str | Sequence[BaseMessage]
 
-_THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 _PROBLEMS_SHOWN = 8
 
 
@@ -92,15 +91,19 @@ class _Exchange(Generic[_Parsed]):
         shape = schema.model_json_schema()
         self.runnable: Runnable[Any, Any]
         try:
-            self.runnable = model.with_structured_output(shape, include_raw=True)
+            self.runnable = structured(model, shape)
         except (NotImplementedError, AttributeError):
             self.runnable = model
             request = prompt("structured_reply", schema=json.dumps(shape, ensure_ascii=False))
             self.messages = _ending_with(messages, request)
 
     def accept(self, output: BaseMessage | dict[str, Any]) -> _Parsed | None:
-        """Return the parsed reply, or `None` after adding a request to repair it."""
-        written = _json_in(checked(output["raw"] if isinstance(output, dict) else output))
+        """Return the parsed reply, or `None` if the model is to be asked again."""
+        reply = output["raw"] if isinstance(output, dict) else output
+        if ending(reply) == "malformed" and self._repairs > 0:
+            self._repairs -= 1  # There is nothing to show it, but the same request may succeed.
+            return None
+        written = _json_in(checked(reply))
         try:
             parsed = self._schema.model_validate_json(written)
             if self._check:
@@ -135,7 +138,10 @@ def _ending_with(messages: list[BaseMessage], request: str) -> list[BaseMessage]
 
 
 def _words(reply: BaseMessage) -> str:
-    return _THINKING.sub("", str(reply.text)).strip()
+    text = str(reply.text)
+    if not (words := after_thinking(text).strip()) and is_unclosed(text):
+        raise UnusableReplyError("The model's reply is unusable: its reasoning never ends.")
+    return words
 
 
 def _json_in(reply: BaseMessage) -> str:

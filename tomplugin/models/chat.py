@@ -6,6 +6,7 @@ from typing import Any
 
 from langchain_core.caches import BaseCache
 from langchain_core.language_models import BaseChatModel
+from langchain_core.runnables import Runnable
 
 from tomplugin.errors import InputError, ModelError
 
@@ -28,10 +29,18 @@ def chat_model(
         model = _named(model.strip(), settings)
     elif not hasattr(model, "invoke"):
         raise InputError(
-            f"A model is a name such as 'openai:gpt-4o-mini' or a LangChain chat model, "
+            f"A model is a name such as 'openai:gpt-6-luna' or a LangChain chat model, "
             f"not {type(model).__name__}."
         )
     return model if cache is None else model.model_copy(update={"cache": cache})
+
+
+def structured(model: BaseChatModel, shape: dict[str, Any]) -> Runnable[Any, Any]:
+    """Return a model that is asked for a JSON Schema, and gives its reply under `raw`."""
+    # Anthropic's adapter would force a tool call, which current Claude models do not allow.
+    is_claude = getattr(model, "_llm_type", None) == "anthropic-chat"
+    options = {"method": "json_schema"} if is_claude else {}
+    return model.with_structured_output(shape, include_raw=True, **options)
 
 
 def _named(name: str, settings: dict[str, Any]) -> BaseChatModel:
@@ -39,12 +48,13 @@ def _named(name: str, settings: dict[str, Any]) -> BaseChatModel:
 
     provider, _, rest = name.partition(":")
     if not provider or not rest:
-        raise InputError(
-            f"Name a model as provider:name, such as openai:gpt-4o-mini, not {name!r}."
-        )
+        raise InputError(f"Name a model as provider:name, such as openai:gpt-6-luna, not {name!r}.")
     defaults: dict[str, Any] = {}
     if provider in _TAKE_A_TIMEOUT:
         defaults["timeout"] = _timeout()
+    elif provider == "ollama":
+        client = {"timeout": _timeout(), **(settings.get("client_kwargs") or {})}
+        settings = settings | {"client_kwargs": client}
     own_server = "base_url" in settings or os.environ.get("OPENAI_BASE_URL")
     if provider == "openai" and own_server and not os.environ.get("OPENAI_API_KEY"):
         defaults["api_key"] = "none"

@@ -18,6 +18,7 @@ _TIMED_OUT = "The model timed out."
 _RATE_LIMITED = "The model's rate limit or quota was reached (HTTP 429). Try again later."
 _REFUSED = "The model refused to answer."
 _TRUNCATED = "The model's reply was cut off before its end. Raise its limit on output tokens."
+_MALFORMED = "The model's reply is unusable: its provider reports that it went wrong."
 _UNREACHABLE = "The model's server cannot be reached."
 
 # Matched by class name, so that no provider's package has to be imported. The first match wins.
@@ -38,8 +39,17 @@ _BY_CLASS = {
     "APIConnectionError": _UNREACHABLE,
 }
 _PROVIDER_CLASSES = frozenset({"ModelError", "OpenAIError", "AnthropicError"})
+_PROVIDER_PACKAGES = frozenset({"ollama", "langchain_google_genai"})
 _CUT_OFF = frozenset({"length", "max_tokens", "max_output_tokens", "model_context_window_exceeded"})
-_FILTERED = frozenset({"content_filter", "refusal", "safety", "prohibited_content"})
+_FILTERED = frozenset(
+    {"content_filter", "refusal", "safety", "prohibited_content", "recitation", "blocklist", "spii"}
+    | {"language", "escalation", "image_safety", "image_prohibited_content", "image_recitation"}
+)
+_FAILED = frozenset(
+    {"malformed", "malformed_function_call", "malformed_response", "schema_enforcement_failed"}
+    | {"unexpected_tool_call", "too_many_tool_calls", "missing_thought_signature"}
+    | {"other", "image_other", "no_image"}
+)
 
 
 class UnusableReplyError(ModelError):
@@ -64,7 +74,7 @@ def model_errors(*, everything: bool = False) -> Iterator[None]:
 
 
 def checked(reply: _Reply) -> _Reply:
-    """Return `reply`, or raise `UnusableReplyError` if it is a refusal or was cut off."""
+    """Return `reply`, or raise `UnusableReplyError` if it is refused, cut off or malformed."""
     if fault := fault_in(reply):
         raise UnusableReplyError(fault)
     return reply
@@ -72,10 +82,10 @@ def checked(reply: _Reply) -> _Reply:
 
 def fault_in(reply: BaseMessage) -> str | None:
     """Return why `reply` is not a whole answer, if it is not."""
-    return {"refusal": _REFUSED, "length": _TRUNCATED}.get(ending(reply))
+    return {"refusal": _REFUSED, "length": _TRUNCATED, "malformed": _MALFORMED}.get(ending(reply))
 
 
-def ending(reply: BaseMessage) -> Literal["stop", "length", "refusal"]:
+def ending(reply: BaseMessage) -> Literal["stop", "length", "refusal", "malformed"]:
     """Return how `reply` ended, whichever provider it came from."""
     metadata = reply.response_metadata
     details = metadata.get("incomplete_details")
@@ -89,6 +99,12 @@ def ending(reply: BaseMessage) -> Literal["stop", "length", "refusal"]:
     refusal = any(isinstance(block, dict) and block.get("type") == "refusal" for block in blocks)
     if refusal or reasons & _FILTERED or reply.additional_kwargs.get("refusal"):
         return "refusal"
+    if isinstance(feedback := metadata.get("prompt_feedback"), dict) and feedback.get(
+        "block_reason"
+    ):
+        return "refusal"
+    if reasons & _FAILED:
+        return "malformed"
     return "length" if reasons & _CUT_OFF else "stop"
 
 
@@ -99,11 +115,14 @@ def _message_for(error: Exception, everything: bool) -> str | None:
     for name, message in _BY_CLASS.items():
         if name in classes:
             return message
-    if not everything and not classes & _PROVIDER_CLASSES:
+    package = type(error).__module__.partition(".")[0]
+    if not (everything or classes & _PROVIDER_CLASSES or package in _PROVIDER_PACKAGES):
         return None
     if classes & {"TimeoutError", "TimeoutException"}:
         return _TIMED_OUT
-    status = getattr(error, "status_code", None)
+    if classes & {"ConnectionError", "ConnectError"}:
+        return _UNREACHABLE
+    status = getattr(error, "status_code", None) or getattr(error, "code", None)
     if status == 429:
         return _RATE_LIMITED
     cause = f"HTTP {status}" if isinstance(status, int) else type(error).__name__

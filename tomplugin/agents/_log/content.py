@@ -11,8 +11,8 @@ from pydantic_core import to_json, to_jsonable_python
 
 from tomplugin import limits
 from tomplugin.agents._log.labels import extras_of
+from tomplugin.models.reasoning import after_thinking
 
-_THINKING = re.compile(r"\A\s*<think>.*?(?:</think>\s*|\Z)", re.DOTALL)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _SHOWN_BLOCKS = frozenset({"image", "image_url", "audio", "input_audio", "video", "file"})
 
@@ -35,11 +35,6 @@ def spoken(message: BaseMessage) -> str | list[Any]:
     blocks = message.content if isinstance(message.content, list) else []
     shown = [b for b in blocks if isinstance(b, dict) and b.get("type") in _SHOWN_BLOCKS]
     return [{"type": "text", "text": text}, *shown] if shown else text
-
-
-def after_thinking(text: str) -> str:
-    """Return a model's text without the reasoning that some put first."""
-    return _THINKING.sub("", text)
 
 
 def text_of(content: str | list[Any]) -> str:
