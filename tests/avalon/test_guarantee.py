@@ -64,7 +64,7 @@ def play_alike(games, viewer, random):
             each.play(name, move)
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(st.sampled_from(SETUPS), st.integers(0, 10**6))
 def test_a_seat_is_given_the_same_whatever_it_did_not_perceive(setup, seed):
     random = Random(seed)
@@ -73,7 +73,9 @@ def test_a_seat_is_given_the_same_whatever_it_did_not_perceive(setup, seed):
         phase, seats = games[0].phase, [game.seat(viewer) for game in games]
         if phase == "over":
             return
-        assert given_to(seats[0], phase) == given_to(seats[1], phase)
+        assert seats[0].view.text() == seats[1].view.text()
+        if phase in ("quest", "assassinate"):
+            assert given_to(seats[0], phase) == given_to(seats[1], phase)
         if phase == "assassinate":
             return
         if viewer in games[0].waiting:

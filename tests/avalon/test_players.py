@@ -1,11 +1,20 @@
 import json
 
 import pytest
+from langchain.agents import create_agent
 from support.avalon import FIVE, dealt, propose, quest, vote
 from support.models import FakeModel
 
-from tomplugin.avalon import BeliefBot, ModelPlayer, NaiveBot, RuleError, play, tournament
-from tomplugin.avalon.players.talk import remark
+from tomplugin.avalon import (
+    BeliefBot,
+    CountingBot,
+    ModelPlayer,
+    NaiveBot,
+    RuleError,
+    game_graph,
+    play,
+    tournament,
+)
 from tomplugin.avalon.table import take_turn
 from tomplugin.errors import ModelError
 from tomplugin.intervals import wilson_interval
@@ -43,6 +52,19 @@ def test_belief_bots_beat_the_baseline_on_both_sides():
     assert tournament(NaiveBot(), BeliefBot(), 20).good_win_rate < 0.2
 
 
+def test_the_counting_assassin_names_whoever_least_often_sided_with_evil():
+    game = dealt()
+    for team, approvals in ((["Ben", "Dev"], ["Ana", "Ben"]), (["Ben", "Cleo"], ["Ben", "Cleo"])):
+        propose(game, team)
+        vote(game, approvals)
+    assert CountingBot().assassinate(game.seat("Eli")) == "Cleo"
+
+
+def test_merlin_mostly_escapes_an_assassin_who_counts():
+    assert tournament(NaiveBot(), CountingBot(), 30).good_win_rate < 0.2
+    assert tournament(BeliefBot(), CountingBot(), 40).good_win_rate > 0.45
+
+
 def test_the_wilson_interval():
     assert wilson_interval(50, 100) == pytest.approx((0.4038, 0.5962), abs=1e-4)
     assert wilson_interval(0, 10)[0] == pytest.approx(0)
@@ -78,14 +100,14 @@ def test_merlin_sometimes_approves_a_team_that_he_knows_is_bad_to_stay_hidden():
     assert 0 < sum(bluffs) < len(bluffs) / 2
 
 
-@pytest.mark.parametrize("approves", [True, False])
-def test_what_a_bot_says_depends_on_its_role_only_through_its_vote(approves):
+@pytest.mark.parametrize("seed", range(6))
+def test_what_a_bot_says_does_not_depend_on_its_role(seed):
     said = set()
     for roles in ("merlin servant servant", "servant merlin servant", "minion servant merlin"):
-        game = dealt(f"{roles} {'servant' if 'minion' in roles else 'minion'} assassin")
-        quest(game, ["Ben", "Eli"], failing=["Eli"])
+        game = dealt(f"{roles} {'servant' if 'minion' in roles else 'minion'} assassin", seed=seed)
+        quest(game, ["Ana", "Eli"], failing=["Eli"])
         propose(game, ["Ana", "Cleo", "Eli"])
-        said.add(remark(game.seat("Ana"), approves=approves))
+        said.add(BeliefBot().talk(game.seat("Ana")))
     assert len(said) == 1
 
 
@@ -117,6 +139,23 @@ def test_a_model_is_given_its_view_its_odds_and_the_verdicts():
     assert "Ben 0%, Cleo 0%, Dev 100%" in model.texts[0]
     assert 'Dev claims "I am Merlin." From what you know, that is impossible.' in model.texts[0]
     assert "you are a minion" not in model.texts[0]
+
+
+def test_an_agent_takes_a_seat_through_the_gate_and_is_sent_back_an_illegal_move():
+    game = dealt()
+    model = FakeModel("Hm.", '{"team": ["Ana"]}', 'I pick {"team": ["Ben", "Eli"]}')
+    leader = game.waiting[0]
+    take_turn(game, leader, ModelPlayer(create_agent(model)))
+    assert game.moves[-1][1:] == (("Ben", "Eli"), False)
+    assert "needs 2 players" in model.texts[2]
+    assert [name for name in FIVE if f"{name}, you are" in model.texts[0]] == [leader]
+
+
+def test_a_model_plays_inside_the_graph_without_showing_in_its_stream():
+    model = scripted({"approve": True, "team": ["Ana", "Ben"], "card": "fail", "target": "Ana"})
+    graph = game_graph({"Eli": ModelPlayer(model, retries=0)})
+    streamed = list(graph.stream({"seed": 3, "talk": False}, stream_mode="messages"))
+    assert model.prompts and not any("Your own estimate" in each.text for each, _ in streamed)
 
 
 def test_a_models_illegal_move_is_retried_with_the_reason():

@@ -9,6 +9,7 @@ from tomplugin.avalon.inference.distribution import Distribution, Suspicion
 from tomplugin.avalon.inference.spectator import infer
 from tomplugin.avalon.logs import LoggedGame, read_logs
 from tomplugin.avalon.players.belief import BeliefBot
+from tomplugin.avalon.players.counting import CountingBot
 from tomplugin.avalon.players.naive import NaiveBot
 from tomplugin.avalon.players.protocol import NoLegalMoveError, Player
 from tomplugin.avalon.record import Record, Round
@@ -25,6 +26,7 @@ _NEED_LANGCHAIN = {"ModelPlayer": "players.model", "game_graph": "graph"}
 __all__ = [
     "BeliefBot",
     "CheckedClaim",
+    "CountingBot",
     "Distribution",
     "Game",
     "LoggedGame",

@@ -6,11 +6,13 @@ from rich.table import Table
 from rich.text import Text
 
 from tomplugin.avalon.game import Game
+from tomplugin.avalon.hearing import claims_in
 from tomplugin.avalon.inference.distribution import Distribution, distribution
 from tomplugin.avalon.record import Record, Round
 from tomplugin.avalon.rules import ATTEMPTS, TEAM_SIZES, Role, fails_needed
 from tomplugin.avalon.seat import Seat
 from tomplugin.avalon.wording import counted, listed, percent
+from tomplugin.roles import Claim
 
 _LEGEND = "* led   [ ] on the team   yes, no: the vote"
 
@@ -40,7 +42,9 @@ def review(game: Game) -> Group:
     for name, role in game.roles.items():
         secrets = game.seat(name).secrets
         stages = (record.through(number) for number in range(1, len(record.quests) + 1))
-        beliefs = [distribution(stage, game.setup, secrets) for stage in stages]
+        beliefs = [
+            distribution(stage, game.setup, secrets, _heard(game, stage)) for stage in stages
+        ]
         label = Text(f"{name} ({role})")
         if not role.evil:
             suspects.add_row(label, *(_suspects(game, each) for each in beliefs))
@@ -49,6 +53,11 @@ def review(game: Game) -> Group:
     tables = [table for table in (suspects, hunt) if table.rows and record.quests]
     note = Text("Each figure is what that seat's view supported. (!) marks a good player.", "dim")
     return Group(_track(record), _rounds(record), Text(_LEGEND, "dim"), *tables, note)
+
+
+def _heard(game: Game, stage: Record) -> tuple[Claim, ...]:
+    remarks = (said for said in game.remarks if said.round < len(stage.rounds))
+    return claims_in(stage, game.setup, remarks)
 
 
 def _table(title: str | None, first: str) -> Table:

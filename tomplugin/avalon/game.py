@@ -8,10 +8,11 @@ from typing import Any, Literal, NamedTuple, Self, TypeAlias
 from pydantic import BaseModel, ValidationError
 
 from tomplugin.avalon import events
+from tomplugin.avalon.hearing import TableRemark
 from tomplugin.avalon.inference.distribution import table_of
 from tomplugin.avalon.record import Record, Side
 from tomplugin.avalon.rules import ATTEMPTS, Role, RuleError, Setup
-from tomplugin.avalon.seat import Seat, TableRemark
+from tomplugin.avalon.seat import Seat
 from tomplugin.beliefs.actions import Action, Say
 from tomplugin.beliefs.names import fold
 from tomplugin.errors import InputError, StorageError

@@ -1,4 +1,4 @@
-"""Reads the game logs of avalongame.online, as JSON or JSON Lines, into public records."""
+"""Reads the game logs of avalongame.online and of Avalon-NLU into public records."""
 
 import gzip
 import io
@@ -13,9 +13,11 @@ from typing import Any, Literal, NamedTuple
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 from pydantic.alias_generators import to_camel
 
+from tomplugin.avalon.hearing import TableRemark
 from tomplugin.avalon.inference.deals import allowed_sets
 from tomplugin.avalon.record import Record
-from tomplugin.avalon.rules import TEAM_SIZES, RuleError, check_size
+from tomplugin.avalon.rules import TEAM_SIZES, RuleError, Setup, check_size
+from tomplugin.avalon.transcripts import is_transcript, transcript_of
 from tomplugin.errors import InputError
 from tomplugin.limits import enforce
 from tomplugin.storage.decoding import decode
@@ -30,14 +32,20 @@ _LIST_OF_GAMES = re.compile(r"\[\s*(?=\{)")
 _ID = re.compile(r'"id"\s*:\s*"([^"\n]{1,80})"')
 
 
-class LoggedGame(NamedTuple):
-    """A game that keeps the rules."""
-
+class _Played(NamedTuple):
     id: str | int
-    """Its own id, or else its number in the file."""
+    """Its own id, or else its file's name or its number in the file."""
     record: Record
     outcome: Any
-    """The log's `outcome`, unread, for those who score an inference against it."""
+    """The log's `outcome` or `users`, for those who score an inference against it."""
+
+
+class LoggedGame(_Played):
+    """A game that keeps the rules. It unpacks as its id, record and outcome."""
+
+    remarks: tuple[TableRemark, ...] = ()
+    setup: Setup | None = None
+    """The cards in play, if the log tells them."""
 
 
 class _Logged(BaseModel):
@@ -80,17 +88,46 @@ class _Game(_Logged):
 
 
 def read_logs(path: str | Path) -> Iterator[LoggedGame | InputError]:
-    """Each game in a file (`-` is standard input), or in its place an error that names it."""
+    """Each game in a file (`-` is standard input), or in its place an error that names it.
+
+    A folder stands for the `.json`, `.jsonl` and `.gz` files in it.
+    """
+    if str(path) == "-" or not Path(path).is_dir():
+        yield from _games_in(path)
+        return
+    for file in sorted(Path(path).iterdir()):
+        if file.suffix.lower() in (".json", ".jsonl", ".gz"):
+            try:
+                yield from _games_in(file)
+            except InputError as error:
+                yield error
+
+
+def _games_in(path: str | Path) -> Iterator[LoggedGame | InputError]:
     for number, value in enumerate(_values(_text(path)), 1):
         if isinstance(value, InputError):
             yield value
             continue
         given = value.get("id") if isinstance(value, dict) else None
+        if given is None and number == 1 and is_transcript(value) and str(path) != "-":
+            given = Path(path).name.partition(".")[0]
         name = given if isinstance(given, str | int) else number
         try:
-            yield LoggedGame(name, record_of(value), value.get("outcome"))
+            yield _game(name, value)
         except (InputError, RuleError) as error:
             yield InputError(f"Game {name}: {error}")
+
+
+def _game(name: str | int, log: Any) -> LoggedGame:
+    if is_transcript(log):
+        record, remarks, setup = transcript_of(log)
+        game = LoggedGame(name, record, log["users"])
+        game.remarks, game.setup = remarks, setup
+    else:
+        game = LoggedGame(name, record_of(log), log.get("outcome"))
+    if not len(allowed_sets(game.record)):
+        raise RuleError("No choice of evil players could have played all these fails.")
+    return game
 
 
 def record_of(log: object) -> Record:
@@ -110,8 +147,6 @@ def record_of(log: object) -> Record:
             record = _play(record, quest, mission)
         except RuleError as error:
             raise RuleError(f"Quest {quest + 1}: {error}") from None
-    if not len(allowed_sets(record)):
-        raise RuleError("No choice of evil players could have played all these fails.")
     return record
 
 
@@ -210,7 +245,7 @@ def _games(value: Any) -> list[Any]:
     """The games in a list, under `games`, or in an object keyed by id."""
     if isinstance(value, list):
         return value
-    if isinstance(value, dict) and not value.keys() & {"players", "missions"}:
+    if isinstance(value, dict) and not value.keys() & {"players", "missions", "users"}:
         if isinstance(value.get("games"), list):
             return list(value["games"])
         if value and all(isinstance(game, dict) for game in value.values()):

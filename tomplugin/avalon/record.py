@@ -102,13 +102,14 @@ class Record:
                 raise RuleError(f"{name} is named twice.")
         return tuple(name for name in self.players if name in given)
 
-    def propose(self, leader: str, team: Iterable[str]) -> Self:
+    def propose(self, leader: str, team: Iterable[str], *, in_turn: bool = True) -> Self:
+        """Add a proposal. Without `in_turn` anyone may lead, as some engines allow."""
         if self.ahead:
             raise RuleError("A team is proposed after the quests were decided.")
         if self.pending:
             raise RuleError("A team is proposed while the last one is still to vote on or to go.")
         self.seated([leader])
-        if self.rounds and leader != (due := self.after(self.rounds[-1].leader)):
+        if in_turn and self.rounds and leader != (due := self.after(self.rounds[-1].leader)):
             raise RuleError(f"{leader} proposes when {due} is the leader.")
         members = self.seated(team)
         if len(members) != self.team_size:

@@ -63,7 +63,12 @@ _SEES = {
     Role.PERCIVAL: frozenset({Role.MERLIN, Role.MORGANA}),
     **dict.fromkeys(_PLOTTERS, _PLOTTERS),
 }
-ALIASES = {"bad": "evil", "spy": "evil", "spies": "evil", "traitor": "evil", "loyal": "good"}
+ALIASES = {
+    **dict.fromkeys(["bad", "baddie", "spy", "spies", "traitor", "villain"], "evil"),
+    **dict.fromkeys(["loyal", "innocent"], "good"),
+    "wizard": "merlin",
+    "percy": "percival",
+}
 _KNIFE = (Role.ASSASSIN, Role.MORDRED, Role.MORGANA, Role.OBERON)
 
 
@@ -101,7 +106,7 @@ class Setup(BaseModel):
         ['servant', 'servant', 'merlin', 'assassin', 'morgana']
         """
         check_size(players)
-        roles = [_role(name) for name in special]
+        roles = [role_named(name) for name in special]
         minions = EVIL_COUNT[players] - sum(role.evil for role in roles)
         if Role.MERLIN in roles and Role.ASSASSIN not in roles and minions > 0:
             roles.append(Role.ASSASSIN)
@@ -162,8 +167,9 @@ def _deck(counts: tuple[int, ...]) -> Deck:
     )
 
 
-def _role(name: str) -> Role:
+def role_named(name: str) -> Role:
+    """Return a role by its name, in any letter case."""
     try:
-        return Role(name.strip().lower())
+        return Role(str(name).strip().lower())
     except ValueError:
         raise InputError(f"Unknown role {name!r}. The roles are {', '.join(Role)}.") from None

@@ -51,6 +51,11 @@ class Standings:
     """Games in which good won the quests and lost Merlin."""
 
     @property
+    def quest_wins(self) -> int:
+        """Games in which good won the quests, whatever became of Merlin."""
+        return self.good_wins + self.assassinations
+
+    @property
     def good_win_rate(self) -> float:
         return self.good_wins / self.games
 

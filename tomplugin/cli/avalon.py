@@ -18,6 +18,7 @@ from tomplugin.avalon.game import NAMES, Game
 from tomplugin.avalon.inference.spectator import infer as suspicion_in
 from tomplugin.avalon.logs import LoggedGame, read_logs
 from tomplugin.avalon.players.belief import BeliefBot
+from tomplugin.avalon.players.counting import CountingBot
 from tomplugin.avalon.players.naive import NaiveBot
 from tomplugin.avalon.players.protocol import Player
 from tomplugin.avalon.players.terminal import HELP, TerminalPlayer
@@ -31,8 +32,8 @@ command = typer.Typer(
     help="Avalon: play, infer hidden roles, or compare bots.", no_args_is_help=True
 )
 
-_BOTS: dict[str, type[Player]] = {"belief": BeliefBot, "naive": NaiveBot}
-_BOT = "belief, naive, or your own class as module:Class."
+_BOTS: dict[str, type[Player]] = {"belief": BeliefBot, "naive": NaiveBot, "counting": CountingBot}
+_BOT = "belief, naive, counting, or your own class as module:Class."
 _Players = Annotated[int, typer.Option("--players", help="How many play, from 5 to 10.")]
 _Roles = Annotated[str, typer.Option(help="The special roles, with commas between, or none.")]
 _Unvoted = Annotated[
@@ -90,14 +91,17 @@ def play(
 
 @command.command()
 def infer(
-    games: Annotated[str, typer.Argument(help="Logs as JSON or JSON Lines; - is standard input.")],
+    games: Annotated[
+        str, typer.Argument(help="A file of logs, a folder, or - for standard input.")
+    ],
+    talk: Annotated[bool, typer.Option(help="Weigh the table talk, if a log has it.")] = True,
     as_json: _Json = False,
 ) -> None:
-    """Name the evil players in each logged game, from its public record alone."""
+    """Name the evil players in each logged game, from what the whole table saw and heard."""
     read = refused = 0
     for game in read_logs(games):
         if isinstance(game, LoggedGame):
-            print(_finding(game, as_json))
+            print(_finding(game, talk, as_json))
             read += 1
         else:
             print(plain(" ".join(str(game).split())), file=sys.stderr)
@@ -138,6 +142,7 @@ def tournament(
         figures = {
             "good_win_rate": result.good_win_rate,
             "interval": [round(low, 4), round(high, 4)],
+            "evil_wins_by_quests": games - result.quest_wins,
         }
         given = {"good": good, "evil": evil, "players": players, "seed": seed}
         print(json.dumps(figures | vars(result) | given))
@@ -145,12 +150,13 @@ def tournament(
         print(
             f"Good ({good}) beat evil ({evil}) in {result.good_wins:,} of {games:,} games: "
             f"{result.good_win_rate:.1%}, with a 95% interval of {low:.1%} to {high:.1%}.\n"
-            f"In {result.assassinations:,} more, good won the quests and Merlin was found."
+            f"Evil won {games - result.quest_wins:,} by the quests, "
+            f"and {result.assassinations:,} by finding Merlin."
         )
 
 
-def _finding(game: LoggedGame, as_json: bool) -> str:
-    suspicion = suspicion_in(game.record)
+def _finding(game: LoggedGame, talk: bool, as_json: bool) -> str:
+    suspicion = suspicion_in(game.record, game.setup, remarks=game.remarks if talk else ())
     if as_json:
         chances = {name: round(chance, 6) for name, chance in suspicion.evil.items()}
         return json.dumps({"id": game.id, "evil": suspicion.likeliest, "probabilities": chances})

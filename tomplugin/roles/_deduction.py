@@ -43,9 +43,9 @@ def deductions(reality: View, every: Deals) -> Iterator[Happen]:
                 yield Happen(text="", facts=new, witnesses=witnesses)
 
 
-def _hard(view: View, every: Deals) -> tuple[Clue, ...]:
+def _hard(view: View, every: Deals) -> frozenset[Clue]:
     clues = (clue for clue in clues_in(view, every) if isinstance(clue.evidence, Among))
-    return tuple(dict.fromkeys(clues))
+    return frozenset(clues)
 
 
 def _held(view: View) -> list[Shared]:
@@ -59,13 +59,13 @@ def _new(facts: tuple[Fact, ...], group: Group, held: list[Shared]) -> tuple[Fac
 
 
 @lru_cache(maxsize=256)
-def _public_knowledge(every: Deals, clues: tuple[Clue, ...]) -> tuple[Fact, ...]:
+def _public_knowledge(every: Deals, clues: frozenset[Clue]) -> tuple[Fact, ...]:
     allowed = _allowed(every, clues)
     return _certain(every, allowed) if allowed.any() else ()
 
 
 @lru_cache(maxsize=1024)
-def _common_knowledge(every: Deals, player: str, clues: tuple[Clue, ...]) -> tuple[Shared, ...]:
+def _common_knowledge(every: Deals, player: str, clues: frozenset[Clue]) -> tuple[Shared, ...]:
     """Return groups, largest first, each with the facts that `player` knows it to have in common.
 
     The groups tried are each player alone, and all who are known to know some one fact.
@@ -89,10 +89,10 @@ def _common_knowledge(every: Deals, player: str, clues: tuple[Clue, ...]) -> tup
     )
 
 
-def _reach(every: Deals, start: Array, group: list[str], clues: tuple[Clue, ...]) -> Array:
+def _reach(every: Deals, start: Array, group: list[str], clues: frozenset[Clue]) -> Array:
     """Return the deals that some chain of these players cannot rule out, from those at `start`."""
     for name in group * 2:
-        clues = known_to(name, clues)
+        clues = frozenset(known_to(name, clues))
     allowed, reached, before = _allowed(every, clues), start, -1
     while before < (before := int(reached.sum())):
         for name in group:

@@ -1,6 +1,6 @@
 """Evidence about a deal. Hard evidence rules deals out, and soft evidence weighs the rest."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -15,7 +15,7 @@ BETRAYAL = 0.3
 """How readily an evil player turns on a known ally, beside turning on anyone else."""
 
 
-class Likelihood(Hashable, Protocol):
+class Likelihood(Protocol):
     """Evidence that can be weighed by itself."""
 
     def log_likelihood(self, deals: Deals) -> Array:
@@ -121,7 +121,7 @@ class Clue(NamedTuple):
     audience: Audience | None = None
 
 
-def known_to(player: str, clues: tuple[Clue, ...]) -> tuple[Clue, ...]:
+def known_to(player: str, clues: Iterable[Clue]) -> tuple[Clue, ...]:
     """Return the clues that a player has, with the audiences that they take them to have."""
     return tuple(
         Clue(evidence, audience and audience.taken_by(player))

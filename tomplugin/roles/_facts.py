@@ -73,7 +73,7 @@ def claims_of(speaker: str, facts: Iterable[Fact], deals: Deals) -> Iterator[Cla
     for fact in facts:
         subject = players.get(fold(fact.subject))
         if subject and fact.is_claim and fold(fact.attribute) in (ROLE, ALIGNMENT):
-            roles = _roles_in(fact.value or "", deals.deck)
+            roles = roles_in(fact.value or "", deals.deck)
             if roles:
                 yield Claim(speaker, subject, roles, fact.confidence)
 
@@ -82,7 +82,7 @@ def _shown(
     fact: Fact, deck: Deck, players: dict[str, str], sees: tuple[str, ...]
 ) -> Iterator[Evidence]:
     subject, attribute, value = players.get(fold(fact.subject)), fact.attribute, fact.value or ""
-    if subject and fold(attribute) in (ROLE, ALIGNMENT) and (roles := _roles_in(value, deck)):
+    if subject and fold(attribute) in (ROLE, ALIGNMENT) and (roles := roles_in(value, deck)):
         yield Among(subject, roles)
     elif subject and attribute == APPEARANCE and sees:
         yield Among(subject, sees)
@@ -93,7 +93,7 @@ def _shown(
         yield Among(_split(fact.subject), what, int(count[1]), int(count[2]))
 
 
-def _roles_in(value: str, deck: Deck) -> tuple[str, ...]:
+def roles_in(value: str, deck: Deck) -> tuple[str, ...]:
     """Return the roles that "the Seer", "werewolves" or "not Merlin" allows, or none if unclear."""
     if value in deck:
         return deck.named(value)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tomplugin.beliefs.names import fold
+from tomplugin.beliefs.names import fold, same
 from tomplugin.errors import InputError
 from tomplugin.roles._deals import Deals, cells, every_deal, hands
 from tomplugin.roles._deck import Array, Words
@@ -63,12 +63,9 @@ class Posterior:
         else:
             shares = {deals.players[deals.seat(who)]: self.weights}
         total = np.zeros(len(every))
-        likelihoods: dict[tuple[int, ...], Array] = {}
         for name, share in shares.items():
-            clues = known_to(name, self._clues)
-            if (key := tuple(id(clue.evidence) for clue in clues)) not in likelihoods:
-                likelihoods[key] = _log_likelihood(every, clues)
-            total += _expected(every, every.seat(name), likelihoods[key], deals, share)
+            logs = _log_likelihood(every, known_to(name, self._clues), name)
+            total += _expected(every, every.seat(name), logs, deals, share)
         common = self._clues
         for name in shares:
             common = known_to(name, common)
@@ -80,9 +77,9 @@ class Posterior:
         return np.stack([np.bincount(row, self.weights, roles) for row in self.deals.roles])
 
 
-def weighed(deals: Deals, clues: tuple[Clue, ...]) -> Posterior:
+def weighed(deals: Deals, clues: tuple[Clue, ...], viewer: str | None = None) -> Posterior:
     """Return the posterior over deals that were equally likely before these clues."""
-    logs = _log_likelihood(deals, clues)
+    logs = _log_likelihood(deals, clues, viewer)
     if not np.isfinite(logs).any():
         raise ContradictionError("No deal fits all the evidence.")
     return Posterior(deals, normalised(logs), clues)
@@ -94,13 +91,14 @@ def normalised(logs: Array) -> Array:
     return np.asarray(weights / weights.sum(-1, keepdims=True))
 
 
-def _log_likelihood(deals: Deals, clues: tuple[Clue, ...]) -> Array:
+def _log_likelihood(deals: Deals, clues: tuple[Clue, ...], viewer: str | None) -> Array:
+    """Return how well each deal explains the clues. One's own claims are no news."""
     total, claims = np.zeros(len(deals)), []
     for evidence, _ in clues:
-        if isinstance(evidence, Claim):
-            claims.append(evidence)
-        else:
+        if not isinstance(evidence, Claim):
             total += evidence.log_likelihood(deals)
+        elif not same(evidence.speaker, viewer):
+            claims.append(evidence)
     return total + talk_log_likelihood(deals, claims) if claims else total
 
 

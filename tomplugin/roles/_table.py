@@ -11,13 +11,15 @@ from tomplugin.beliefs.facts import HERE, Fact
 from tomplugin.beliefs.names import checked, fold
 from tomplugin.beliefs.views import View
 from tomplugin.errors import InputError
+from tomplugin.limits import MESSAGE_CHARACTERS, enforce
 from tomplugin.recording import Recorder
 from tomplugin.roles._deals import every_deal, own_deals
 from tomplugin.roles._deck import Deck, Words, listed
 from tomplugin.roles._deduction import deductions
-from tomplugin.roles._evidence import Among, Clue, Evidence, Vote
-from tomplugin.roles._facts import APPEARANCE, ROLE, clues_in, fact_of
+from tomplugin.roles._evidence import Among, Claim, Clue, Evidence, Vote
+from tomplugin.roles._facts import APPEARANCE, ROLE, claims_of, clues_in, fact_of
 from tomplugin.roles._posterior import Posterior, weighed
+from tomplugin.roles._reading import role_facts
 
 
 class Table:
@@ -73,12 +75,25 @@ class Table:
             raise InputError("Deductions are made for every player: pass `tracker.view()`.")
         return list(deductions(reality, self._every))
 
+    def read(self, speaker: str, text: str) -> tuple[Fact, ...]:
+        """Return what a remark claims about roles, as the `facts` of a `say`.
+
+        It knows the deck's words, so it finds more than a tracker's reader alone, and it caches.
+        """
+        enforce("characters in a message", len(listed(text)[0]), MESSAGE_CHARACTERS)
+        return role_facts(self._every, self._spelled(speaker), text)
+
+    def claims(self, speaker: str, text: str) -> tuple[Claim, ...]:
+        """Return what `read` finds, as evidence for `infer`."""
+        return tuple(claims_of(self._spelled(speaker), self.read(speaker, text), self._every))
+
     def posterior(self, view: View, evidence: Iterable[Evidence] = ()) -> Posterior:
         """Return the posterior of a view, from it alone. `evidence` adds what everyone knows."""
         if len(view.chain) > 1:
             own = View(view.lens._replace(chain=view.chain[:1]))
             return self.posterior(own, evidence).of(*view.chain[1:])
-        return weighed(self._every, (*clues_in(view, self._every), *map(Clue, evidence)))
+        clues = (*clues_in(view, self._every), *map(Clue, evidence))
+        return weighed(self._every, clues, *view.chain)
 
     def infer(
         self,
@@ -100,7 +115,7 @@ class Table:
             raise InputError("A player's own posterior needs both `player` and `role`.")
         alone = Audience(frozenset([self._spelled(player)]))
         deals = own_deals(self._every, player, self.deck.role(role), seen)
-        return weighed(deals, (*clues, *(Clue(each, alone) for each in private)))
+        return weighed(deals, (*clues, *(Clue(each, alone) for each in private)), player)
 
     def _spelled(self, player: str) -> str:
         return self.players[self._every.seat(player)]

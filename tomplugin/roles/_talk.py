@@ -16,8 +16,8 @@ from tomplugin.roles._deals import Deals
 from tomplugin.roles._deck import EVIL, GOOD, Array, Deck, listed
 from tomplugin.roles._evidence import BETRAYAL, Claim
 
-_BLUFF = 0.1
-"""How readily a good player says of another what they know to be false."""
+_LEAST_COVER = 0.05
+"""The least chance that a good player says what the table expects, and not what they know."""
 _POSE = 0.01
 """How readily a good player claims a special role that is not theirs."""
 _IMPOSTOR = 0.4
@@ -114,11 +114,10 @@ def _weights(deck: Deck, what: tuple[str, ...], of_self: bool, expected: float |
     chance[deck.mask(deck.informed)] = true
     good = counts * ~evil
     at_start = good @ (others @ true) / max(good.sum(), 1) / (len(deck) - 1)
-    if expected is None:
-        expected = at_start
-    elif 0 < at_start < 1:
-        now = min(max(expected, 1 - _SUREST), _SUREST)
+    now = min(max(at_start if expected is None else expected, 1 - _SUREST), _SUREST)
+    if 0 < at_start < 1:
         yes, no = chance * now / at_start, (1 - chance) * (1 - now) / (1 - at_start)
         chance = yes / (yes + no)
-    honest = (_BLUFF + chance) / (_BLUFF + expected)
+    cover = max(now**2, _LEAST_COVER)
+    honest = cover + (1 - cover) * chance / now
     return np.where(evil[:, None], np.where(shown & evil & accuses, BETRAYAL, 1), honest)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tomplugin.avalon.inference.deals import CODE, Array, Deals, described, evil_sets
-from tomplugin.avalon.inference.evidence import evidence
+from tomplugin.avalon.inference.evidence import Evidence, evidence
 from tomplugin.avalon.record import Record
 from tomplugin.avalon.rules import Role, RuleError, Setup
 from tomplugin.errors import InputError
@@ -92,7 +92,8 @@ def distribution(
     """
     if len(record.players) != setup.players:
         raise RuleError(f"The set-up has {setup.players} roles for {len(record.players)} players.")
-    table, public = table_of(record.players, setup), (evidence(record), *claims)
+    table = table_of(record.players, setup)
+    public: list[Evidence | Claim] = [evidence(record), *claims]
     try:
         if secrets is None:
             return _summed(table.infer(public))
@@ -104,6 +105,16 @@ def distribution(
         return _summed(table.infer(public, player=name, role=role, seen=seen, private=private))
     except ContradictionError:
         raise RuleError("No deal fits both the record and what this player knows.") from None
+
+
+def servant_distribution(
+    record: Record, setup: Setup, name: str, claims: tuple[Claim, ...] = ()
+) -> Distribution:
+    """Return what a servant in a seat would believe, or a spectator if none could be there."""
+    try:
+        return distribution(record, setup, Secrets(name, Role.SERVANT, (), ()), claims)
+    except RuleError:
+        return distribution(record, setup, None, claims)
 
 
 def others_failed(record: Record, quest: int, name: str, failed: bool) -> Among | None:

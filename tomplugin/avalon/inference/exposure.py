@@ -7,11 +7,14 @@ from tomplugin.avalon.inference.distribution import Secrets, distribution
 from tomplugin.avalon.inference.parameters import fitted
 from tomplugin.avalon.record import Record
 from tomplugin.avalon.rules import Setup
+from tomplugin.roles import Claim
 
 _TINY = 1e-300
 
 
-def exposure(record: Record, setup: Setup, secrets: Secrets, chances: Array) -> Array:
+def exposure(
+    record: Record, setup: Setup, secrets: Secrets, chances: Array, claims: tuple[Claim, ...] = ()
+) -> Array:
     """How exposed a player would be after each move, whose `chances` are by outlook and move.
 
     For Merlin, that is the chance that evil, who know one another, would give to his being
@@ -19,7 +22,7 @@ def exposure(record: Record, setup: Setup, secrets: Secrets, chances: Array) -> 
     """
     size, seat = len(record.players), record.players.index(secrets.name)
     kinds = outlooks(size).kinds
-    public = distribution(record, setup)
+    public = distribution(record, setup, None, claims)
     cells = public.deals.evil_set * len(kinds) + public.deals.outlook[seat]
     joint = np.bincount(cells, public.by_deal, len(evil_sets(size)) * len(kinds))
     joint = joint.reshape(-1, len(kinds))
@@ -27,7 +30,7 @@ def exposure(record: Record, setup: Setup, secrets: Secrets, chances: Array) -> 
     if secrets.role.evil:
         prior = joint.sum(0)
         return np.asarray((prior * (kinds >= Kind.PLOTTER)) @ telling / (prior @ telling))
-    mine = distribution(record, setup, secrets).by_set
+    mine = distribution(record, setup, secrets, claims).by_set
     joint = joint[mine > 0]
     found = (joint * (kinds == Kind.MERLIN)) @ telling / (joint @ telling + _TINY)
     return np.asarray(mine[mine > 0] @ found)

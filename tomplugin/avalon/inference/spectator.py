@@ -1,10 +1,13 @@
-"""Who is evil, from the public record alone, with the role cards in play known or not."""
+"""Who is evil, from the public record and the talk, with the role cards in play known or not."""
+
+from collections.abc import Iterable
 
 import numpy as np
 
+from tomplugin.avalon.hearing import TableRemark, checked_remarks, claims_in
 from tomplugin.avalon.inference import networks
 from tomplugin.avalon.inference.deals import Array, deals, evil_sets
-from tomplugin.avalon.inference.distribution import Suspicion
+from tomplugin.avalon.inference.distribution import Suspicion, distribution
 from tomplugin.avalon.inference.evidence import evidence, scene
 from tomplugin.avalon.inference.parameters import fitted
 from tomplugin.avalon.record import Record
@@ -12,8 +15,12 @@ from tomplugin.avalon.rules import Role, RuleError, Setup, check_size
 from tomplugin.roles._posterior import normalised
 
 
-def infer(record: Record, setup: Setup | None = None) -> Suspicion:
+def infer(
+    record: Record, setup: Setup | None = None, *, remarks: Iterable[tuple[int, str, str]] = ()
+) -> Suspicion:
     """A spectator's suspicions. Without `setup`, the usual ones are weighed by how common they are.
+
+    `remarks` is the table talk, each as the index of its round, the speaker and the words.
 
     >>> record = Record(("Ana", "Ben", "Cleo", "Dev", "Eli")).propose("Ana", ["Ana", "Ben"])
     >>> infer(record.vote(["Ana", "Ben", "Cleo"]).finish(fails=2)).likeliest
@@ -21,7 +28,10 @@ def infer(record: Record, setup: Setup | None = None) -> Suspicion:
     """
     possible, both = opinions(record, setup)
     by_set = np.zeros(len(possible))
-    by_set[possible] = normalised(fitted().blend @ both)
+    logs = fitted().blend @ both
+    if said := checked_remarks(record, remarks):
+        logs = logs + _from_talk(record, setup, said)[possible]
+    by_set[possible] = normalised(logs)
     return Suspicion(record.players, by_set)
 
 
@@ -46,6 +56,15 @@ def _by_deals(record: Record, setup: Setup | None) -> Array:
         summed = np.bincount(every.evil_set, np.exp(logs - logs.max())) * share / len(logs)
         total = np.logaddexp(total, np.log(summed + np.finfo(float).tiny) + logs.max())
     return total
+
+
+def _from_talk(record: Record, setup: Setup | None, remarks: tuple[TableRemark, ...]) -> Array:
+    """Return how far the talk moves the log score of each evil set."""
+    # Where the cards are not known, the roles that people most often claim count as in play.
+    setup = setup or Setup.of(len(record.players), [Role.MERLIN, Role.PERCIVAL, Role.MORGANA])
+    heard = distribution(record, setup, None, claims_in(record, setup, remarks)).by_set
+    tiny = np.finfo(float).tiny
+    return np.asarray(np.log(heard + tiny) - np.log(distribution(record, setup).by_set + tiny))
 
 
 def _usual(players: int) -> list[tuple[tuple[Role, ...], float]]:

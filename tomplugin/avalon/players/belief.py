@@ -8,6 +8,7 @@ from tomplugin.avalon.inference.deals import Array
 from tomplugin.avalon.inference.evidence import approval_chances, scene, team_chances
 from tomplugin.avalon.inference.exposure import exposure
 from tomplugin.avalon.inference.scene import TableState
+from tomplugin.avalon.players.counting import sidings
 from tomplugin.avalon.players.talk import cover, remark
 from tomplugin.avalon.rules import ATTEMPTS, QUESTS_TO_WIN, Role
 from tomplugin.avalon.seat import Seat
@@ -17,10 +18,14 @@ _GOOD_ENOUGH = 0.8
 _QUEST_WORTH = 0.3
 _DECISIVE_WORTH = 1.0
 """How much of the game a quest is worth, and one that would end it."""
+_URGENCY = 1.5
+"""How much more it is worth to Merlin once one has failed: he hides while that comes cheap."""
 _SIGNAL_WORTH = 0.15
 """What Merlin's honest vote is worth to the servants who read it, even if it decides nothing."""
 _EVIL_CAUTION = 0.5
 """How much of the game an evil player gives up by being found out."""
+_BLENDING = 0.65
+"""How much of the game Merlin gives up by being the one who least often sided with evil."""
 _PLAUSIBILITY = 0.1
 """How much a leader cares that the rest of the table will like the team."""
 
@@ -42,7 +47,7 @@ class BeliefBot:
         return list(seat.random.choice(best))
 
     def talk(self, seat: Seat) -> str | None:
-        return remark(seat, approves=self.vote(seat))
+        return remark(seat)
 
     def vote(self, seat: Seat) -> bool:
         record = seat.record
@@ -61,6 +66,9 @@ class BeliefBot:
         worth = _stake(seat) * _casting_vote(seat, yes)
         if seat.role is Role.MERLIN:
             worth += _SIGNAL_WORTH
+            tainted = not set(seat.team).isdisjoint(seat.seen)
+            gain = _BLENDING * _blending(seat, yes if tainted else 1 - yes)
+            worth += gain if honest == tainted else -gain
         return honest if told - hidden <= worth else not honest
 
     def quest(self, seat: Seat) -> bool:
@@ -94,13 +102,29 @@ def _stake(seat: Seat) -> float:
     # One more fail ends the game. One more success still leaves evil the assassination.
     decisive = record.last_attempt or record.results.count(False) == QUESTS_TO_WIN - 1
     decisive |= seat.role.evil and record.results.count(True) == QUESTS_TO_WIN - 1
-    return _DECISIVE_WORTH if decisive else _QUEST_WORTH
+    worth = _DECISIVE_WORTH if decisive else _QUEST_WORTH
+    return worth * _URGENCY if seat.role is Role.MERLIN and False in record.results else worth
 
 
 def _risk(seat: Seat, chances: Array) -> Array:
     """How much of the game each move gives away by exposing this player."""
-    exposed = exposure(seat.record, seat.setup, seat.secrets, chances)
+    exposed = exposure(seat.record, seat.setup, seat.secrets, chances, seat.claims)
     return _EVIL_CAUTION * exposed if seat.role.evil else exposed
+
+
+def _blending(seat: Seat, siding: Array) -> float:
+    """How much less Merlin would stand out, to one who counts, if he sided with evil in this vote.
+
+    `siding` has the chance that each player does so, by seat and outlook.
+    """
+    record, beliefs = seat.record, seat.beliefs
+    counts = sidings(record, seat.seen)
+    own = counts.pop(seat.name)
+    rivals = 0.0
+    for name, count in counts.items():
+        at = record.players.index(name)
+        rivals += np.exp(own - count - siding[at].take(beliefs.deals.outlook[at]) @ beliefs.by_deal)
+    return float(1 / (1 + rivals) - 1 / (1 + rivals * np.e))
 
 
 def _bar(seat: Seat, stage: TableState) -> float:

@@ -1,95 +1,120 @@
-"""What a belief bot says: its vote, and the strongest reason for it that gives nothing away."""
+"""What a belief bot says: whatever a servant in its seat would, so no wording shows its role.
+
+For the other roles that is a bluff. The evil protest their loyalty and blame their fails on
+others, and Merlin suspects whom the votes suggest, even when he knows better.
+"""
 
 from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+
+import yaml
 
 from tomplugin.avalon.claims import check_remark
+from tomplugin.avalon.hearing import claims_in
 from tomplugin.avalon.inference.deals import groups
-from tomplugin.avalon.inference.distribution import Distribution, Secrets, distribution
-from tomplugin.avalon.rules import ATTEMPTS, Role, RuleError
+from tomplugin.avalon.inference.distribution import Distribution, servant_distribution
+from tomplugin.avalon.rules import ATTEMPTS, Role
 from tomplugin.avalon.seat import Seat
-from tomplugin.avalon.wording import listed, percent
 
-_SUSPECT = 0.6
-_NEARLY = 0.9
-_GAMBLE = 0.6
+_SUSPECT, _TRUSTED = 0.65, 0.15
+"""Chances of being evil at which a player is accused, and vouched for."""
+_NEARLY, _GAMBLE = 0.85, 0.6
 """Safeties, as shares of that of the safest team."""
+
+_Topic = tuple[float, str, dict[str, object]]
+"""The chance of bringing a thing up, the kind of line for it, and the words for its blanks."""
 
 
 def cover(seat: Seat) -> Distribution:
-    """What a servant in this seat would believe, or a spectator if no servant could be there.
-
-    Every bot speaks from this. For a servant it is the truth, and for the others a disguise.
-    """
-    try:
-        return distribution(seat.record, seat.setup, Secrets(seat.name, Role.SERVANT, (), ()))
-    except RuleError:
-        return distribution(seat.record, seat.setup)
+    """What a servant in this seat would believe: the truth for a servant, and else a disguise."""
+    return servant_distribution(seat.record, seat.setup, seat.name, seat.claims)
 
 
-def remark(seat: Seat, *, approves: bool) -> str:
-    """A short remark that depends on the bot's role only through `approves`."""
-    beliefs = cover(seat)
-    reasons = _reasons_for(seat, beliefs) if approves else _reasons_against(seat, beliefs)
-    leads = seat.record.rounds[-1].leader == seat.name
-    stance = ("My pick." if leads else "Yes from me.") if approves else "No from me."
-    return " ".join([*_objection(seat), stance, next(reasons)])
+def remark(seat: Seat) -> str:
+    """A short remark, which depends on the seat's dice and on what is public, and nothing else."""
+    beliefs, random = cover(seat), seat.random
+    topics = (*_replies(seat, beliefs), *_people(seat, beliefs), *_team(seat, beliefs))
+    kind, blanks = next(
+        (kind, blanks) for chance, kind, blanks in topics if random.random() < chance
+    )
+    return random.choice(lines()[kind]).format(**blanks)
 
 
-def _objection(seat: Seat) -> list[str]:
-    """Call out the last claim of this round that everyone can tell is false."""
-    for said in reversed(seat.remarks):
-        if said.round == len(seat.record.rounds) - 1:
-            if "cannot be true" in said.text:
-                break
-            claims = check_remark(seat, said.speaker, said.text, public=True)
-            if any(claim.verdict == "impossible" for claim in claims):
-                return [f"What {said.speaker} claims cannot be true."]
-    return []
+@cache
+def lines() -> dict[str, list[str]]:
+    """Return the wordings of each kind of line."""
+    wordings: dict[str, list[str]] = yaml.safe_load(
+        files(__package__).joinpath("lines.yaml").read_text("utf-8")
+    )
+    return wordings
 
 
-def _reasons_for(seat: Seat, beliefs: Distribution) -> Iterator[str]:
+def _replies(seat: Seat, beliefs: Distribution) -> Iterator[_Topic]:
+    """Answer what has been said since this player last spoke."""
+    spoken = [at for at, said in enumerate(seat.remarks) if said.speaker == seat.name]
+    fresh = seat.remarks[spoken[-1] + 1 if spoken else 0 :]
+    for said in reversed(fresh):
+        if "cannot be true" in said.text:
+            break
+        checked = check_remark(seat, said.speaker, said.text, public=True)
+        if any(claim.verdict == "impossible" for claim in checked):
+            yield 1, "object", {"name": said.speaker}
+    for claim in reversed(claims_in(seat.record, seat.setup, fresh)):
+        if claim.subject == seat.name and all(Role(role).evil for role in claim.what):
+            if beliefs.evil[claim.speaker] >= _SUSPECT:
+                yield 0.5, "retort", {"name": claim.speaker}
+            yield 0.6, "defend", {"name": claim.speaker}
+            break
+
+
+def _people(seat: Seat, beliefs: Distribution) -> Iterator[_Topic]:
+    """Accuse or vouch. A leader speaks no ill of their own team."""
+    record, evil = seat.record, beliefs.evil
+    leads = record.rounds[-1].leader == seat.name
+    others = [name for name in record.players if name != seat.name]
+    seat.random.shuffle(others)
+    fair_game = [name for name in others if not (leads and name in seat.team)]
+    suspect = max(fair_game, key=lambda name: round(evil[name], 6))
+    if evil[suspect] > 1 - 1e-9:
+        yield 0.5, "know", {"name": suspect}
+    elif evil[suspect] >= _SUSPECT:
+        for number, past in enumerate(record.quests, 1):
+            if past.fails and suspect in past.team:
+                yield 0.15, "blame", {"name": suspect, "quest": number}
+        yield 0.3, "suspect", {"name": suspect}
+    elif record.quests:
+        # A servant who hints at knowing more is a decoy for Merlin.
+        yield 0.06, "hunch", {"name": suspect}
+    friend = min(others, key=lambda name: round(evil[name], 6))
+    if evil[friend] <= _TRUSTED:
+        yield 0.2, "vouch", {"name": friend}
+    if record.quests and record.quests[-1].fails and seat.name in record.quests[-1].team:
+        yield 0.3, "deny", {}
+
+
+def _team(seat: Seat, beliefs: Distribution) -> Iterator[_Topic]:
+    """Say how the team looks, and promise no vote."""
     record = seat.record
-    safety = beliefs.safety(seat.team, record.fails_needed)
     if record.last_attempt:
-        yield "A fifth rejection loses the game."
+        yield 1, "last", {}
+    if record.rounds[-1].leader == seat.name:
+        yield 1, "mine", {}
     for number, past in reversed(list(enumerate(record.quests, 1))):
-        if not past.fails and set(seat.team) <= set(past.team):
-            yield f"Quest {number} passed with all of this team on it."
-    teams = groups(len(record.players), record.team_size)
-    best = beliefs.safeties(teams, record.fails_needed).max()
-    if safety >= _NEARLY * best:
-        yield f"I make it {percent(safety)} safe, about as safe as any team."
+        if past.fails and set(past.team) <= set(seat.team):
+            yield 0.7, "failed", {"quest": number}
+        elif not past.fails and set(seat.team) <= set(past.team):
+            yield 0.7, "passed", {"quest": number}
     following = record.after(record.rounds[-1].leader)
     if record.rejections == ATTEMPTS - 2 and following != seat.name:
-        yield f"Otherwise {following} picks the last team."
-    if safety < _GAMBLE * best:
-        yield "It is a gamble, but its result will tell us more."
-    yield f"I make it {percent(safety)} safe, which will do."
-
-
-def _reasons_against(seat: Seat, beliefs: Distribution) -> Iterator[str]:
-    record = seat.record
-    suspect = max((name for name in seat.team if name != seat.name), key=beliefs.evil.__getitem__)
-    chance = beliefs.evil[suspect]
-    if chance > 1 - 1e-12:
-        yield f"I know that {suspect} is evil."
-    for number, past in enumerate(record.quests, 1):
-        if past.fails and set(past.team) <= set(seat.team):
-            yield f"It holds everyone from quest {number}, where a fail was played."
-    if chance >= _SUSPECT:
-        yield f"I put {suspect} at {percent(chance)} evil{_because(seat, suspect)}."
-    safety = percent(beliefs.safety(seat.team, record.fails_needed))
-    if safety == percent(0):
-        yield "Since I am good, that team cannot be safe."
+        yield 0.5, "next", {"name": following}
     if seat.name not in seat.team:
-        yield f"I am not on it, and I make it {safety} safe."
-    yield f"I make it {safety} safe, and I trust {suspect} least."
-
-
-def _because(seat: Seat, suspect: str) -> str:
-    failed = [(str(at), past) for at, past in enumerate(seat.record.quests, 1) if past.fails]
-    if went := [number for number, past in failed if suspect in past.team]:
-        return f", after quest{'s' if went[1:] else ''} {listed(went)}"
-    if backed := [number for number, past in failed if suspect in (past.approvals or ())]:
-        return f", for backing quest {backed[-1]}"
-    return ", from the votes and picks so far"
+        yield 0.3, "left out", {}
+    teams = groups(len(record.players), record.team_size)
+    best = beliefs.safeties(teams, record.fails_needed).max()
+    safety = beliefs.safety(seat.team, record.fails_needed)
+    yield (
+        1,
+        "safe" if safety >= _NEARLY * best else "risky" if safety < _GAMBLE * best else "fair",
+        {},
+    )
