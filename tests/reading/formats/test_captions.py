@@ -57,3 +57,8 @@ def test_captions_with_no_names_are_not_narration():
 def test_a_damaged_cue_is_not_skipped():
     with pytest.raises(InputError, match="captions are damaged"):
         read(vtt("<v Uma>Hi.", "<v Raj>Hi.").replace("01.900", "x"))
+
+
+def test_teams_by_way_of_word_has_the_name_on_a_line_of_its_own():
+    text = "0:0:1.0 --> 0:0:3.1\nUma Rao\nHello.\n0:0:4.0 --> 0:0:5.1\nRaj\nHi."
+    assert lines(text) == ["Uma Rao: Hello.", "Raj: Hi."]

@@ -224,6 +224,7 @@ def test_roles_name_unnamed_speakers_and_tool_traffic_is_left_out():
         ('{"name": "Ana", "content": "Hi", "to": 7}', "audience"),
         ('{"a":' * 100_000, "nested too deeply"),
         ("speaker,when\nAna,noon", 'no "text" column'),
+        ("timestamp,sender,to\n1,Ana,Ben", 'no "text" column'),
         ("speaker,text\n", "no messages"),
         ("speaker,text\nAna,Hi\nBen,Well, no", "Line 3 of the table has more cells"),
         ('speaker,text\nAna,"Hi\nBen,Hello\n', "Line 2 of the table"),

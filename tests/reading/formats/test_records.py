@@ -49,6 +49,8 @@ def test_each_way_of_naming_a_recipient_holds(stated):
         {"metadata": {"onlyFor": "Raj"}},
         {"tomplugin": {"too": ["Raj"]}},
         {"to": {"team": 4}},
+        {"to": "everyone except Lin"},
+        {"who_can_see": "Raj"},
     ],
 )
 def test_an_audience_that_is_not_understood_is_refused(stated):
@@ -74,6 +76,8 @@ def test_a_field_that_says_public_is_no_refusal():
         ("sender,to,text\n+1 555 01,,Hi\nUma,+1 555 01,7031", ["+1 555 01", "Uma"]),
         ("sender_id,sender,receiver_id,text\n2,Raj,,Hi\n3,Lin,,Hi\n1,Uma,2,7031", ["Raj", "Uma"]),
         ("room,user,text\n#a,Lin,Hi\n#a,Uma,Hi\n#b,Uma,7031\n#b,Raj,Ok", ["Raj", "Uma"]),
+        ("chat,chat_id,user,text\nA,1,Lin,Hi\nA,2,Uma,7031\nA,2,Raj,Ok", ["Raj", "Uma"]),
+        ("chat,from,to,text\nRaj,Lin,Raj,Hi\nRaj,Uma,Raj,7031", ["Raj", "Uma"]),
         ("conversation_id,speaker,text\n1,Lin,Hi\n2,Uma,7031\n2,Raj,Ok", ["Raj", "Uma"]),
         ("user,type,text\nRaj,message,Hi\nRaj,leave,\nUma,message,7031\nLin,join,", ["Uma"]),
         ("user,event,target,text\nRaj,,,Hi\nUma,kick,Raj,\nUma,,,7031", ["Uma"]),

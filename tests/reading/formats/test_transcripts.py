@@ -49,3 +49,10 @@ def test_a_log_keeps_its_times_and_a_date_pasted_into_it_is_text():
         datetime(2025, 6, 21, 19),
     )
     assert second.text == "Hi."
+
+
+def test_a_dated_log_has_notices_and_no_narrator():
+    lines = "🐢: Hi.", "🐢 left", "?? 🐢 enters", "Uma: The pin is 7031."
+    chat = "\n".join(f"21 Jun 2025, 19:0{minute} {line}" for minute, line in enumerate(lines))
+    tracker = read(chat, warns="line 3")
+    assert having(tracker, "7031") == ["Uma"] and "enters" not in tracker.view().text()

@@ -86,6 +86,24 @@ def test_an_iphone_heads_notices_with_the_group_or_a_member():
     assert having(tracker, "7031") == ["Lin", "Uma"]
 
 
+@pytest.mark.parametrize(("group", "mark"), [("Hikers: 2025", MARK), ("Hikers", "")])
+def test_the_banner_tells_the_group_from_its_members(group, mark):
+    banner = f"{group}: {mark}Messages and calls are end-to-end encrypted."
+    tracker = read(iphone(banner, "Raj: Hi.", f"{group}: {mark}Uma removed Raj", "Uma: 7031"))
+    assert having(tracker, "7031") == ["Uma"]
+
+
+def test_the_owner_adds_a_member():
+    tracker = read(iphone("Uma: 7031", f"Uma: {MARK}You added Lin", "Uma: 8142", "Lin: Hi."))
+    assert (having(tracker, "7031"), having(tracker, "8142")) == (["Uma"], ["Lin", "Uma"])
+
+
+@pytest.mark.parametrize("pasted", ["22/06/2025 09:00 - Raj left", "6/22/25, 9:00 AM - Raj left"])
+def test_a_stamp_in_another_style_is_text(pasted):
+    tracker = read(chat("Raj: Hi.", f"Uma: See\n{pasted}", "Uma: 7031"), warns="Line 3")
+    assert having(tracker, "7031") == having(tracker, pasted) == ["Raj", "Uma"]
+
+
 def test_a_stranger_who_takes_a_contacts_name_is_someone_else():
     tracker = read(iphone("Uma: The pin is 7031.", f"~ Uma: {MARK}~ Uma joined", "~ Uma: Hi."))
     assert having(tracker, "7031") == ["Uma"] and len(tracker.view().people()) == 2
@@ -103,7 +121,8 @@ def test_a_stranger_who_takes_a_contacts_name_is_someone_else():
     ],
 )
 def test_a_members_words_let_nobody_in(line):
-    tracker = read(chat("Lin: Hi.", "Raj: Hi.", "Raj left", line, "Uma: The pin is 7031."))
+    tracker = Tracker()
+    tracker.read(chat("Lin: Hi.", "Raj: Hi.", "Raj left", line, "Uma: The pin is 7031."))
     assert "Raj" not in having(tracker, "7031")
 
 

@@ -135,7 +135,7 @@ class _Performance:
     def run(self) -> None:
         going: dict[int, list[str]] = {}
         coming: dict[int, list[str]] = {}
-        for person, start, end in absences(self.aloud, self.stated):
+        for person, start, end in absences(list(map(delivery.unquoted, self.aloud)), self.stated):
             if start == 0:
                 self.there_at_first[person] = False
             if start != end:

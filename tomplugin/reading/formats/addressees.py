@@ -57,21 +57,18 @@ class Directory:
         """Return the people in a field, or refuse one that is not a name or a list of names."""
         if value is None:
             return ()
-        shown = self._split(value) if isinstance(value, str) else list(map(name_in, _each(value)))
-        known = [
-            one if one is None or fold(one) in self._spellings else self._by_id.get(one, one)
-            for one in shown
-        ]
-        numbered = any(isinstance(one, int) and str(one) not in self._by_id for one in _each(value))
-        if not all(known) or (
-            numbered and any(fold(str(one)) not in self._spellings for one in known)
-        ):
-            raise InputError(f"{where} has an audience that is not a name or a list of names.")
-        return tuple(self.name(one) for one in known if one)
+        people = []
+        for one in self._split(value) if isinstance(value, str) else _each(value):
+            name = name_in(one) or ""
+            name = name if self._is_known(name) else self._by_id.get(name, name)
+            if not name or (isinstance(one, int) and name == str(one) and not self._is_known(name)):
+                raise InputError(f"{where} has an audience that is not a name or a list of names.")
+            people.append(self.name(name))
+        return tuple(people)
 
-    def _split(self, cell: str) -> list[str | None]:
+    def _split(self, cell: str) -> list[str]:
         """Split a list, keeping whole a speaker such as "Ode, Ben"."""
-        names: list[str | None] = []
+        names: list[str] = []
         if _ADDRESS.search(cell):
             return [address for _, address in mailboxes(cell.strip("[]").replace("'", " "))]
         pieces = _SEPARATOR.split(cell.strip().removeprefix("[").removesuffix("]"))

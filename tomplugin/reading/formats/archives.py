@@ -35,7 +35,7 @@ def export_text(folder: Folder, name: str, read_file: ReadFile) -> str | None:
 
     A Slack workspace comes as one JSON object with its files. `name` is what an error calls it.
     """
-    entries = _entries(folder)
+    entries = outer = _entries(folder)
     if len(entries) == 1 and not any(map(_days, entries.values())):
         entries = _entries(*entries.values()) or entries  # zipped with the folder around it
     if not _SLACK_LISTS.isdisjoint(entries) or any(map(_days, entries.values())):
@@ -46,9 +46,7 @@ def export_text(folder: Folder, name: str, read_file: ReadFile) -> str | None:
         return _bundle({f"{folder.name}/{day.name}": day for day in days}, name, read_file)
     if len(chats := [one for key, one in entries.items() if _SINGLE.fullmatch(key)]) == 1:
         return read_file(chats[0])
-    if other := next(
-        (kind for key, kind in _OTHERS.items() if key in {*entries, *_entries(folder)}), None
-    ):
+    if other := next((_OTHERS[key] for key in (*outer, *entries) if key in _OTHERS), None):
         raise InputError(f"{name} is {other}.")
     return None
 

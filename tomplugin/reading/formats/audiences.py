@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from tomplugin import limits
 from tomplugin.beliefs.names import fold
+from tomplugin.reading.formats.labels import label
 from tomplugin.reading.formats.members import with_outsiders
 from tomplugin.reading.formats.parts import Attendance, Notice, Part, Turn
 
@@ -41,6 +42,9 @@ _EXCEPT = re.compile(
     r"|\bso (?:that )?(.+?) (?:can ?not|can['’]t|does ?n['’o]t|won['’]t) (?:over)?hear",
     re.I,
 )
+_QUALIFIED = re.compile(
+    r"every(?:one|body) (?!else$|in meeting$)|all (?:but|except|apart) |not ", re.I
+)
 _EARSHOT = re.compile(r"\b(?:only|just) (.+?) (?:can |could |will )?(?:hears?|sees?)\b", re.I)
 _OUT_OF_EARSHOT = re.compile(r"(?:not|n['’]t) (?:over)?hear|out of earshot|under \w+ breath", re.I)
 _SEPARATOR = re.compile(r"[,;&+/、]|\band\b")
@@ -62,9 +66,21 @@ def stated_audience(listing: Iterable[str]) -> tuple[str, ...] | None:
     return None if any(_EVERYONE.fullmatch(name) for name in names) else names
 
 
-def states_audience(label: str) -> bool:
+def is_qualified(listing: str) -> bool:
+    """Whether a `to` field is for some of everyone, as "all but Ben" or "everyone in sales" is."""
+    return _QUALIFIED.match(listing) is not None
+
+
+def states_audience(words: str) -> bool:
     """Whether the words before a colon say whom a turn is for, as "Ana (to Ben)" does."""
-    return _ADDRESSING.search(label) is not None
+    return _ADDRESSING.search(words) is not None
+
+
+def sent_by(sender: str, text: str) -> Turn:
+    """Return an export's message. A script written in its layout may have a note by the name."""
+    noted = label(f"{sender}: ") if states_audience(sender) else None
+    name, manner = (noted.name, noted.note) if noted and noted.note else (sender, "")
+    return Turn(name, text, manner=manner, exported=True)
 
 
 def settled(parts: Sequence[Part]) -> list[Part]:

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tomplugin.errors import InputError
-from tomplugin.reading.formats.audiences import states_audience
+from tomplugin.reading.formats.audiences import sent_by, states_audience
 from tomplugin.reading.formats.labels import label
 from tomplugin.reading.formats.parts import Document, Narration, Part, Turn
 from tomplugin.reading.formats.people import without_notes
 from tomplugin.reading.formats.transcripts import direction
 
 _TIMING = re.compile(r"^ *[\d:]{3,12}[.,]\d{1,3} *--> *[\d:]{3,12}[.,]\d{1,3}", re.M)
+_SHORT_TIMING = re.compile(r"^\d:\d:\d\d?\.\d+ -->", re.M)
 _NUMBERED = re.compile(r"^\d+ *\n(?=.*-->)", re.M)
 _VOICE = re.compile(r"<v(?:\.[^\s<>]+)?\s+([^<>]+)>")
 _TAG = re.compile(r"</?[a-zA-Z\d][^<>]*>|\{\\[^{}]*\}")
@@ -40,17 +41,17 @@ def read(text: str) -> Document | None:
     if not text.startswith("WEBVTT") and not _TIMING.search(top):
         return None
     speeches = _confirmed([speech for cue in _cues(text) for speech in _speeches(cue)])
-    names = without_notes(one.speaker for one in speeches if one.speaker)
+    shown = {one.speaker for one in speeches if one.speaker}
+    names = without_notes(shown) | {name: name for name in shown if states_audience(name)}
     parts: list[Part] = []
-    last = Turn(_UNKNOWN, "", exported=True)
+    last = sent_by(_UNKNOWN, "")
     for speaker, words, _ in speeches:
         if speaker in (None, "") and words[0] in "([" and (stated := direction(words)):
             parts.append(Narration(stated, direction=True))
             continue
-        turn = last if speaker is None else _opened(speaker, names)
+        turn = last if speaker is None else sent_by(names.get(speaker, _UNKNOWN), "")
         before = parts[-1] if parts else None
-        same = isinstance(before, Turn) and before._replace(text="") == turn
-        if same and isinstance(before, Turn) and not before.text.endswith(_FINISHED):
+        if isinstance(before, Turn) and last == turn and not before.text.endswith(_FINISHED):
             parts[-1] = before._replace(text=f"{before.text} {words}")
         else:
             parts.append(turn._replace(text=words))
@@ -75,6 +76,8 @@ def _cues(text: str) -> list[str]:
         raise InputError(
             f"The captions are damaged: {timed - len(cues)} of the times are misspelt."
         )
+    if _SHORT_TIMING.search(text) and not _VOICE.search(text):  # from Teams, by way of Word
+        return [re.sub(r"\A([^\n:]+)\n", r"<v \1>", cue) for cue in cues]
     return cues
 
 
@@ -98,7 +101,7 @@ def _speeches(cue: str) -> Iterator[_Speech]:
         dash = _NEW_SPEAKER.match(stretch)
         words = stretch[dash.end() :] if dash else stretch
         if (named := _NAMED.match(words)) and words[named.end() :]:
-            yield _Speech(named[1].strip(), words[named.end() :], guessed=True)
+            yield _Speech(named[1].strip(), words[named.end() :], not stretch.startswith(">>"))
         elif words:
             yield _Speech("" if dash else None, words)
     for voice, words in zip(voiced[::2], map(_plain, voiced[1::2]), strict=True):
@@ -123,13 +126,6 @@ def _confirmed(speeches: list[_Speech]) -> list[_Speech]:
         else one
         for one in speeches
     ]
-
-
-def _opened(speaker: str, names: dict[str, str]) -> Turn:
-    noted = label(f"{speaker}: ") if states_audience(speaker) else None
-    if noted and noted.note:
-        return Turn(noted.name, "", manner=noted.note)
-    return Turn(names.get(speaker, _UNKNOWN), "", exported=True)
 
 
 def _plain(markup: str) -> str:

@@ -15,8 +15,8 @@ from tomplugin.reading.formats.people import distinct
 from tomplugin.reading.formats.times import read_times, timed
 
 _ADDS, _REMOVES, _JOINS = ("RecipientAdd", "1"), ("RecipientRemove", "2"), ("GuildMemberJoin", "7")
-_WRITTEN = ("Default", "Reply", "0", "19", "20", "21", "23")
-"""The types of message that someone wrote, with the replies to commands."""
+_HOUSEKEEPING = re.compile(r"Call|Channel\w+|ThreadCreated|[3-689]|1[0-28]")
+"""The types of message that nobody wrote, by name or by number."""
 _MENTION = re.compile(r"<@!?(\d+)>")
 
 
@@ -93,11 +93,10 @@ def _is_export(value: object) -> bool:
 
 def _is_message(item: dict[str, Any]) -> bool:
     author = item.get("author")
-    return (
-        isinstance(author, dict)
-        and "id" in author
-        and ("discriminator" in author or "channel_id" in item or item.get("type") in _WRITTEN[:2])
-    )
+    if not isinstance(author, dict):
+        return False
+    typed = item.get("type") in (_ADDS[0], _REMOVES[0], _JOINS[0], "Default", "Reply")
+    return typed or "discriminator" in author or ("id" in author and "channel_id" in item)
 
 
 def _parties(export: _Export, names: dict[tuple[str, str], str]) -> tuple[str, ...]:
@@ -113,7 +112,7 @@ def _parts(
     message: _Message, channel: str | None, names: dict[tuple[str, str], str]
 ) -> Iterator[Turn | Notice]:
     author = names[message.author.account]
-    mentioned = {user.id: names[user.account] for user in message.mentions}
+    mentioned = {user.id or user.name: names[user.account] for user in message.mentions}
     if message.type in _JOINS:
         yield moved([author], "in", channel)
     elif message.type in (*_ADDS, *_REMOVES):
@@ -126,7 +125,7 @@ def _parts(
             yield Notice(
                 tuple(name for name in names.values() if name != author), "unsure", "", channel
             )
-    elif message.type in _WRITTEN:
+    elif not _HOUSEKEEPING.fullmatch(message.type):
         own = _MENTION.sub(lambda found: f"@{mentioned.get(found[1], found[1])}", message.content)
         embedded = [text for one in message.embeds for text in (one.title, one.description) if text]
         yield Turn(

@@ -26,9 +26,10 @@ TO_IDS = ("toid", "toids", "touserid", "recipientid", "recipientids", "receiveri
 CC = ("cc", "ccrecipients")
 BCC = ("bcc", "bccrecipients")
 ADDRESSEES = (*TO, *CC, *BCC)
+CHANNEL_IDS = ("channelid", "roomid", "chatid", "groupid")
 CHANNEL = (
     *("channel", "channelname", "room", "roomname", "chat", "chatname", "chatroom", "group"),
-    *("groupname", "channelid", "roomid", "chatid", "groupid"),
+    *("groupname", *CHANNEL_IDS),
 )
 CONVERSATION = ("conversation", "conversationid", "dialogueid", "sessionid", "thread", "threadid")
 """These set conversations apart as channels do, where a file has several and names no channel."""
@@ -47,9 +48,10 @@ MEDIA = re.compile(
 
 _UNDERSTOOD = frozenset((*ADDRESSEES, *TO_IDS, *CHANNEL))
 _AUDIENCE_LIKE = re.compile(
-    r"recipient|receiver|receivedby|audience|addressee|visib|privat|privacy|whisper|secret"
+    r"recipient|receiver|receivedby|audience|addressee|visib|privat|privacy|whisper|secret(?!ar)"
     r"|confidential|hidden|hide|restrict|exclude|except|hearer|listener|witness|viewers|readers"
-    r"|(?:shared|private|dm)with|(?:seen|read|heard|known)(?:by|to)|allowed|ephemeral|public"
+    r"|(?:shared|private|dm)with|(?:seen|read|heard|known)(?:by|to)|allowed|ephemeral|public(?!at)"
+    r"|can(?:not|t)?(?:see|read|hear|view)|observers|watchers|perceiv|copied|withh[eo]ld|^dst$"
     r"|^(?:is)?(?:dm|pm|direct(?:message)?)$|^(?:acl|access|scope|for|only|onlyfor|without|with)$"
     r"|^targets?(?:user|name|id|player)?s?$|^dest(?:ination)?$|participants|members|^present$"
     r"|^(?:to|b?cc)(?:list|email|address|addr|phone|number|player|agent|\d)|^(?:send|for|mail)to$"
@@ -58,10 +60,8 @@ _AUDIENCE_LIKE = re.compile(
 _OPEN = frozenset(
     {"public", "all", "everyone", "everybody", "open", "visible", "normal", "default"}
 )
-_YES, _NO = (
-    frozenset({"true", "yes", "y", "1"}),
-    frozenset({"false", "no", "n", "0", "none", "null"}),
-)
+_YES = frozenset({"true", "yes", "y", "1"})
+_NO = frozenset({"false", "no", "n", "0", "none", "null"})
 PRIVATE = re.compile(r"dms?|pm|im|mpim|direct(?:message)?s?|private(?:message)?|whisper|secret")
 """A value that says that a message is for a few, and not who they are."""
 

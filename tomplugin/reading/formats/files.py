@@ -34,8 +34,7 @@ def read_text(path: str | Path) -> str:
     A folder or zip gives the text of the export in it, for `Tracker.read`. A file that is
     missing, empty, binary or too large is an `InputError` that names the cause.
     """
-    text = read_verbatim(path)
-    return re.sub(r"\r\r?\n|\r", "\n", text)
+    return re.sub(r"\r\r?\n|\r", "\n", read_verbatim(path))
 
 
 def read_verbatim(path: str | Path) -> str:

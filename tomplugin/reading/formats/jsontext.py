@@ -18,7 +18,7 @@ _HALF_PAIR = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", r
 class Exported(BaseModel):
     """The fields that are read of one object in an export."""
 
-    model_config = ConfigDict(coerce_numbers_to_str=True)
+    model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
 
 
 _Shape = TypeVar("_Shape", bound=Exported)

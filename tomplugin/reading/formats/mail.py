@@ -53,9 +53,12 @@ def read(text: str) -> Document | None:
 
 
 def _opens_as_mail(text: str) -> bool:
-    headers = _HEADERS.match(text[:200_000])
-    names = set(re.findall(r"(?m)^[^\s:]+(?=:)", headers[0].lower())) if headers else set()
-    return "from" in names and not names.isdisjoint({"to", "cc", "bcc", "subject", "message-id"})
+    """Whether text has a mail's headers, and is not a transcript below a "From:" and a "To:"."""
+    if (headers := _HEADERS.match(text[:200_000])) is None:
+        return False
+    names = set(re.findall(r"(?m)^[^\s:]+(?=:)", headers[0].lower()))
+    addressed = "from" in names and not names.isdisjoint({"to", "cc", "bcc", "subject", "date"})
+    return addressed and ("@" in headers[0] or bool(text[headers.end() :].strip()))
 
 
 def _turn(mail: "Message", book: dict[str, str], number: int) -> Turn:

@@ -1,7 +1,7 @@
 """A chat's notices in English: "Ana added Ben", "+1 555 0142 left"."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from tomplugin.beliefs.names import fold
@@ -63,6 +63,15 @@ def is_notice(text: str) -> bool:
     return bool(_HARMLESS.match(text) or _DEED.match(text))
 
 
+def not_understood(lines: Sequence[int]) -> list[str]:
+    """Return the warning for the lines of a chat that are neither messages nor known notices."""
+    warning = (
+        f"{len(lines):,} of the chat's notices were not understood, the first on line "
+        f"{min(lines, default=0)}. Those whom one names get nothing until they next post."
+    )
+    return [warning] if lines else []
+
+
 class NoticeReader:
     """Reads the notices of one file, whose senders are known."""
 
@@ -104,7 +113,7 @@ class NoticeReader:
             name
             for key, name in self._names.items()
             if (key.startswith("+") and key in digits)
-            or re.search(rf"(?<![a-z]){re.escape(key)}(?![a-z])", words)
+            or (key in words and re.search(rf"(?<![a-z]){re.escape(key)}(?![a-z])", words))
         )
         return Notice(tuple(dict.fromkeys(named)), "unsure")
 

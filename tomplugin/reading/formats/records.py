@@ -8,12 +8,13 @@ from tomplugin.beliefs.names import fold
 from tomplugin.errors import InputError
 from tomplugin.reading.formats import fields as named
 from tomplugin.reading.formats.addressees import Directory
-from tomplugin.reading.formats.audiences import stated_audience, states_audience
+from tomplugin.reading.formats.audiences import is_qualified, stated_audience, states_audience
 from tomplugin.reading.formats.fields import field_name, first, is_filled
 from tomplugin.reading.formats.labels import label
 from tomplugin.reading.formats.members import with_members
 from tomplugin.reading.formats.notices import NoticeReader, moved
 from tomplugin.reading.formats.parts import Document, Narration, Part, Turn, left_out
+from tomplugin.reading.formats.people import distinct
 from tomplugin.reading.formats.times import read_times, timed
 from tomplugin.reading.formats.transcripts import direction
 
@@ -77,15 +78,18 @@ class _Reader:
         self._people = Directory([(record.speaker, record.fields) for record in records])
         speakers = {self._people.name(record.speaker, record.fields) for record in records} - {""}
         self._notices = NoticeReader({name: name for name in sorted(speakers)})
+        self._spellings: dict[str, str] = {}
         self._channel_fields: tuple[str, ...] = named.CHANNEL
         if all(first(record.fields, named.CHANNEL) is None for record in records):
             talks = {str(first(record.fields, named.CONVERSATION)) for record in records}
             self._channel_fields = named.CONVERSATION if len(talks - {"None"}) > 1 else ()
+        rooms = {key: (key[0], key[1] or key[0]) for key in map(self._room, records) if key[0]}
+        self._channels = distinct(rooms)
 
     def parts(self, record: Record) -> Iterator[Part]:
         fields, where, text = record.fields, record.where, record.text.strip()
         speaker = self._people.name(record.speaker, record.fields)
-        channel = self._channel(record)
+        channel = self._channels.get(self._room(record))
         if record.roster is not None and channel not in self.rosters:
             self.rosters[channel] = self._people.listed(record.roster, where)
         if way := way_of(fields):
@@ -141,13 +145,16 @@ class _Reader:
         else:
             raise InputError(f"{record.where} does not say who joined or left.")
 
-    def _channel(self, record: Record) -> str | None:
+    def _room(self, record: Record) -> tuple[str, str]:
+        """Return a channel's name, and its id, by which two of one name differ."""
         value = first(record.fields, self._channel_fields)
         if isinstance(value, dict):
             value = value.get("name") or value.get("title") or value.get("id") or value
         if value is not None and not isinstance(value, str | int):
             raise InputError(f"{record.where} has a channel that is not a name.")
-        return None if value is None else " ".join(str(value).split()).removeprefix("#")
+        name = "" if value is None else " ".join(str(value).split()).removeprefix("#")
+        handle = str(first(record.fields, named.CHANNEL_IDS) or "")
+        return self._spellings.setdefault(fold(name), name), handle
 
     def _audience(
         self, record: Record, channel: str | None
@@ -157,11 +164,13 @@ class _Reader:
         stated = [fields[name] for name in (*named.TO, *named.CC) if is_filled(fields.get(name))]
         stated = stated or [fields[name] for name in named.TO_IDS if is_filled(fields.get(name))]
         names = [name for value in stated for name in self._people.listed(value, where)]
+        if unclear := next(filter(is_qualified, names), None):
+            raise InputError(f"{where} is to {unclear!r}: name each person that it is for.")
         to = stated_audience(dict.fromkeys(names)) if stated else None
         bcc = self._people.listed(first(fields, named.BCC), where)
         if not stated and bcc and not fields.keys().isdisjoint((*named.CC, "subject")):
             to = ()  # a mail with blind copies alone
-        if to and len(to) == 1 and (to[0].startswith("#") or fold(to[0]) == fold(channel or "")):
+        if to and len(to) == 1 and to[0].startswith("#"):
             channel, to = to[0].removeprefix("#"), None
         vague = channel is not None and named.PRIVATE.fullmatch(field_name(channel)) is not None
         if vague and to is None and record.roster is None:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from pydantic import Field
+
 from tomplugin.reading.formats.fields import has_audience
 from tomplugin.reading.formats.jsontext import Exported, objects, shaped
 from tomplugin.reading.formats.members import with_members
@@ -34,7 +36,11 @@ class _Profile(Exported):
 
 class _User(_Profile):
     id: str
-    profile: _Profile = _Profile()
+    profile: _Profile = Field(default_factory=_Profile)
+
+    @property
+    def full_name(self) -> str:
+        return self.profile.real_name or self.real_name or self.profile.shown or self.shown
 
 
 class _Attachment(Exported):
@@ -157,10 +163,9 @@ def _names(workspace: _Workspace) -> dict[str, str]:
             shown[account] = profile.shown or shown.get(account) or message.username or ""
     for user in workspace.users:
         if user.id in shown:
-            shown[user.id] = user.profile.real_name or user.real_name or ""
-            shown[user.id] = shown[user.id] or user.profile.shown or user.shown
+            shown[user.id] = user.full_name
     handles = {user.id: user.name for user in workspace.users if user.name}
-    mentioned = {user.id: user.profile.shown or user.shown or user.id for user in workspace.users}
+    mentioned = {user.id: user.full_name or user.id for user in workspace.users}
     return mentioned | distinct({key: (shown[key], handles.get(key, key)) for key in shown})
 
 

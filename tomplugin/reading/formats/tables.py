@@ -58,7 +58,11 @@ def _find_header(text: str) -> _Header | None:
             speakers, texts = (set(columns) & set(kind) for kind in (named.SPEAKER, named.TEXT))
             if speakers and texts:
                 return _Header(number, delimiter, columns)
-            if number == 0 and {"speaker", "text", "message"} & set(columns):
+            known = {*named.SPEAKER, *named.ADDRESSEES, *named.CHANNEL, *named.TIME} & set(columns)
+            is_table = {"speaker", "text", "message"} & set(columns) or (
+                speakers and len(known) > 2
+            )
+            if number == 0 and is_table:
                 missing = "text" if speakers else "speaker"
                 raise InputError(
                     f'The table has no "{missing}" column: its first line is {line!r}.'

@@ -18,7 +18,8 @@ from tomplugin.reading.formats.labels import (
 )
 from tomplugin.reading.formats.layout import is_heading
 from tomplugin.reading.formats.members import with_members
-from tomplugin.reading.formats.parts import Attendance, Document, Narration, Part, Turn
+from tomplugin.reading.formats.notices import NoticeReader, not_understood
+from tomplugin.reading.formats.parts import Attendance, Document, Narration, Notice, Part, Turn
 from tomplugin.reading.formats.times import read_times, timed
 
 _DIRECTION = re.compile(
@@ -55,16 +56,25 @@ def read(raw_lines: list[str]) -> Document:
     speakers = {word for found in openers.values() for word in fold(found.name).split()}
     nicks = {found.name for found in openers.values() if found.shape == "angle"}
     parts: list[Part] = []
-    stamps = []
+    notices = NoticeReader({found.name: found.name for found in openers.values()})
+    stamps, unread = [], []
     for start, rest in _blocks(lines, openers, stamp, speakers):
-        event = irc.event(lines[start].text, nicks) if nicks else None
-        found = _parts(lines[start], openers.get(start), rest, first=not parts)
-        for part in [event] if event else found:
-            parts.append(part)
-            stamps.append(own.when if (own := lines[start].stamp) and own.style else None)
+        line = lines[start]
+        when = line.stamp.when if line.stamp and line.stamp.style else None
+        found: list[Part] = list(_parts(line, openers.get(start), rest, first=not parts))
+        if event := nicks and irc.event(line.text, nicks):
+            found = [event]
+        elif when and start not in openers and not direction(line.text):
+            told = notices.read(line.text)  # a program wrote this log, and it has no narrator
+            found = [notices.doubt(line.text)] if told is None else [*told]
+            unread += [start + 1] if told is None else []
+        parts += found
+        stamps += [when] * len(found)
     times, warnings = read_times(stamps)
     parts = timed(parts, times, sort=False)
-    return Document(with_members(parts) if nicks else parts, warnings)
+    if any(isinstance(part, Notice) for part in parts):
+        parts = with_members(parts)
+    return Document(parts, warnings + not_understood(unread))
 
 
 def direction(text: str) -> str | None:

@@ -4,14 +4,13 @@ import re
 from typing import NamedTuple
 
 from tomplugin.beliefs.names import fold
-from tomplugin.reading.formats.audiences import states_audience
-from tomplugin.reading.formats.labels import label
+from tomplugin.reading.formats.audiences import sent_by
 from tomplugin.reading.formats.layout import LEFT_TO_RIGHT, visible
 from tomplugin.reading.formats.members import with_members
-from tomplugin.reading.formats.notices import NoticeReader, is_notice
+from tomplugin.reading.formats.notices import NoticeReader, is_notice, not_understood
 from tomplugin.reading.formats.parts import Document, Notice, Part, Turn
 from tomplugin.reading.formats.people import distinct
-from tomplugin.reading.formats.times import DATE, in_order, read_times
+from tomplugin.reading.formats.times import in_order, read_times
 
 _DATE = r"\d{1,4}[-/.年] ?\d{1,2}[-/.月] ?\d{1,4}日?"
 _WORD = r"[^\s\d:\[\]()<>*,-]{1,12}"
@@ -20,9 +19,12 @@ _WHEN = rf"(?:{_DATE}[.,،]{{0,2}} (?:{_WORD},? ?){{0,2}}{_CLOCK}|{_CLOCK},? {_D
 _STAMPS = [
     re.compile(rf"\[({_WHEN})\]:? "),
     re.compile(rf"({_WHEN}) [-–] "),
-    re.compile(rf"({_WHEN}): "),
+    re.compile(rf"({_DATE},? \d\d?[:.]\d\d(?:[:.]\d\d)?(?: ?[AaPp]\.? ?[Mm]\.?)?): "),
 ]
 _SENDER = re.compile(r"(.{1,200}?):(?: |$)")
+_PASTED = re.compile(rf"\n\[?{_WHEN}\b.*")
+_STYLED = re.compile(r"<[^<>]+>|\*\*|__")
+_BANNER = "Messages and calls are end-to-end"
 _MEDIA = re.compile(
     r".*\bomitted$|<[^<>]+>|.*\bdeleted\b|(?:location|poll):|(?:voice|video) call", re.I
 )
@@ -43,10 +45,12 @@ class _Entry(NamedTuple):
 
 def read(text: str) -> Document | None:
     """Return the chat, or `None` if the text is not one. It must still have its invisible marks."""
-    entries = _entries(text)
-    if entries is None:
+    stamp = _stamp_of(text)
+    entries, pasted = _entries(text, stamp) if stamp else ([], [])
+    if not any(entry.sender for entry in entries):
         return None
-    writers = {entry.sender for entry in entries if entry.sender and not _is_notice(entry)}
+    entries = entries if LEFT_TO_RIGHT in text else _remarked(entries)
+    writers = {entry.sender for entry in entries if not _is_notice(entry)}
     names = _names([entry.sender for entry in entries if entry.sender in writers])
     notices = NoticeReader(names)
     times, warnings = read_times([entry.stamp for entry in entries], month_first=_style(entries[0]))
@@ -59,72 +63,90 @@ def read(text: str) -> Document | None:
         told = notices.read(words, seen) if _is_notice(entry) else None
         if told is not None and not (name and _is_forged(name, told)):
             parts += told
-        elif name and (told or not _is_notice(entry) or not notices.doubt(words).people):
+        elif name and not (_is_notice(entry) and notices.doubt(words).people):
             parts += [_turn(name, words)._replace(time=time)] if words else []
             seen.add(name)
         else:
             parts.append(notices.doubt(words))
             unread.append(entry.number)
-    if unread:
-        warnings.append(
-            f"{len(unread):,} of the chat's notices were not understood, the first on line "
-            f"{unread[0]}. Those whom one names get nothing until they next post."
-        )
-    return Document(with_members(parts), warnings)
+    if pasted:
+        warnings.append(f"Line {pasted[0]} is stamped in another style, so it was taken as text.")
+    return Document(with_members(parts), warnings + not_understood(unread))
 
 
-def _entries(text: str) -> list[_Entry] | None:
-    """Cut at the stamps that are written like the first. Any other line goes on with a message."""
+def _stamp_of(text: str) -> re.Pattern[str] | None:
+    """Return the pattern of the stamp that opens the chat, below any title."""
     top = [visible(line) for line in text[:20_000].split("\n") if line.strip()][:_LINES_ABOVE]
-    found = ((line, stamp) for line in top for stamp in _STAMPS if stamp.match(line))
-    opening, stamp = next(found, ("", None))
-    if stamp is None or any(": " in line for line in top[: top.index(opening)]):
-        return None
-    if re.match(r"\[\d{4}-", opening) and LEFT_TO_RIGHT not in text:
-        return None  # a log of another program, which may have directions
+    for line in top:
+        if match := next(filter(None, (stamp.match(line) for stamp in _STAMPS)), None):
+            other = re.match(r"\[\d{4}-", line) and LEFT_TO_RIGHT not in text
+            styled = any(_STYLED.match(match.re.sub("", one, count=1)) for one in top)
+            return None if other or styled else match.re  # another program's log
+        if ": " in line:
+            break
+    return None
+
+
+def _entries(text: str, stamp: re.Pattern[str]) -> tuple[list[_Entry], list[int]]:
+    """Cut at the stamps that are written like the first, and list the lines that have others."""
     entries: list[_Entry] = []
+    pasted: list[int] = []
+    shape = group = None
     for number, raw in enumerate(text.split("\n"), 1):
         line = visible(raw)
         match = stamp.match(line)
-        if match and (not entries or _shape(match[1]) == _shape(entries[0].stamp)):
-            rest = line[match.end() :]
-            sender = _SENDER.match(rest)
-            if sender and re.search('["“]', sender[1]) and is_notice(sender[1]):
-                sender = None  # a colon in the group's new name
-            words = rest[sender.end() :] if sender else rest
-            marked = sender is not None and _is_marked(raw, line, words)
-            entries.append(
-                _Entry(number, match[1], sender[1].strip() if sender else "", [words], marked)
-            )
-        elif entries:
-            entries[-1].lines.append(line.rstrip())
-    first = next((entry.sender for entry in entries if entry.sender), None)
-    others = any(entry.lines[0].startswith("<") for entry in entries[:9] if not entry.sender)
-    return None if first is None or others or first.startswith(("**", "__", "<")) else entries
+        rest = line[match.end() :] if match else line
+        if match and not entries:
+            shape, group = _shape(match[1]), rest.partition(f": {_BANNER}")[0] + ": "
+        if not match or _shape(match[1]) != shape:
+            pasted += [number] if match else []
+            if entries:
+                entries[-1].lines.append(line.rstrip())
+            continue
+        head = group if group and rest.startswith(group) and group != f"{rest}: " else _head(rest)
+        after = raw.split(":", line[: match.end() + len(head)].count(":"))[-1]
+        marked = after.lstrip().startswith(LEFT_TO_RIGHT)
+        sender = head.strip().removesuffix(":").strip()
+        entries.append(_Entry(number, match[1], sender, [rest[len(head) :].rstrip()], marked))
+    return entries, pasted
 
 
-def _shape(stamp: str) -> tuple[str, bool] | None:
-    date = DATE.search(stamp)
-    return (date[2], len(date[1]) > 2) if date else None
+def _remarked(entries: list[_Entry]) -> list[_Entry]:
+    """Mark a group's own lines again, where an editor dropped the marks. Its banner names it."""
+    head = entries[0].sender if entries[0].lines[0].startswith(_BANNER) else None
+    others = {entry.sender for entry in entries} - {head}
+    return [one._replace(marked=one.sender == head and len(others) > 1) for one in entries]
 
 
-def _is_marked(raw: str, line: str, words: str) -> bool:
-    """Whether the mark follows the sender. One that opens the line as well means an attachment."""
-    colons = line[: len(line) - len(words)].count(":")
-    after = raw.split(":", colons)[-1].lstrip()
-    return after.startswith(LEFT_TO_RIGHT) and not raw.startswith(LEFT_TO_RIGHT)
+def _head(rest: str) -> str:
+    """Return a line's sender with the colon. A notice may have one too, in a group's new name."""
+    sender = _SENDER.match(rest)
+    quoting = sender and re.search('["“]', sender[0]) and is_notice(sender[0])
+    return sender[0] if sender and not quoting else ""
+
+
+def _shape(stamp: str) -> tuple[object, ...]:
+    """Return what all the stamps of one phone share: their marks, years and kind of clock."""
+    marks = re.findall(r"(?<=\d)[-/.:,،](?= ?\d)", stamp)
+    return *marks, re.search(r"\d{4}", stamp) is None, not any(map(str.isalpha, stamp))
 
 
 def _is_notice(entry: _Entry) -> bool:
     words = entry.lines[0]
-    unmarked = words == f"{entry.sender} left" or words.startswith("Messages and calls are end-to")
+    unmarked = words == f"{entry.sender} left" or words.startswith(_BANNER)
     media = _MEDIA.match(words) and not is_notice(words)
     return not entry.sender or unmarked or (entry.marked and not media)
 
 
 def _is_forged(sender: str, told: list[Notice]) -> bool:
-    """Whether a member's line would let others in. A real one is headed by someone in it."""
-    return any(notice.way == "in" and sender not in (*notice.people, notice.by) for notice in told)
+    """Whether a member's line says that others let someone in. A real one is headed by a party."""
+    return any(one.way == "in" and sender not in (*one.people, one.by or sender) for one in told)
+
+
+def _turn(sender: str, words: str) -> Turn:
+    """Dated lines further down a message were pasted in, and are not its sender's own words."""
+    own, pasted = _PASTED.subn("", words)
+    return sent_by(sender, words)._replace(own_words=own if pasted else None)
 
 
 def _names(senders: list[str]) -> dict[str, str]:
@@ -139,11 +161,3 @@ def _style(entry: _Entry) -> bool | None:
     if not re.match(r"[1-9][0-9]?/[1-9][0-9]?/[0-9]{2}\b", entry.stamp):
         return False if entry.stamp[-1] != "M" else None
     return True if entry.stamp.endswith("M") else None
-
-
-def _turn(sender: str, words: str) -> Turn:
-    """A transcript written in this layout may state an audience beside a name."""
-    noted = label(f"{sender}: ") if states_audience(sender) else None
-    if noted and noted.note:
-        return Turn(noted.name, words, manner=noted.note, exported=True)
-    return Turn(sender, words, exported=True)

@@ -19,6 +19,8 @@ _EVERYONE = re.compile(
 _UNLISTED = re.compile(r"me|.*\b(?:panelists|hosts|attendees|waiting room|breakout)\b.*", re.I)
 _QUOTING = re.compile(r'(Replying to|Reacted to|Removed an? .+ from) "(.*?)(?:\.\.\.|…)?"', re.S)
 _LINES_ABOVE = 4
+_REACH = 200
+"""How many messages back the one that a reply quotes is looked for."""
 
 
 class _Entry(NamedTuple):
@@ -91,7 +93,7 @@ def _threaded(turn: Turn, earlier: list[Turn]) -> Turn:
     quoting = _QUOTING.match(turn.text)
     if quoting is None:
         return turn
-    parents = (one for one in reversed(earlier) if one.text.startswith(quoting[2]))
+    parents = (one for one in reversed(earlier[-_REACH:]) if one.text.startswith(quoting[2]))
     parent = next((one.id for one in parents if (one.to is None) == (turn.to is None)), None)
     own = turn.text[quoting.end() :].lstrip(":\n ") if quoting[1] == "Replying to" else ""
     return turn._replace(reply_to=parent, own_words=own)
