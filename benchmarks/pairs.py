@@ -1,177 +1,93 @@
-"""Pairs of random histories that differ only in what one agent's participant never perceived.
+"""Compares all that Cleo's agent is handed in the paired histories of `histories.py`.
 
-    python -m benchmarks.pairs [PAIRS [FIRST_SEED]]
+    python -m benchmarks.pairs [PAIRS [FIRST_SEED]] [--cpu-minutes M]
 
-Each history runs through a real graph with two agents in parallel, and has whispers, blind
-copies, channels, briefings, stories, edits, retractions, trimming and forks. All that Cleo's
-agent is handed is compared: its prompts, its tools' view and what recall may choose from.
+That is its prompts, its tools' view and what recall may choose from. A seed settles its pair and
+how it is run, so a long run can be split into ranges. One pair in 50 goes through a real graph,
+with two agents in parallel, wrapped nodes, trimming and forks. The others go straight to the
+gate's node. One in 20 is worded as in a real chat, and is read by the default reader with its
+trained encoder. The others are read by the grammar, which is quicker.
 """
 
+import argparse
+import logging
 import sys
+import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from functools import cache, lru_cache
 from hashlib import blake2b
-from random import Random
 from typing import Any
 
-from langchain_core.messages import BaseMessage, HumanMessage, RemoveMessage
+from langchain_core.messages import BaseMessage
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, MessagesState, StateGraph
-from langgraph.graph.message import REMOVE_ALL_MESSAGES
 
-from tomplugin import agents
-from tomplugin.agents import BeliefNode, BeliefState, Turn, gated, say
+from benchmarks.histories import OTHERS, Step, make_pair
+from tomplugin import View, agents
+from tomplugin.agents import BeliefNode, BeliefState, Turn, gated
+from tomplugin.beliefs.facts import Fact
 from tomplugin.beliefs.percepts import Percept
+from tomplugin.reading import story
+from tomplugin.reading.keyfree import KeyFreeReader
+from tomplugin.reading.learned import encoder
 
-OTHERS = ["Ana", "Ben", "Dan"]
-_STEPS = (1, 1, 2, 1, 3)
-_THINGS = ["key", "ring", "map"]
-_HOLDERS = ["box", "safe", "drawer"]
-_SENTENCES = [
-    "The {thing} is in the {holder}.",
-    "I put it in the {holder}.",
-    "The code is {number}.",
-    "The review is at {number} pm.",
-    "Where is the {thing}?",
-    "{person} has it.",
-]
+_STEPS = (1, 2, 1, 2, 1, 3, 1)
+_IN_GRAPH, _MESSY = 50, 20
 
 
-@dataclass
-class _Situation:
-    """What the maker of a pair has to know, so that both histories stay valid."""
+class _Grammar(KeyFreeReader):
+    """The default reader without its encoder."""
 
-    away: set[str] = field(default_factory=set)
-    sent: list[tuple[str, str]] = field(default_factory=list)
-    """The id and speaker of each message that both histories hold."""
-    hidden: tuple[list[str], list[str]] = field(default_factory=lambda: ([], []))
-
-    def copy(self) -> "_Situation":
-        return _Situation(set(self.away), list(self.sent), (self.hidden[0][:], self.hidden[1][:]))
-
-
-@dataclass
-class Step:
-    """One run of the graph: the messages of each history, and the step that it follows."""
-
-    parent: int
-    messages: tuple[list[BaseMessage], list[BaseMessage]]
-
-
-def make_pair(seed: int, steps: int = 4) -> list[Step]:
-    """Return the steps of two histories. Step 0 is the empty conversation."""
-    random, situations, made = Random(seed), [_Situation()], []
-    for number in range(steps):
-        parent = number if number < 2 or random.random() < 0.75 else random.randint(1, number)
-        situation = situations[parent].copy()
-        step = Step(parent, ([], []))
-        if parent == 0:
-            _both(step, agents.join("all", "Cleo", *OTHERS), agents.join("ops", *OTHERS))
-        elif random.random() < 0.1:
-            _both(step, RemoveMessage(REMOVE_ALL_MESSAGES))
-        for _ in range(random.randint(1, 3)):
-            for side in (0, 1):
-                for _ in range(random.randint(0, 2)):
-                    read = situations[parent].hidden[side]
-                    step.messages[side].append(_hidden(random, situation, side, read))
-            _common(random, situation, step)
-        situations.append(situation)
-        made.append(step)
-    return made
-
-
-def _both(step: Step, *messages: BaseMessage) -> None:
-    for side in step.messages:
-        side.extend(message.model_copy() for message in messages)
-
-
-def _sentence(random: Random) -> str:
-    return random.choice(_SENTENCES).format(
-        thing=random.choice(_THINGS),
-        holder=random.choice(_HOLDERS),
-        number=random.randint(1, 9),
-        person=random.choice([*OTHERS, "Eve"]),
-    )
-
-
-def _hidden(random: Random, situation: _Situation, side: int, read: list[str]) -> BaseMessage:
-    """Return a message that Cleo does not perceive. It may edit one of those `read`."""
-    earlier, text = situation.hidden[side], _sentence(random)
-    speaker, hearer, third = random.sample(OTHERS, 3)
-    id, kind = f"hidden-{random.getrandbits(40)}", random.randrange(8)
-    if kind == 0 and earlier:
-        return agents.retract(random.choice(earlier))
-    if kind == 1 and read:
-        return HumanMessage(text, id=random.choice(read))
-    earlier.append(id)
-    if kind == 2:
-        return say(speaker, text, channel="ops", id=id)
-    if kind == 3:
-        return agents.brief(hearer, text, id=id)
-    if kind == 4:
-        return say("Eve", text, to=hearer, id=id)
-    if kind == 5 and "Cleo" in situation.away:
-        return say(speaker, text, id=id)
-    return say(speaker, text, to=hearer, bcc=[third] * random.randrange(2), id=id)
-
-
-def _common(random: Random, situation: _Situation, step: Step) -> None:
-    """Add one thing to both histories. Its blind copies to others may differ."""
-    speaker, hearer, third = random.sample(OTHERS, 3)
-    text, kind = _sentence(random), random.randrange(10)
-    if kind == 0:
-        person = random.choice([speaker, "Cleo"])
-        _both(step, (agents.enter if person in situation.away else agents.leave)(person))
-        situation.away ^= {person}
-    elif kind == 1 and speaker not in situation.away:
-        thing, holder = random.choice(_THINGS), random.choice(_HOLDERS)
-        _both(step, agents.narrate(f"{speaker} moved the {thing} to the {holder}."))
-    elif kind == 2 and situation.sent:
-        id, author = random.choice(situation.sent)
-        _both(step, agents.retract(id) if random.random() < 0.5 else say(author, text, id=id))
-    else:
-        audiences: list[dict[str, Any]] = [
-            {},
-            {},
-            {"to": ["Cleo"]},
-            {"to": ["Cleo", hearer]},
-            {"to": [hearer], "bcc": ["Cleo"]},
-            {"channel": "all"},
-        ]
-        audience, id = random.choice(audiences), f"common-{random.getrandbits(40)}"
-        situation.sent.append((id, speaker))
-        for side in step.messages:
-            copies = [*audience.get("bcc", ()), *[third] * random.randrange(2)]
-            stated: dict[str, Any] = {**audience, "bcc": copies}
-            side.append(say(speaker, text, id=id, **stated))
+    def claims(self, speaker: str, text: str, context: View) -> tuple[Fact, ...]:
+        return story.claims(speaker, text, context)
 
 
 class Watched:
-    """A graph that keeps everything that is handed to Cleo's agent."""
+    """Cleo's gate, alone or in a graph, which keeps everything that is handed to her agent."""
 
-    def __init__(self, *, shared: bool, saved: bool = False, with_node: bool = True) -> None:
+    def __init__(
+        self,
+        *,
+        shared: bool,
+        trained: bool = False,
+        in_graph: bool = True,
+        saved: bool = False,
+        with_node: bool = True,
+    ) -> None:
         self._given: list[str] = []
-        people = [*OTHERS, "Cleo"]
-        builder = StateGraph[Any](MessagesState if saved and shared else BeliefState)
-        cleo = gated(self._cleo, "Cleo", shared=shared, recall=self._recall, participants=people)
-        builder.add_node("cleo", cleo)
-        builder.add_node("ben", gated(lambda prompt: prompt[-1].text, "Ben", to=["Ana"]))
-        if with_node:
-            builder.add_node("beliefs", BeliefNode()).add_edge(START, "beliefs")
-        for agent in ("ben", "cleo"):
-            builder.add_edge("beliefs" if with_node else START, agent)
-        self._graph = builder.compile(InMemorySaver() if saved else None)
-        self._saved, self._threads = saved, 0
+        self._saved, self._threads, self._graph = saved, 0, None
+        # In a graph only another node, which is wrapped, says that Cleo is not there at first.
+        self._gate = gated(
+            self._cleo,
+            "Cleo",
+            shared=shared,
+            recall=self._recall,
+            participants=None if in_graph else OTHERS,
+            reader=None if trained else _Grammar(),
+        )
+        if in_graph:
+            ben = gated(lambda prompt: "Psst.", "Ben", to=["Ana"], participants=OTHERS)
+            wrapped = ben.with_fallbacks([BeliefNode()]) if shared else ben.with_retry()
+            builder = StateGraph[Any](MessagesState if saved and shared else BeliefState)
+            builder.add_node("cleo", self._gate).add_node("ben", wrapped)
+            if with_node:
+                builder.add_node("beliefs", BeliefNode()).add_edge(START, "beliefs")
+            for agent in ("ben", "cleo"):
+                builder.add_edge("beliefs" if with_node else START, agent)
+            self._graph = builder.compile(InMemorySaver() if saved else None)
 
     def run(self, steps: Sequence[Step], side: int) -> list[str]:
         """Return what Cleo's agent was handed in one history of a pair."""
         self._given, self._threads = [], self._threads + 1
         start: RunnableConfig = {"configurable": {"thread_id": str(self._threads)}}
-        points: list[Any] = [start if self._saved else {"messages": []}]
+        points: list[Any] = [start if self._saved else {"messages": [], "belief_log": []}]
         for step in steps:
             point, messages = points[step.parent], step.messages[side]
-            if self._saved:
+            if self._graph is None:
+                update = self._gate.invoke({**point, "messages": messages}, {"tags": []}) or {}
+                points.append({"belief_log": point["belief_log"] + update.get("belief_log", [])})
+            elif self._saved:
                 self._graph.invoke({"messages": messages}, point)
                 points.append(self._graph.get_state(start).config)
             else:
@@ -185,28 +101,46 @@ class Watched:
         minds = [view.of(person).beliefs() for person in view.people()]
         given = repr(([vars(m) for m in prompt], turn.hearers, view.people(), minds))
         self._given.append(given)
-        return f"The code is {blake2b(given.encode(), digest_size=3).hexdigest()}."
+        return f"Noted {blake2b(given.encode(), digest_size=1).digest()[0] % 2}."
 
     def _recall(self, turn: Turn, percepts: Sequence[Percept]) -> Sequence[Percept]:
         self._given.append(repr(percepts))
         return [*percepts[:-6:2], *percepts[-6:]]
 
 
+def compared(seed: int) -> tuple[list[str], list[str]]:
+    """Return what Cleo's agent is handed in each history of a seed's pair."""
+    in_graph, messy = seed // 2 % _IN_GRAPH == 0, seed // 2 % _MESSY == 1
+    watched = _watched(seed % 2 == 1, messy, in_graph, in_graph and seed % 3 == 0)
+    steps = make_pair(seed, _STEPS[seed % len(_STEPS)], messy=messy)
+    return watched.run(steps, 0), watched.run(steps, 1)
+
+
+@cache
+def _watched(shared: bool, trained: bool, in_graph: bool, with_node: bool) -> Watched:
+    return Watched(shared=shared, trained=trained, in_graph=in_graph, with_node=with_node)
+
+
 def main() -> None:
     """Print how many pairs differ, and fail if any does."""
-    pairs = int(sys.argv[1]) if len(sys.argv) > 1 else 10_000
-    start = int(sys.argv[2]) if len(sys.argv) > 2 else 0
-    graphs = [Watched(shared=False), Watched(shared=True)]
-    differing, prompts = [], 0
-    for done, seed in enumerate(range(start, start + pairs), 1):
-        steps, graph = make_pair(seed, _STEPS[seed % len(_STEPS)]), graphs[seed % 2]
-        first, second = graph.run(steps, 0), graph.run(steps, 1)
-        prompts += len(first) // 2
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pairs", type=int, nargs="?", default=100_000)
+    parser.add_argument("first_seed", type=int, nargs="?", default=0)
+    parser.add_argument("--cpu-minutes", type=float, default=float("inf"), help="stop after this")
+    asked = parser.parse_args()
+    logging.getLogger("tomplugin").setLevel(logging.ERROR)
+    # The same tokens always get the same scores, and these histories repeat themselves.
+    encoder._score = lru_cache(4096)(encoder._score)  # type: ignore[assignment]
+    differing, prompts, done = [], 0, 0
+    while done < asked.pairs and time.process_time() < 60 * asked.cpu_minutes:
+        first, second = compared(seed := asked.first_seed + done)
+        prompts, done = prompts + len(first) // 2, done + 1
         if first != second:
             differing.append(seed)
-        if done % 250 == 0:
-            print(f"{done:,} pairs, {len(differing)} differing", file=sys.stderr)
-    print(f"{len(differing)} of {pairs:,} pairs differ, over {prompts:,} paired prompts.")
+        if done % 500 == 0:
+            print(f"{done:,} pairs, {prompts:,} prompts, differing: {differing}", file=sys.stderr)
+    print(f"{len(differing)} of {done:,} pairs differ, over {prompts:,} paired prompts.")
+    print(f"{time.process_time():.0f} s of CPU. The next seed is {asked.first_seed + done}.")
     if differing:
         sys.exit(f"The first seeds: {differing[:10]}")
 

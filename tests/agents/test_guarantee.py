@@ -10,26 +10,64 @@ from langchain_core.tools import tool
 from support.graphs import PEOPLE, Chat
 from support.models import FakeModel, calls_tool
 
-from benchmarks.pairs import Watched, make_pair
-from tomplugin.agents import current_turn, forget, gated, prompt_for, say, visible
+from benchmarks import pairs
+from benchmarks.histories import make_pair
+from benchmarks.pairs import Watched, compared
+from tomplugin.agents import _graph, current_turn, forget, gated, prompt_for, say, visible
+from tomplugin.beliefs import naming, revising
 from tomplugin.beliefs.lens import Lens
+from tomplugin.reading import live, narrated
 
 seeds = st.integers(0, 10**9)
 
 
-@settings(max_examples=20)
+QUICK = range(200)
+
+
+def differs(seed):
+    first, second = compared(seed)
+    return first != second
+
+
+def test_the_quick_run_finds_no_differing_prompt():
+    assert list(filter(differs, QUICK)) == []
+
+
+@settings(max_examples=10)
 @given(seeds, st.booleans(), st.booleans(), st.booleans())
 def test_histories_that_differ_only_in_hidden_events_give_the_same(seed, shared, saved, with_node):
-    steps, graph = make_pair(seed), Watched(shared=shared, saved=saved, with_node=with_node)
+    steps = make_pair(seed, messy=True)
+    graph = Watched(shared=shared, trained=True, saved=saved, with_node=with_node)
     first = graph.run(steps, 0)
     assert first and first == graph.run(steps, 1)
 
 
-def test_the_comparison_notices_a_gate_that_leaks(monkeypatch):
-    monkeypatch.setattr(Lens, "reaches", lambda lens, event: event.moment < lens.at)
-    steps, graph = make_pair(1), Watched(shared=False)
-    assert graph.run(steps, 0) != graph.run(steps, 1)
+def _unwrapped_only(runnable):
+    return [runnable] if isinstance(runnable, _graph.Node) else []
+
+
+FAULTS = {
+    "a view holds every event": (Lens, "reaches", lambda lens, event: event.moment < lens.at),
+    "a message is read in all the record": (live, "_context", lambda world, *_: world.view()),
+    "a story is read in all the record": (narrated, "_Shared", lambda _, reality, text: reality),
+    "a look shows hiding places": (Lens, "notices", lambda *_: True),
+    "all views share their names": (naming, "named", lambda view, stated=None: view),
+    "an edit reaches those who quit": (revising, "quitters", lambda *_: frozenset()),
+    "editing a story moves people": (revising, "_restore", lambda *_: None),
+    "a catch-up keeps its first reading": (live, "passed_on", lambda *given: given[-1].facts),
+    "a wrapper hides a node's settings": (_graph, "_nodes_in", _unwrapped_only),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_the_quick_run_catches_a_planted_fault(fault, monkeypatch):
+    monkeypatch.setattr(*FAULTS[fault])
+    monkeypatch.setattr(pairs, "_watched", pairs._watched.__wrapped__)
     forget()
+    try:
+        assert any(map(differs, QUICK))
+    finally:
+        forget()
 
 
 @settings(max_examples=8)

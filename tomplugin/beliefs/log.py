@@ -48,6 +48,8 @@ class Log(Sequence[Event]):
         self.stashes: set[str] = set()
         """The folded names of the containers that deeds introduced."""
         self._mentions: dict[str, tuple[int, list[Event]]] = {}
+        self.quits: defaultdict[str, list[Event]] = defaultdict(list)
+        """For each folded channel, the events in which people quit it."""
         self.grants = Grants(self.sources, self.superseded)
         self.people: dict[str, str] = {}
         """Everyone's name, under its folded form."""
@@ -87,6 +89,8 @@ class Log(Sequence[Event]):
                 timelines += [named] if mark.kind == "name" else []
             elif mark.kind == "stash":
                 self.stashes.add(fold(mark.name))
+            elif mark.kind == "nonmember" and mark.value:
+                timelines.append(self.quits[fold(mark.value)])
             elif mark.kind == "rewords":
                 self.reworded.setdefault(event.source, []).append(event)
             elif mark.kind == "member" and mark.value:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from tomplugin.beliefs.audiences import NOBODY, Audience
 from tomplugin.beliefs.events import Event, Mark
 from tomplugin.beliefs.facts import LOCATION, Fact
+from tomplugin.beliefs.log import Log
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.scene import Scene
 
@@ -31,12 +32,14 @@ class _Presence(NamedTuple):
 _NOWHERE = _Presence(None, False, False, None, (), NOBODY)
 
 
-def quitters(scene: Scene, message: Event) -> frozenset[str]:
-    """Return those who got a message as members of its channel, and are members no longer."""
+def quitters(log: Log, message: Event) -> frozenset[str]:
+    """Return those who got a message as members of its channel, and have since quit it."""
     if message.speech is None or message.speech.channel is None:
         return NOBODY
-    members = message.audience.apparent | message.audience.addressed
-    return members - scene.channels.get(fold(message.speech.channel), NOBODY)
+    quits = log.quits.get(fold(message.speech.channel), ())
+    since = (one for one in quits if one > message and one.moment not in log.superseded)
+    gone = {mark.name for event in since for mark in event.marks if mark.kind == "nonmember"}
+    return (message.audience.apparent | message.audience.addressed) & gone
 
 
 @contextmanager

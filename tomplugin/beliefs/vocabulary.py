@@ -1,13 +1,18 @@
 """Keeps a narrated line's facts from bringing anyone a word of an event that they missed."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from operator import attrgetter
 
 from tomplugin.beliefs.audiences import NOBODY, Audience
 from tomplugin.beliefs.borrowing import words
 from tomplugin.beliefs.events import Event
 from tomplugin.beliefs.facts import LOCATION, Fact
 from tomplugin.beliefs.names import fold
+
+_Part = Callable[[Audience], frozenset[str]]
+_perceivers: _Part = attrgetter("perceivers")
+_apparent: _Part = attrgetter("apparent")
 
 
 class Vocabulary:
@@ -24,13 +29,21 @@ class Vocabulary:
 
     def split(self, event: Event, people: Mapping[str, str]) -> list[Event]:
         """Return an event as it is, or with fewer facts for those who lack some of their words."""
-        lacking = [self._lacking(fact, event, people) for fact in event.facts]
-        events = _split(event, lacking) if any(lacking) else [event]
+        lacking = [self._lacking(fact, event, people, _perceivers) for fact in event.facts]
+        events = [event]
+        if any(lacking):
+            openly = (self._lacking(fact, event, people, _apparent) for fact in event.facts)
+            events = _split(event, lacking, NOBODY.union(*lacking) & NOBODY.union(*openly))
         self._waiting += events
         return events
 
-    def _lacking(self, fact: Fact, event: Event, people: Mapping[str, str]) -> frozenset[str]:
-        """Return the perceivers to whom a fact would bring a word from outside their view."""
+    def _lacking(
+        self, fact: Fact, event: Event, people: Mapping[str, str], got: _Part
+    ) -> frozenset[str]:
+        """Return those to whom a fact would bring a word from outside their view.
+
+        `got` says who counts as having got an event.
+        """
         if fact.attribute == LOCATION and fold(fact.subject) in people and not event.speech:
             return NOBODY
         # One sees whom one is with, and where.
@@ -42,8 +55,8 @@ class Vocabulary:
                     if word not in text and (heard := self._audiences(word)):
                         # "He told her where it was" conveys the word to a story's own people.
                         around = self._known if event.speech else self._around[word]
-                        unaware = event.audience.perceivers & around
-                        lacking |= unaware.difference(*(one.perceivers for one in heard))
+                        unaware = got(event.audience) & around
+                        lacking |= unaware.difference(*map(got, heard))
         return lacking
 
     def _audiences(self, word: str) -> set[Audience] | None:
@@ -60,12 +73,15 @@ class Vocabulary:
         return self._heard.get(word)
 
 
-def _split(event: Event, lacking: list[frozenset[str]]) -> list[Event]:
+def _split(event: Event, lacking: list[frozenset[str]], openly: frozenset[str]) -> list[Event]:
+    """Return an event with fewer facts for some. The others can tell that of those in `openly`."""
     outsiders = NOBODY.union(*lacking)
     kept = tuple(fact for fact, some in zip(event.facts, lacking, strict=True) if not some)
     if event.speech:
         readings = dict(event.speech.readings) | dict.fromkeys(sorted(outsiders), kept)
         return [event._replace(speech=event.speech._replace(readings=tuple(readings.items())))]
-    whole = event._replace(audience=event.audience.without(outsiders))
+    audience = event.audience.without(outsiders)
+    unnoticed = (outsiders & event.audience.open) - openly
+    whole = event._replace(audience=audience._replace(missed=audience.missed | unnoticed))
     after = event.moment + 1
     return [whole, event._replace(position=after, moment=after, facts=kept, unless=event.moment)]

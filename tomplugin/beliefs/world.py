@@ -179,7 +179,7 @@ class World:
         Those who have since quit its channel keep the words that they had.
         """
         old = self.wording(source)
-        gone = revising.quitters(self.scene, old[0])
+        gone = revising.quitters(self.log, old[0])
         if not gone:
             self._withdraw(old)
         partial = (Mark("rewords", ""),) if gone or source in self.log.reworded else ()
