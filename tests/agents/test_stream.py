@@ -1,6 +1,7 @@
 import pytest
 from langchain.agents import create_agent
 from langchain_core.messages import AIMessage, AIMessageChunk, SystemMessage
+from langchain_core.tools import tool
 from langgraph.graph import MessagesState, add_messages
 from langgraph.types import Command
 from support.graphs import PEOPLE, SECRET, Chat, in_a_row, whisper
@@ -84,3 +85,28 @@ def test_the_hosts_own_token_stream_works_as_without_the_gate(wrap):
 def test_the_tokens_of_a_model_with_tools_are_held_back():
     chat = Chat(gated(FakeModel("Good day.").bind(tools=[]), "Cleo"))
     assert [m.text for m in watch(chat, "Ben", say("Ben", "Hi."))] == ["Hi.", "Good day."]
+
+
+def test_an_agents_tokens_reach_the_replys_audience_and_its_tools_tokens_do_not():
+    inner = FakeModel("ZEBRA here.")
+
+    @tool
+    def look() -> str:
+        """Look."""
+        asked = create_agent(inner).invoke({"messages": "Well?"})
+        return inner.invoke(asked["messages"]).text
+
+    call = AIMessage("Wait.", tool_calls=[{"name": "look", "args": {}, "id": "call"}])
+    for viewer, expected in ("Ana", ["Wait.", "", "Good", " day.", "Good day."]), ("Ben", []):
+        agent = create_agent(FakeModel(call, "Good day."), [look])
+        seen = watch(Chat(gated(agent, "Cleo", stream=True)), viewer, whisper(to="Cleo"))[1:]
+        assert [message.text for message in seen] == expected
+        assert [m.type for m in seen if not m.text] == ["remove"] * bool(expected)
+
+
+def test_a_model_that_opens_with_reasoning_is_not_streamed_once_that_is_known():
+    model = FakeModel("It is 4412. </think> No idea.")
+    chat = Chat(gated(model, "Cleo"))
+    assert "remove" in [message.type for message in watch(chat, "Ben", say("Ben", "Hi."))]
+    for quiet in (chat, Chat(gated(model, "Cleo", stream=False))):
+        assert [m.text for m in watch(quiet, "Ben", say("Ben", "Hi."))] == ["Hi.", "No idea."]

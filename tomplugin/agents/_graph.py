@@ -3,7 +3,8 @@
 import dataclasses
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from typing import Annotated, Any, Literal, get_args
+from inspect import getclosurevars
+from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 from langchain_core.messages import HumanMessage, convert_to_messages
 from langchain_core.runnables import (
@@ -35,6 +36,16 @@ Reducer = Literal["compact", "merge", "append", "replace"]
 """What a write to `messages` does. `compact` merges by id, in a state that shows the log."""
 
 _SETTINGS = "belief_settings"
+_AGENTS = "belief_agents"
+
+
+class AgentNode(NamedTuple):
+    """A node of a graph that holds a gated agent."""
+
+    name: str
+    participant: str
+    is_worker: bool
+    """langgraph-supervisor runs it, only to delegate, and needs `messages` in its update."""
 
 
 class Node(RunnableLambda[Any, Any]):
@@ -67,16 +78,32 @@ class Node(RunnableLambda[Any, Any]):
 
 def _prepare(builder: Builder) -> None:
     """Give a graph the log's key and its nodes' settings. One with no `Node` is left as it is."""
-    stated = []
+    stated, agents = [], []
     for name, spec in builder.nodes.items():
-        if inside := list(_nodes_in(spec.runnable)):
+        worker = _worker_in(spec.runnable)
+        if inside := list(_nodes_in(worker or spec.runnable)):
+            people = (one for node in inside for one in node.settings.setup.agents)
+            agents += [AgentNode(name, one, worker is not None) for one in people]
             stated += [node.settings for node in inside]
             if not {LOG, "messages"} <= builder.schemas[spec.input_schema].keys():
                 set_input_schema(builder, name, _with_log(builder, spec.input_schema))
+            if worker is not None:
+                # A supervisor drops the stamps in a worker's update, so its output needs the log.
+                builder.output_schema = spec.input_schema
     if stated:
         # This channel never holds a value. Its type carries the settings to every node.
         hint: Any = Annotated[Any, *stated]
         builder.channels[_SETTINGS] = UntrackedValue(hint)
+        hint = Annotated[Any, tuple(agents)]
+        builder.channels[_AGENTS] = UntrackedValue(hint)
+
+
+def _worker_in(runnable: object) -> object:
+    """Return the agent in a node that langgraph-supervisor made, if it is one."""
+    call = getattr(runnable, "func", None)
+    if call is None or not str(getattr(call, "__module__", "")).startswith("langgraph_supervisor"):
+        return None
+    return getclosurevars(call).nonlocals.get("agent")
 
 
 def _nodes_in(runnable: Any) -> Iterator[Node]:
@@ -128,6 +155,11 @@ def settings_in(channels: Mapping[str, Any], own: Settings) -> Settings:
     stated = get_args(channels[_SETTINGS].ValueType)[1:] if _SETTINGS in channels else ()
     # Without repeats every node gets the same object, and so may reuse what another has read.
     return Settings.merged(*dict.fromkeys([*stated, own]))
+
+
+def agents_in(channels: Mapping[str, Any]) -> tuple[AgentNode, ...]:
+    """Return the nodes of a graph that hold gated agents."""
+    return get_args(channels[_AGENTS].ValueType)[1] if _AGENTS in channels else ()
 
 
 def log_in(channels: Mapping[str, Any]) -> list[str]:

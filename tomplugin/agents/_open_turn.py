@@ -13,7 +13,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 from tomplugin.agents._conversation import Conversation
 from tomplugin.agents._log.cache import CachedConversation
 from tomplugin.agents._log.content import dump_message, spoken, text_of
-from tomplugin.agents._log.format import Work
+from tomplugin.agents._log.format import StateWrite, Work
 from tomplugin.agents._log.labels import MessageLabel, marked, was_given
 from tomplugin.agents._prompt import audience
 from tomplugin.agents._prompt.frame import NOTES, STATEMENT, Frame
@@ -27,6 +27,7 @@ from tomplugin.beliefs import naming
 from tomplugin.beliefs.actions import Action, Enter, Leave, Say
 from tomplugin.beliefs.names import fold, unknown
 from tomplugin.beliefs.people import looked_up
+from tomplugin.beliefs.percepts import Percept
 from tomplugin.beliefs.world import World
 from tomplugin.models.reasoning import is_unclosed
 from tomplugin.prompting import prompt
@@ -77,6 +78,7 @@ class OpenTurn:
         seen = viewer_cache(cached, agent)
         cue = self._cue = conversation.cue(seen, replay)
         self.has_news, self._last = cue.is_new, cue.key
+        self._own_view = seen.view
         self.repeated = conversation.reply_to(cue.key, agent, replay)
         """The reply, if it has been said already and is missing from a rewound thread."""
         self._address = self._address_in(cached, seen)
@@ -94,6 +96,39 @@ class OpenTurn:
         )
         self._notes = None if seen.speakers.is_plain else self._notes_on(seen)
         self._items, self._speakers = conversation.selection(seen, cue), seen.speakers
+
+    @property
+    def agent(self) -> str:
+        """The agent, as the log names it."""
+        return self._agent
+
+    @property
+    def hearers(self) -> tuple[str, ...]:
+        """Whom the reply is for, as the log names them."""
+        return self._address.hearers
+
+    @property
+    def is_public(self) -> bool:
+        """Whether the reply is said aloud, before everyone whom the agent knows of."""
+        if self._address.private or self._address.channel is not None:
+            return False
+        return {self._agent, *self.hearers}.issuperset(self._own_view.people())
+
+    @property
+    def request(self) -> Percept | None:
+        """The message being answered, if all of the reply's hearers may know it."""
+        message = self.turn.message
+        return message if message and message.is_speech else None
+
+    def all_heard(self, message: Percept, people: Sequence[str]) -> bool:
+        """Return whether these people got a message, as far as the agent knows."""
+        audience = self._own_view.lens.shown(message.event)
+        return audience is not None and set(map(fold, people)) <= set(map(fold, audience.open))
+
+    @property
+    def writes(self) -> list[StateWrite]:
+        """What the agent has written to its state, in the turns that this one may draw on."""
+        return list(self._speakers.writes)
 
     @property
     def mark(self) -> str:
@@ -136,8 +171,12 @@ class OpenTurn:
         traffic: Sequence[BaseMessage],
         actions: Sequence[Action],
         summary: NewSummary | None = None,
+        **kept: object,
     ) -> list[BaseMessage]:
-        """End the turn in the log, all or nothing, and return the messages for the record."""
+        """End the turn in the log, all or nothing, and return the messages for the record.
+
+        `kept` holds other fields of the turn's `Work`.
+        """
         if reply is None and traffic and getattr(traffic[-1], "tool_calls", None):
             # The graph's own tool node answers these calls, and then the turn goes on.
             return [self.private(message) for message in traffic]
@@ -146,7 +185,7 @@ class OpenTurn:
         if reply is not None and not text_of(spoken(reply)).strip():
             reply = None
         work = self._work().model_copy(
-            update={"answered": self._last, "traffic": tuple(map(dump_message, traffic))}
+            update={"answered": self._last, "traffic": tuple(map(dump_message, traffic)), **kept}
         )
         actions = [naming.with_handles(self.turn.view, action) for action in actions]
         if summary is not None:

@@ -20,6 +20,8 @@ from langchain_core.runnables import ensure_config, run_in_executor
 from langgraph.types import Command
 
 from tomplugin.agents._blocking import complete, offload
+from tomplugin.agents._handoffs import is_addressed, passed_on
+from tomplugin.agents._langgraph import channels_of
 from tomplugin.agents._log.content import is_traffic
 from tomplugin.agents._log.labels import was_given
 from tomplugin.agents._log.settings import Options, Settings
@@ -30,8 +32,13 @@ from tomplugin.agents._thread import conversation_in, read_into_log
 from tomplugin.agents.messages import Names
 from tomplugin.agents.state import LOG, WHOLE_LOG_CHANNEL
 from tomplugin.agents.turn import Recall, queued, running_turn, taking
+from tomplugin.errors import InputError
 from tomplugin.models import checked, model_errors
 
+_UNGATED = (
+    "Under `shared=True`, the agent's `{}` would carry a private turn's words into other turns. "
+    "Put the agent under `gated`, which keeps its state with the hearers of each turn."
+)
 _Request = ModelRequest[Any]
 _Handler = Callable[[Any], Awaitable[Any]]
 
@@ -47,7 +54,8 @@ class BeliefMiddleware(AgentMiddleware[_State, Any, Any]):
     before it, is outside it and sees every message. `gated` has no such gap: prefer it.
 
     The arguments are those of `gated`. The model is called on every turn. Keys that the host or
-    other middleware add to the state are not gated.
+    other middleware add to the state are not gated, so `shared=True` refuses a deep agent's files,
+    and a tool's write to the state in a private turn.
     """
 
     state_schema = _State
@@ -70,7 +78,10 @@ class BeliefMiddleware(AgentMiddleware[_State, Any, Any]):
         """Record the input before other middleware can trim or rewrite it."""
         if _already_gated(state):
             return None
-        return read_into_log(state, ensure_config(), self._settings)
+        config = ensure_config()
+        if self._spec.shared and "files" in channels_of(config):
+            raise InputError(_UNGATED.format("files"))
+        return read_into_log(state, config, self._settings)
 
     async def abefore_agent(self, state: _State, runtime: Any) -> dict[str, Any] | None:
         """Do as `before_agent`, asynchronously."""
@@ -188,8 +199,15 @@ def _kept_private(result: Any, opened: OpenTurn) -> Any:
         return [_kept_private(item, opened) for item in result]
     if isinstance(result, ToolMessage):
         return opened.private(result)
-    if not isinstance(result.update, dict) or "messages" not in result.update:
+    if not isinstance(result.update, dict):
+        return result
+    written = [k for k, value in result.update.items() if k != "messages" and value != result.goto]
+    if written and opened.turn.shared and not opened.is_public:
+        raise InputError(_UNGATED.format(written[0]))
+    if "messages" not in result.update:
         return result
     made = convert_to_messages(result.update["messages"])
-    kept = [opened.private(message) for message in made if not was_given(message)]
+    new = [message for message in made if not was_given(message)]
+    kept = [opened.private(message) for message in new if not is_addressed(message)]
+    kept += passed_on(opened, list(filter(is_addressed, new)), (), forward=False)
     return replace(result, update={**result.update, "messages": kept})

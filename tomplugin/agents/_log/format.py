@@ -50,6 +50,16 @@ class Summary(_Stored):
     """Tells whether those messages are still the same."""
 
 
+class StateWrite(_Stored):
+    """A value that an agent wrote to a key of its state, or to one item of a dict there."""
+
+    key: str
+    item: str | None = None
+    value: Any = None
+    is_public: bool = False
+    """It went to the graph's state, and so only ends the earlier writes that did not."""
+
+
 class Work(_Stored):
     """The private part of an agent's turn: its tool calls, its summary and what it answered."""
 
@@ -63,6 +73,9 @@ class Work(_Stored):
     reply: dict[str, Any] | None = None
     """In format 1, the reply with its reasoning. It is no longer written, or given back."""
     summary: Summary | None = None
+    writes: tuple[StateWrite, ...] = ()
+    handed_to: tuple[str, ...] = ()
+    """The agents that it handed over to, who then take a turn even with nothing new."""
 
 
 class Entry(_Stored):

@@ -321,6 +321,8 @@ class MessageRecorder:
         traffic = (dump_message(message),)
         if label and label.kind == "private" and label.target:
             return Work(agent=label.target, hearers=label.to, traffic=traffic)
+        if message.response_metadata.get("__is_handoff_back"):
+            return None  # langgraph-supervisor writes these in a worker's name.
         if isinstance(message, ToolMessage):
             for entry in self._replay.latest():
                 if entry.kind != "private" or not (work := entry.work):

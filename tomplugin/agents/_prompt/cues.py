@@ -34,7 +34,18 @@ def cue_in_log(seen: ViewerCache, replay: Replay) -> Cue:
     # By position: an edit of a story's hidden lines must not look like news.
     if narrated and narrated.event.position >= since:
         return Cue(narrated, True, key)
-    return Cue(spoken, False, key)
+    return Cue(spoken, _is_handed_over(replay, seen.viewer), key)
+
+
+def _is_handed_over(replay: Replay, agent: str) -> bool:
+    """Return whether another agent has handed over to this one since its last turn."""
+    for entry in reversed(replay.entries):
+        if (work := entry.work) and work.answered is not None:
+            if same(work.agent, agent):
+                return False
+            if any(same(target, agent) for target in work.handed_to):
+                return True
+    return False
 
 
 def cue_in_thread(

@@ -5,7 +5,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from tomplugin.agents._log.cache import CachedConversation
-from tomplugin.agents._log.format import Entry, Summary, Work
+from tomplugin.agents._log.format import Entry, StateWrite, Summary, Work
 from tomplugin.agents._log.replay import Replay
 from tomplugin.agents._prompt import rewriting
 from tomplugin.agents._prompt.notes import BeliefNotes
@@ -36,6 +36,7 @@ class Speakers(NamedTuple):
     characters: int = 0
     """How many percepts there are, and how long their text is."""
     summaries: tuple[Summary, ...] = ()
+    writes: tuple[StateWrite, ...] = ()
 
 
 class ViewerCache:
@@ -181,6 +182,8 @@ class ViewerCache:
         if percept is not None:
             characters = found.characters + len(percept.line)
             found = found._replace(lines=found.lines + 1, characters=characters)
+        if item.work and item.work.writes:
+            found = found._replace(writes=found.writes + item.work.writes)
         if item.work and item.work.summary:
             found = found._replace(summaries=(*found.summaries, item.work.summary))
         repeated = item.is_own and any(one.is_own or not one.percept for one in self.items[-2:-1])
