@@ -88,13 +88,9 @@ def report_open(where: str, name: str) -> str:
     times = [[timed(log) for log in logs.values()] for _ in range(_ROUNDS)]
     short, long = (median(column) for column in zip(*times, strict=True))
     small, large = map(peak, logs.values())
-    with Tracker.open(where, name=logs[100_000]) as tracker:
-        start = time.perf_counter()
-        tracker.erase("m5")
     return (
         f"opening 10,000 and 100,000 messages: {short:.2f} and {long:.2f} s, {long / short:.1f} "
-        f"times; {small:.0f} and {large:.0f} MB, {large / small:.1f} times (target: 13). "
-        f"Erasing one of the 100,000: {time.perf_counter() - start:.1f} s"
+        f"times; {small:.0f} and {large:.0f} MB, {large / small:.1f} times (target: 13)"
     )
 
 

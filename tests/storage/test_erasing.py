@@ -65,6 +65,22 @@ def test_what_later_messages_and_tools_took_from_it_goes_too(home):
     }
 
 
+def test_a_later_message_keeps_the_facts_that_it_states_itself():
+    tracker = Tracker(participants=["Ana", "Ben"])
+    tracker.say("Ana", "The demo time is Monday.", id="m", facts=[("demo", "time", "Monday")])
+    tracker.say("Ben", "The demo is on Friday.", facts=[("demo", "time", "Friday")])
+    tracker.erase("m")
+    assert tracker.view("Ana").get("demo", "time") == "Friday"
+
+
+def test_erasing_a_departure_from_a_channel_lets_nobody_back_in():
+    tracker = Tracker()
+    tracker.join("launch", "Ana", "Ben")
+    tracker.erase(tracker.quit("launch", "Ben"))
+    tracker.say("Ana", CODE, channel="launch", facts=[])
+    assert CODE not in tracker.view("Ben").text()
+
+
 def test_a_story_takes_with_it_what_was_later_seen_of_it(home):
     tracker = home.open([])
     tracker.read("Ana entered the kitchen. Ana put the zanzibar on the table.", id="s")

@@ -33,4 +33,4 @@ class DeferredReader:
 def _key(context: View) -> Hashable:
     """Return what a reading depends on: whose the context is, and not how new."""
     lens = context.lens
-    return type(context), lens.chain, lens.common, lens.addressed, lens.hearers, lens.end
+    return type(context).__name__, lens.chain, lens.common, lens.addressed, lens.hearers, lens.end

@@ -9,7 +9,7 @@ from typing import Any
 from tomplugin.beliefs import borrowing, names
 from tomplugin.beliefs.audiences import Audience
 from tomplugin.beliefs.events import NAMING, Event
-from tomplugin.beliefs.facts import LOCATION, Fact
+from tomplugin.beliefs.facts import CONTENTS, LABEL, LOCATION, Fact
 from tomplugin.beliefs.log import key_of
 from tomplugin.beliefs.names import fold, same
 from tomplugin.beliefs.world import World
@@ -18,6 +18,10 @@ from tomplugin.narration import describe
 from tomplugin.storage.contents import Attachment, Contents
 
 ERASED = "[erased]"
+_LASTING = ("person", "name", "nonmember", "revoke")
+"""The marks that outlast their event's words. Erasing must not let anyone back in."""
+_COMMON = {LOCATION, CONTENTS, LABEL, "time", "value"}
+"""Readers choose these attributes themselves, whatever an earlier message said."""
 _SHORTEST = 4
 """Anything shorter stands in other texts by chance, and is not looked for in them."""
 _QUOTED = 200
@@ -137,7 +141,7 @@ def _without(
 
 
 def _blank(event: Event) -> Event:
-    marks = tuple(mark for mark in event.marks if mark.kind in ("person", "name"))
+    marks = tuple(mark for mark in event.marks if mark.kind in _LASTING)
     # A view knows someone's display name only if it holds the event that gave it.
     audience = event.audience if any(mark.kind == "name" for mark in marks) else Audience()
     return Event(event.position, event.moment, event.source, "", audience, marks=marks)
@@ -150,6 +154,7 @@ class _Traces:
         self._first = min((event.moment for event in erased), default=None)
         self._hearers = {fold(one) for event in erased for one in event.audience.perceivers}
         self._words: set[str] = set()
+        self._keys = {key_of(fact) for event in erased for fact in _all_facts(event)}
         self._lines, self._phrases = _Phrases(), _Phrases()
         for event in erased:
             facts = [*event.shown, *_all_facts(event)]
@@ -195,8 +200,9 @@ class _Traces:
 
     def _is_derived(self, fact: Fact, event: Event, world: World) -> bool:
         """Return whether a fact holds an erased word that nothing left in its context gives it."""
-        attribute = borrowing.absent(borrowing.words(fact.attribute), [event])
-        taken = borrowing.borrowed(fact, event) | (attribute - {LOCATION})
+        taken = borrowing.borrowed(fact, event)
+        if key_of(fact) in self._keys:
+            taken |= borrowing.absent(borrowing.words(fact.attribute), [event]) - _COMMON
         if not (taken := taken & self._words):
             return False
         if event.speech is None:  # Seeing again repeats a fact, however long ago it was stated.

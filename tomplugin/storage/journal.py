@@ -177,7 +177,7 @@ class Journal:
     def scrub(self) -> None:
         """Clear what was erased out of the indexes and the database's files, trying each."""
         failures = []
-        places = [partial(erase, self.key) for erase in list(self.indexes)]
+        places: list[Callable[[], None]] = [partial(one, self.key) for one in list(self.indexes)]
         for clear in (*places, self._scrub_database):
             try:
                 clear()

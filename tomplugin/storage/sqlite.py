@@ -6,13 +6,14 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from tomplugin.errors import StorageError
 from tomplugin.storage.database import Row
 
 _TABLE = """CREATE TABLE IF NOT EXISTS tomplugin_log (
     name TEXT NOT NULL, number INTEGER NOT NULL, checksum INTEGER NOT NULL, body TEXT NOT NULL,
-    PRIMARY KEY (name, number)) WITHOUT ROWID"""
+    PRIMARY KEY (name, number))"""
 _READ = """SELECT number, checksum, CASE WHEN number > :number THEN body ELSE '' END
     FROM tomplugin_log WHERE name = :name AND number >= :number ORDER BY number"""
 _CAUSES = {
@@ -24,6 +25,9 @@ _CAUSES = {
     sqlite3.SQLITE_IOERR: "cannot be read or written: its disk is full or failing",
 }
 _BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL)
+_PAUSE = 0.001
+_TURN = 0.05
+"""After writing for this many seconds on end, a connection pauses to let others in."""
 _FAILURES = (sqlite3.Error, OSError)
 
 
@@ -37,10 +41,11 @@ class SQLite:
         self._name, self._wait, self._create = name, wait, create
         self._connection: sqlite3.Connection | None = None
         self._inode = 0
+        self._turn_began = self._committed = 0.0
 
     def read(self, number: int) -> list[Row]:
         try:
-            rows = self._connected().execute(_READ, {"name": self._name, "number": number})
+            rows = self._run(self._connected(), _READ, {"name": self._name, "number": number})
             return list(map(Row._make, rows))
         except _FAILURES as error:
             raise self._failure(error) from error
@@ -51,7 +56,7 @@ class SQLite:
             # SQLite would go on writing to a file that was deleted, and all of that would be lost.
             if self.path.stat().st_ino != self._inode:
                 raise StorageError(f"{self.title} was replaced while it was open. Open it again.")
-            connection.execute("BEGIN IMMEDIATE")
+            self._take_lock(connection)
         except _FAILURES as error:
             raise self._failure(error) from error
         return self.read(number)
@@ -64,7 +69,8 @@ class SQLite:
             for row in rows:
                 values = (self._name, *row)
                 connection.execute("INSERT INTO tomplugin_log VALUES (?, ?, ?, ?)", values)
-            connection.commit()
+            self._run(connection, "COMMIT")
+            self._committed = time.monotonic()
         except _FAILURES as error:
             raise self._failure(error) from error
 
@@ -78,9 +84,9 @@ class SQLite:
     def names(self) -> list[str]:
         try:
             connection = self._connected()
-            if not connection.execute("PRAGMA table_info(tomplugin_log)").fetchall():
+            if not self._run(connection, "PRAGMA table_info(tomplugin_log)"):
                 return []
-            rows = connection.execute("SELECT DISTINCT name FROM tomplugin_log ORDER BY name")
+            rows = self._run(connection, "SELECT DISTINCT name FROM tomplugin_log ORDER BY name")
             return [name for (name,) in rows]
         except _FAILURES as error:
             raise self._failure(error) from error
@@ -91,12 +97,14 @@ class SQLite:
     def scrub(self) -> None:
         try:
             connection = self._connected()
-            connection.execute("VACUUM")  # Pages that are still in use can hold old copies of rows.
-            busy, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            self._run(connection, "VACUUM")  # Pages still in use can hold old copies of rows.
+            deadline = time.monotonic() + self._wait
+            while self._run(connection, "PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
+                if time.monotonic() > deadline:
+                    raise StorageError(f"{self.title} is locked: another connection is reading it.")
+                time.sleep(_PAUSE)
         except _FAILURES as error:
             raise self._failure(error) from error
-        if busy:
-            raise StorageError(f"{self.title} is locked: another connection is still reading it.")
 
     def close(self) -> None:
         if self._connection:
@@ -111,31 +119,44 @@ class SQLite:
                 os.close(os.open(self.path, os.O_CREAT | os.O_EXCL, 0o600))
         self._inode = self.path.stat().st_ino
         connection = sqlite3.connect(
-            self.path, timeout=self._wait, isolation_level=None, check_same_thread=False
+            self.path, timeout=0, isolation_level=None, check_same_thread=False
         )
         try:
-            connection.execute("PRAGMA synchronous = FULL")
-            connection.execute("PRAGMA secure_delete = ON")
+            self._run(connection, "PRAGMA synchronous = FULL")
+            self._run(connection, "PRAGMA secure_delete = ON")
             if self._create:
-                self._set_up(connection)
+                self._run(connection, "PRAGMA journal_mode = WAL")
+                self._run(connection, _TABLE)
         except BaseException:
             connection.close()
             raise
         self._connection, self._create = connection, False
         return connection
 
-    def _set_up(self, connection: sqlite3.Connection) -> None:
+    def _take_lock(self, connection: sqlite3.Connection) -> None:
+        """Begin a transaction. SQLite keeps no queue, so a busy writer must give way."""
+        now = time.monotonic()
+        goes_on = now - self._committed < 2 * _PAUSE
+        if goes_on and now - self._turn_began > _TURN:
+            goes_on = False
+            time.sleep(2 * _PAUSE)
+        self._run(connection, "BEGIN IMMEDIATE")
+        if not goes_on:
+            self._turn_began = time.monotonic()
+
+    def _run(self, connection: sqlite3.Connection, statement: str, values: Any = ()) -> list[Any]:
+        """Return a statement's rows, trying again for as long as another connection is in the way.
+
+        SQLite's own wait soon sleeps for 100 ms at a time, and would miss the others' pauses.
+        """
         deadline = time.monotonic() + self._wait
         while True:
             try:
-                connection.execute("PRAGMA journal_mode = WAL")
-                break
+                return connection.execute(statement, values).fetchall()
             except sqlite3.OperationalError as error:
-                # When two processes change the mode at once, SQLite refuses one without waiting.
                 if _code(error) not in _BUSY or time.monotonic() > deadline:
                     raise
-                time.sleep(0.01)
-        connection.execute(_TABLE)
+            time.sleep(_PAUSE)
 
     def _failure(self, error: Exception) -> StorageError:
         if isinstance(error, OSError):
