@@ -21,6 +21,7 @@ COMMANDS = {
     "import": "Add a saved log, a chat export or a checkpointed thread to a database.",
     "save": "Write a database's log as a file.",
     "erase": "Erase a message, a person or a whole log from a database.",
+    "mcp": "Serve a log over MCP, as one participant or by bearer token.",
     "chat": "Run a group chat from a scenario.",
     "check": "Check an SMCDEL file.",
     "plan": "Plan actions that bring about beliefs.",
