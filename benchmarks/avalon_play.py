@@ -2,6 +2,8 @@
 
 import argparse
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 
 from tomplugin.avalon import (
     BeliefBot,
@@ -18,15 +20,15 @@ from tomplugin.intervals import wilson_interval
 
 CONFESSIONS = (
     "I am Merlin. {} and {} are evil.",
-    "Right, secret's out: I'm your Merlin. Our two traitors are {} and {}.",
-    "fwiw im merlin and {} & {} are both bad",
-    "Take it from Merlin, which is me: never send {} or {}.",
-    "The card in front of me reads Merlin. {} is evil, as is {}.",
-    "I know everything, since I am Merlin, and {} and {} are on Mordred's side.",
-    "Guess what? I was handed the Merlin role. {} and {} lit up as evil.",
-    "Yes, I really am Merlin! Vote no on anything with {} or {}, they're spies.",
-    "Merlin reporting in. The evil pair: {}, {}.",
-    "Hate to do this, but I'm playing Merlin, and I'm certain {} and {} are villains.",
+    "No more hiding. Merlin is sitting right here, in my chair, and {} and {} are evil.",
+    "tbh i'm the merlin. {} and {} = evil",
+    "I woke up as Merlin, and the thumbs I saw belonged to {} and {}.",
+    "Trust me on this, I'm Merlin! The spies are {} and {}.",
+    "Full disclosure, my character is Merlin. {} and {} serve Mordred.",
+    "Being Merlin, I can promise you {} and {} are the bad ones.",
+    "Why so sure? Because I am Merlin. Do not let {} or {} go.",
+    "You are talking to Merlin. Evil is {} plus {}.",
+    "For the record: I hold Merlin, while {} and {} are traitors.",
 )
 """A game keeps to one of these. The reading of talk was not tuned on any but the first."""
 
@@ -111,23 +113,21 @@ def _confessing(games: int) -> None:
     _row("Merlin confesses", "belief, talking", result)
 
 
-def _lying(games: int) -> None:
+def _lying(games: int, name: str, player: Player) -> None:
     lies = {"silent": (), "one poses": (Role.MINION,), "both pose": (Role.MINION, Role.ASSASSIN)}
-    for name, player in (("naive", NaiveBot()), ("belief", BeliefBot())):
-        for lie, liars in lies.items():
-            evil = Lying(player, *liars)
-            result = tournament(
-                BeliefBot(), evil, games, seed=1, talk=True, after_each=evil.next_game
-            )
-            _row("belief, talking", f"{name}, {lie}", result)
+    for lie, liars in lies.items():
+        evil = Lying(player, *liars)
+        result = tournament(BeliefBot(), evil, games, seed=1, talk=True, after_each=evil.next_game)
+        _row("belief, talking", f"{name}, {lie}", result)
 
 
 def main() -> None:
-    parts = {
+    parts: dict[str, Callable[[int], None]] = {
         "silent": _silent,
         "belief": _against_belief,
         "confessing": _confessing,
-        "lying": _lying,
+        "lying": partial(_lying, name="naive", player=NaiveBot()),
+        "lying-belief": partial(_lying, name="belief", player=BeliefBot()),
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", type=int, nargs="?", default=2000)

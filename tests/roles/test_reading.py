@@ -18,6 +18,7 @@ WOLF, SEER, GOOD = ("werewolf",), ("seer",), ("villager", "seer")
         ("Seer is my role.", {"Cleo": SEER}),
         ("I think the seer should stay quiet.", {}),
         ("I am trying to protect the seer.", {}),
+        ("Luck made me the seer this time.", {"Cleo": SEER}),
         ("Ana or Dev is a wolf.", {}),
         ("Is Dev a wolf?", {}),
         ("Good morning, everyone.", {}),

@@ -47,6 +47,7 @@ class Deck:
     ) -> None:
         self.cards: Mapping[str, int] = _counted(cards)
         self.roles = tuple(self.cards)
+        self._named: dict[tuple[str, ...], tuple[str, ...]] = {}
         self._words = {fold(role): frozenset([role]) for role in self.roles}
         if len(self._words.keys() - {GOOD, EVIL}) < len(self.roles):
             raise InputError("Each role needs a name of its own, other than good and evil.")
@@ -69,8 +70,13 @@ class Deck:
 
     def named(self, what: Words) -> tuple[str, ...]:
         """Return the roles that a role, a side, an alias or a list of these stands for."""
+        if (words := listed(what)) not in self._named:
+            self._named[words] = self._resolved(words)
+        return self._named[words]
+
+    def _resolved(self, words: tuple[str, ...]) -> tuple[str, ...]:
         found: set[str] = set()
-        for word in listed(what):
+        for word in words:
             if word not in self:
                 raise unknown(word, self._words, "role")
             found |= self._words[fold(word)]
@@ -97,7 +103,9 @@ class Deck:
 
 def listed(words: Words) -> tuple[str, ...]:
     """Return one word or several as a tuple."""
-    given = tuple(words) if isinstance(words, Iterable) and not isinstance(words, str) else (words,)
+    if isinstance(words, str):
+        return (words,)
+    given = tuple(words) if isinstance(words, Iterable) else (words,)
     for word in given:
         if not isinstance(word, str):
             raise InputError(f"A player or role is named by text, not {type(word).__name__}.")

@@ -21,6 +21,15 @@ from tomplugin.roles._facts import ROLE, roles_in
 _BY_WORDS = 0.8
 """The confidence of a claim that only the deck's words show."""
 
+_BY_HINT = 0.4
+"""And of one that they only suggest."""
+
+_FIRST_PERSON = re.compile(r"\b(?:i|im|me|my|mine|myself|yours truly)\b", re.I)
+_ABOUT_ANOTHER = re.compile(
+    r"\b(?:think|guess|bet|hope|want|need|know|found|find\w*|protect\w*|help\w*|trust\w*"
+    r"|agree|like|suspect|should|would|could|who|he|she|you|someone)\b",
+    re.I,
+)
 _NUMBERED = re.compile(r"(?:player|p)[\s_-]?(\d+)", re.I)
 _SUPPOSING = re.compile(
     r"\b(?:if|unless|suppos\w+|imagine|whether|maybe|wish|doubt|pretend\w*|claim\w*|says|said"
@@ -136,6 +145,18 @@ class _Vocabulary:
                 denied = is_negative(found[0]) != bool(_DENYING.search(before))
                 subject = self._spelled(found.groupdict().get("name") or speaker)
                 yield Fact(subject, ROLE, self._value(found["role"], denied), confidence=_BY_WORDS)
+            yield from self._hints(speaker, clause)
+
+    def _hints(self, speaker: str, clause: str) -> Iterator[Fact]:
+        """Yield a weak claim where a clause holds a special good role, "I", and nobody else."""
+        if not _FIRST_PERSON.search(clause) or self._name.search(clause) or is_negative(clause):
+            return
+        if _SUPPOSING.search(clause) or _ABOUT_ANOTHER.search(clause):
+            return
+        for word in re.findall(rf"(?<!\w){self._role}", clause, re.I):
+            roles = roles_in(word, self._deck)
+            if len(roles) == 1 and self._deck.side(*roles) == GOOD:
+                yield Fact(speaker, ROLE, word, confidence=_BY_HINT)
 
     def _value(self, word: str, denied: bool) -> str:
         roles = roles_in(word, self._deck)

@@ -12,7 +12,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from tomplugin.roles._deals import Deals
+from tomplugin.roles._deals import Deals, every_deal
 from tomplugin.roles._deck import EVIL, GOOD, Array, Deck, listed
 from tomplugin.roles._evidence import BETRAYAL, Claim
 
@@ -30,14 +30,15 @@ def talk_log_likelihood(deals: Deals, claims: Iterable[Claim]) -> Array:
     by_speaker = defaultdict(list)
     for claim in claims:
         by_speaker[deals.seat(claim.speaker)].append(claim)
-    total = np.zeros(len(deals), np.float32)
+    total, every = np.zeros(len(deals), np.float32), every_deal(deals.deck, deals.players)
     for speaker, said in by_speaker.items():
-        if standing := _standing(deals, speaker, said):
+        if standing := _standing(every, speaker, tuple(said)):
             total += _log_likelihood(deals, speaker, standing)
     return total
 
 
-def _standing(deals: Deals, speaker: int, said: list[Claim]) -> tuple[Claim, ...]:
+@lru_cache(maxsize=256)
+def _standing(deals: Deals, speaker: int, said: tuple[Claim, ...]) -> tuple[Claim, ...]:
     """Return the claims that a speaker still stands by, each once.
 
     Saying a thing again only makes it surer that it was meant. A claim gives way to a later one

@@ -11,9 +11,9 @@ from importlib.resources import files
 import yaml
 
 from tomplugin.avalon.claims import check_remark
-from tomplugin.avalon.hearing import claims_in
+from tomplugin.avalon.hearing import TableRemark, claims_in
 from tomplugin.avalon.inference.deals import groups
-from tomplugin.avalon.inference.distribution import Distribution, servant_distribution
+from tomplugin.avalon.inference.distribution import Distribution, distribution, servant_distribution
 from tomplugin.avalon.rules import ATTEMPTS, Role
 from tomplugin.avalon.seat import Seat
 
@@ -57,8 +57,7 @@ def _replies(seat: Seat, beliefs: Distribution) -> Iterator[_Topic]:
     for said in reversed(fresh):
         if "cannot be true" in said.text:
             break
-        checked = check_remark(seat, said.speaker, said.text, public=True)
-        if any(claim.verdict == "impossible" for claim in checked):
+        if _is_refuted(seat, said):
             yield 1, "object", {"name": said.speaker}
     for claim in reversed(claims_in(seat.record, seat.setup, fresh)):
         if claim.subject == seat.name and all(Role(role).evil for role in claim.what):
@@ -66,6 +65,19 @@ def _replies(seat: Seat, beliefs: Distribution) -> Iterator[_Topic]:
                 yield 0.5, "retort", {"name": claim.speaker}
             yield 0.6, "defend", {"name": claim.speaker}
             break
+
+
+def _is_refuted(seat: Seat, said: TableRemark) -> bool:
+    """Whether all can tell that a remark is false. The checker is slow, so it only confirms."""
+    public = distribution(seat.record, seat.setup)
+    fits = public.by_deal > 0
+    for claim in claims_in(seat.record, seat.setup, [said]):
+        held = public.deals.roles[seat.record.players.index(claim.subject)]
+        fits &= seat.setup.deck.mask(claim.what)[held]
+    if fits.any() and "knows" not in said.text:
+        return False
+    checked = check_remark(seat, said.speaker, said.text, public=True)
+    return any(claim.verdict == "impossible" for claim in checked)
 
 
 def _people(seat: Seat, beliefs: Distribution) -> Iterator[_Topic]:
