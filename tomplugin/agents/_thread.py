@@ -215,7 +215,10 @@ class Thread(Conversation):
     def _is_refused(self, message: BaseMessage, replay: Replay) -> bool:
         if message.id not in replay.carried or self._is_fresh(message):
             return False
-        is_refused = self._refusal_of(message) in replay.by_id
+        # The second is that of a thread that was imported.
+        is_refused = (
+            self._refusal_of(message) in replay.by_id or refusal_id(message) in replay.by_id
+        )
         if is_refused and message is self.messages[-1]:
             _logger.warning("Going on without the refused message %r.", message.id)
         return is_refused

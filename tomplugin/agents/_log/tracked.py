@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 _ITEMS = 1_000_000
 """The most prompt items to keep, for all of one tracker's viewers."""
-_PRIVATE = {"hearers", "traffic", "summary"}
+_PRIVATE = {"hearers", "traffic", "summary", "reply"}
 _DIRECT = Entry(format=FORMAT, id="", kind="say")
 _NO_FIELDS: dict[str, Any] = {}
 
