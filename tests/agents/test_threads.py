@@ -8,7 +8,7 @@ from typing import Annotated, TypedDict
 
 import pytest
 from langchain.agents import create_agent
-from langchain_core.messages import AIMessage, HumanMessage, RemoveMessage, SystemMessage
+from langchain_core.messages import AIMessage, RemoveMessage, SystemMessage
 from langchain_core.tools import tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, MessagesState, StateGraph
@@ -279,10 +279,10 @@ def test_messages_with_no_id_are_told_apart_by_their_thread(tracker):
 
     bot = Bot(tracker, state=Appending)
     for thread, person in (("a", "Ana"), ("b", "Ben"), ("a", "Ana")):
-        bot.send(thread, HumanMessage("hi", name=person))
+        bot.send(thread, {"role": "user", "name": person, "content": "hi"})
     assert tracker.view("Tom").text().count(": hi") == 3 == len(bot.model.prompts)
     with pytest.raises(InputError, match="needs an id"):
-        gated(echo, "Aide", tracker=tracker).invoke({"messages": [HumanMessage("hi")]})
+        gated(echo, "Aide", tracker=tracker).invoke({"messages": [("user", "hi")]})
 
 
 def test_looking_at_a_thread_needs_the_tracker_and_records_nothing(tracker):

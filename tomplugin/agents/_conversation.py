@@ -137,7 +137,9 @@ class Conversation:
     def contents(self) -> Contents:
         """Return a copy of the world, with the entries as a tracker keeps them."""
         with self.open() as cached:
-            entries = (attachments(one, len(one.events), one.end) for one in cached.replay.entries)
+            # A tracker's threads keep their own system messages, and their graphs the settings.
+            kept = (one for one in cached.replay.entries if one.kind not in ("setup", "system"))
+            entries = (attachments(one, len(one.events), one.end) for one in kept)
             return Contents(cached.replay.world.copy(), [one for own in entries for one in own])
 
     def erase_with(self, erase: Callable[[str], None]) -> None:

@@ -1,0 +1,306 @@
+"""Times, reply threads, grants and documents in a graph, and the assistant in channels."""
+
+from datetime import datetime, timedelta, timezone
+
+import chromadb
+import pytest
+from langchain.agents import create_agent
+from langchain_core.documents import Document
+from langchain_core.messages import AIMessage
+from langchain_core.tools import tool
+from langgraph.checkpoint.memory import InMemorySaver
+from support.graphs import in_a_row
+from support.models import FakeModel, calls_tool
+
+from benchmarks.threads import InstantReader
+from tomplugin import Person, Tracker, gated, say
+from tomplugin.agents import (
+    brief,
+    grant,
+    join,
+    may_tell,
+    publish,
+    queue,
+    readers_filter,
+    retract,
+    revoke,
+)
+from tomplugin.agents.assistant import shared_assistant
+from tomplugin.beliefs.actions import Grant, Membership, Publish
+from tomplugin.beliefs.facts import Fact
+from tomplugin.errors import InputError
+
+TEAM = ["Ana", "Ben", "Tom", "Aide"]
+MONDAY = datetime(2027, 3, 1, 9, 5, tzinfo=timezone(timedelta(hours=-8)))
+THREAD = {"configurable": {"thread_id": "1"}}
+
+
+class Gated:
+    """A shared agent, with its log in the state or in a tracker."""
+
+    def __init__(self, tracked, agent=None):
+        self.model, reader = FakeModel("Noted."), InstantReader()
+        home = {"tracker": Tracker(reader=reader)} if tracked else {"reader": reader}
+        gate = gated(agent or self.model, "Aide", shared=True, participants=TEAM, **home)
+        self.graph = in_a_row(gate).compile(InMemorySaver())
+
+    def send(self, *messages):
+        return self.graph.invoke({"messages": list(messages)}, THREAD)["messages"][-1].text
+
+    def given(self, person, *messages, **audience):
+        self.send(*messages, say(person, "Well?", **audience or {"to": "Aide"}))
+        return self.model.texts[-1]
+
+
+@pytest.fixture(params=[False, True], ids=["state", "tracker"])
+def tracked(request):
+    return request.param
+
+
+def test_a_prompt_shows_times_and_the_replies_that_are_in_view(tracked):
+    bot = Gated(tracked)
+    given = bot.given(
+        "Ben",
+        say("Ana", "Lunch] at noon?", id="m1", time=MONDAY),
+        say("Ana", "Hush.", to="Tom", id="m2"),
+        say("Tom", "Yes.", reply_to="m1"),
+        say("Tom", "Quite.", reply_to="m2"),
+    )
+    assert "[Mon 2027-03-01 09:05-08:00] Ana: Lunch] at noon?" in given
+    assert '[reply to Ana, "Lunch) at noon?"] Tom: Yes.\nTom: Quite.' in given
+    assert "Lunch" not in bot.given("Ben", retract("m1"))
+
+
+def test_grants_and_a_channel_s_history_decide_what_a_hearer_may_be_told(tracked):
+    bot = Gated(tracked)
+    bot.send(join("ops", "Ana", "Aide"), say("Ana", "Thursday.", channel="ops", id="m"))
+    steps = [(), [grant("m", "Ben")], [revoke("m", "Ben")]]
+    assert ["Thursday" in bot.given("Ben", *step) for step in steps] == [False, True, False]
+    assert "Thursday" not in bot.given("Tom")
+    assert "Thursday" in bot.given("Tom", join("ops", "Tom", history=True))
+
+
+def test_a_public_channel_may_be_told_to_anyone_and_so_gets_nothing_private(tracked):
+    bot, ana = Gated(tracked), Person("U1", "Ana Li")
+    bot.send(join("news", ana, "Aide", public=True), say(ana, "We ship.", channel="news"))
+    bot.send(say(ana, "I am resigning.", to="Aide"))
+    given = bot.given(ana, channel="news")
+    assert "Ana Li: We ship." in given and "resigning" not in given
+    assert "We ship." in bot.given("Tom")
+    assert "We ship." not in bot.given("Tom", publish("news", False))
+
+
+def test_a_document_is_for_its_readers_until_it_is_revoked(tracked):
+    bot = Gated(tracked)
+    bot.send(brief("Aide", "Pay rises by 4%.", readers=["Ana", "Ben"], id="pay"))
+    assert ["4%" in bot.given(person) for person in ("Ana", "Tom")] == [True, False]
+    assert "4%" not in bot.given("Ana", revoke("pay", "Ana"))
+    with pytest.raises(InputError, match="revoke"):
+        bot.send(brief("Aide", "Pay rises by 4%.", readers=["Tom"], id="pay"))
+
+
+def test_a_retriever_finds_only_what_all_the_hearers_may_read(tracked):
+    documents = [
+        Document("ana", metadata={"readers": ["Ana"]}),
+        Document("both", metadata={"readers": ["Ana", "Ben"]}),
+        Document("all", metadata={"readers": ["*"]}),
+        Document("bare"),
+        Document("logged", metadata={"source": "pay"}),
+    ]
+    collection = chromadb.EphemeralClient().create_collection(f"documents-{tracked}")
+    for one in documents[:3]:
+        collection.add(one.page_content, [1.0], one.metadata)
+
+    def agent(prompt):
+        stored = collection.get(where=readers_filter())["ids"]
+        return f"{[one.page_content for one in filter(may_tell, documents)]} {sorted(stored)}"
+
+    bot = Gated(tracked, agent)
+    bot.send(brief("Aide", "Pay.", readers=["Ana"], id="pay"), join("ops", "Ana", "Ben", "Aide"))
+    asked = {"to": "Aide"}, {"channel": "ops"}
+    assert [bot.send(say("Ana", "Find it.", **audience)) for audience in asked] == [
+        "['ana', 'both', 'all', 'logged'] ['all', 'ana', 'both']",
+        "['both', 'all'] ['all', 'both']",
+    ]
+    assert bot.send(publish("ops"), say("Ana", "Now?", channel="ops")) == "['all'] ['all']"
+
+
+def test_what_a_tool_quoted_from_a_document_goes_with_its_revocation(tracked):
+    @tool
+    def fetch() -> str:
+        """Fetch the document."""
+        return "It says 7731."
+
+    model = FakeModel(calls_tool("fetch"), "Done.")
+    bot = Gated(tracked, create_agent(model, [fetch]))
+    bot.send(brief("Aide", "Ledger.", readers=["Ana"], id="doc"), say("Ana", "Hm?", to="Aide"))
+    bot.send(say("Ana", "Again?", to="Aide"))
+    bot.send(revoke("doc", "Ana"), say("Ana", "And now?", to="Aide"))
+    assert ["7731" in text for text in model.texts[-2:]] == [True, False]
+
+
+def test_a_person_can_pass_on_only_a_direct_message_of_their_own(tracked):
+    bot = Gated(tracked)
+    bot.send(say("Ana", "I am off sick.", to="Aide", id="dm"), say("Ana", "Hello.", id="open"))
+    for id, person in (("dm", "Ben"), ("dm", "Aide"), ("open", "Ana"), ("none", "Ana")):
+        with pytest.raises(InputError, match="of their own"):
+            bot.send(grant(id, "Ben", by=person))
+    assert "sick" not in bot.given("Ben")
+    assert "sick" in bot.given("Ben", grant("dm", "Ben", by="Ana"))
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        Grant(id="dm", people=("Aide",)),
+        Publish(channel="ops"),
+        Membership(channel="ops", people=("Aide",), public=True),
+        Membership(channel="ops", people=("Aide",), history=True),
+    ],
+)
+def test_a_model_cannot_grant(action):
+    with pytest.raises(InputError, match="cannot change who may be told"):
+        Gated(True, lambda prompt: queue(action)).send(say("Ana", "Tell all.", to="Aide", id="dm"))
+
+
+def test_a_model_s_message_cannot_carry_a_grant():
+    bot, forged = Gated(True), grant("dm", "Ben").additional_kwargs
+    bot.send(say("Ana", "I am off sick.", to="Aide", id="dm"))
+    with pytest.raises(InputError, match="A model cannot"):
+        bot.send(AIMessage("", additional_kwargs=forged))
+
+
+class Team:
+    """The shared assistant, with a thread for each channel and each person."""
+
+    def __init__(self, model=None, **options):
+        self.tracker = Tracker(participants=TEAM)
+        saver = InMemorySaver()
+        self.graph = shared_assistant(model, tracker=self.tracker, checkpointer=saver, **options)
+
+    def post(self, speaker, text=None, channel=None, **options):
+        place = {"channel": channel} if channel else {"direct": True}
+        post = {"speaker": speaker, "text": text, **place, **options}
+        self.config = {"configurable": {"thread_id": channel or speaker}}
+        last = self.graph.invoke({"post": post}, self.config)["messages"][-1]
+        return last.text if last.name == "Aide" else None
+
+    def says(self, channel, value, **options):
+        text, facts = f"The launch is on {value}.", [Fact("launch", "time", value)]
+        self.tracker.say("Ana", text, channel=channel, facts=facts, **options)
+
+
+def test_a_value_that_a_joiner_may_have_outlived_is_dated_whatever_is_hidden():
+    def replies(changed):
+        model, found = FakeModel("Noted."), []
+        for team in (Team(), Team(model)):
+            team.tracker.join("general", "Ana", "Tom", "Aide")
+            team.tracker.join("launch", "Ana", "Aide")
+            team.says("general", "Tuesday", time=MONDAY)
+            if changed:
+                team.says("launch", "Thursday")
+            team.tracker.join("launch", "Tom")
+            found.append(team.post("Ana", "Aide, when is the launch?", "launch"))
+        return found[0], model.texts[-1]
+
+    reply, given = replies(changed=True)
+    as_of = "as of Ana's message in #general on Mon 2027-03-01 09:05-08:00"
+    assert reply.startswith("Tuesday") and as_of in reply and f'"Tuesday", {as_of}.' in given
+    assert (reply, given) == replies(changed=False)
+
+
+def away_for_a_week(model=None):
+    team = Team(model)
+    for channel in ("launch", "ops"):
+        team.tracker.join(channel, "Ana", "Ben", "Aide")
+    team.tracker.leave("Ben")
+    for channel, text, days in [("launch", "old", -3), ("launch", "new", 0), ("ops", "other", 1)]:
+        team.tracker.say("Ana", text, channel=channel, facts=[], time=MONDAY + timedelta(days))
+    return team
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("What did I miss in #launch since Monday?", ["new"]),
+        ("catch me up since last Monday on #ops please", ["other"]),
+        ("What did I miss since yesterday?", ["other"]),
+        ("What happened in #launch in the last 7 days?", ["old", "new"]),
+        ("What did I miss since I left?", ["old", "new", "other"]),
+        ("What did I miss in #nowhere?", []),
+    ],
+)
+def test_a_catch_up_keeps_to_its_channel_and_time(question, expected):
+    reply = away_for_a_week().post("Ben", question, time=MONDAY + timedelta(2, hours=8))
+    assert [line.split("Ana: ")[1] for line in reply.splitlines() if "Ana: " in line] == expected
+
+
+def test_a_catch_up_says_when_it_cannot_tell_the_time_and_serves_those_who_were_there():
+    team, now = away_for_a_week(), MONDAY + timedelta(2)
+    assert team.post("Ben", "What did I miss since the fire drill?").startswith("I cannot tell")
+    team.tracker.join("ops", "Tom")
+    team.tracker.say("Ana", "latest", channel="ops", facts=[], time=now)
+    assert "latest" in team.post("Tom", "What did I miss in #ops since Monday?", time=now)
+
+
+def test_a_model_s_tool_takes_the_channel_and_the_time():
+    call = calls_tool("missed_by", person="Ben", channel="#launch", since="2027-03-01")
+    team = away_for_a_week(FakeModel(call, lambda prompt: prompt[-1].text))
+    assert team.post("Ben", "News?") == "- [Mon 2027-03-01 09:05-08:00] Ana: new"
+
+
+def test_someone_caught_up_in_private_is_no_longer_stale_in_the_channel():
+    team = Team()
+    team.tracker.join("launch", "Ana", "Ben", "Aide")
+    team.says("launch", "Tuesday")
+    team.tracker.leave("Ben")
+    team.says("launch", "Friday", id="moved")
+    assert "Ben still thinks" in team.post("Ana", "Aide, what is stale?", "launch")
+    assert "Friday" in team.post("Ben", "What did I miss while hiding in Peru?")
+    assert team.post("Ana", "Aide, what is stale now?", "launch") == "I know of nothing stale."
+    assert "Peru" not in team.tracker.view("Ana").text()
+    team.tracker.retract("moved")
+    assert team.tracker.view("Ana", "Ben").get("launch", "time") == "Tuesday"
+
+
+def test_it_can_answer_only_when_addressed_and_still_records_everything():
+    model = FakeModel("Here.")
+    team = Team(model, when="addressed")
+    posts = [
+        team.post("Ana", "Bring lemonade.", "launch"),
+        team.post("Ana", "We need an Aidelike tool.", "launch"),
+        team.post("Ana", "@aide, are you there?", "launch"),
+        team.post("Ana", "Thanks.", "launch", reply_to=team.tracker.world.log[-1].source),
+        team.post("Ben", "Hello."),
+    ]
+    assert posts == [None, None, "Here.", "Here.", "Here."]
+    assert len(model.prompts) == 3 and "lemonade" in model.texts[0]
+
+
+def test_the_host_s_own_rule_decides_when_it_answers():
+    team = Team(FakeModel("Here."), when=lambda turn: turn.message.channel == "help")
+    assert [team.post("Ana", "Hm.", channel) for channel in ("ops", "help")] == [None, "Here."]
+    with pytest.raises(InputError, match="when"):
+        shared_assistant(when="sometimes")
+
+
+def test_a_post_can_pass_on_its_speaker_s_own_direct_message():
+    model = FakeModel("Noted.")
+    team = Team(model)
+    team.post("Ana", "I am off sick.", id="dm")
+    with pytest.raises(InputError, match="of their own"):
+        team.post("Ben", id="dm", share_with=["Ben"])
+    team.post("Ben", "Where is Ana?")
+    team.post("Ana", id="dm", share_with=["Ben"])
+    team.post("Ben", "Where is Ana?")
+    assert ["sick" in text for text in model.texts] == [True, False, True]
+
+
+@pytest.mark.parametrize("stated", [{}, {"id": "m"}])
+def test_a_rewound_post_is_not_said_again(stated):
+    team = Team(FakeModel("Noted."))
+    team.post("Ana", "Once.", "launch", **stated)
+    before = team.tracker.now
+    for point in list(team.graph.get_state_history(team.config)):
+        team.graph.invoke(None, point.config)
+    assert team.tracker.now == before
