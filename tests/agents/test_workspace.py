@@ -255,7 +255,7 @@ def test_someone_caught_up_in_private_is_no_longer_stale_in_the_channel():
     team.says("launch", "Tuesday")
     team.tracker.leave("Ben")
     team.says("launch", "Friday", id="moved")
-    assert "Ben still thinks" in team.post("Ana", "Aide, what is stale?", "launch")
+    assert team.tracker.view("Ana", "Ben").get("launch", "time") == "Tuesday"
     assert "Friday" in team.post("Ben", "What did I miss while hiding in Peru?")
     assert team.post("Ana", "Aide, what is stale now?", "launch") == "I know of nothing stale."
     assert "Peru" not in team.tracker.view("Ana").text()
@@ -282,6 +282,15 @@ def test_the_host_s_own_rule_decides_when_it_answers():
     assert [team.post("Ana", "Hm.", channel) for channel in ("ops", "help")] == [None, "Here."]
     with pytest.raises(InputError, match="when"):
         shared_assistant(when="sometimes")
+
+
+def test_a_post_s_list_of_members_lets_people_in_and_out():
+    team = Team(when="addressed")
+    team.post("Ana", "one", "ops", members=["Ben"])
+    team.post("Ana", "two", "ops", members=["Tom"], history=True)
+    heard = [team.tracker.view(one).text() for one in ("Ben", "Tom")]
+    assert heard == ["Ana: one", "Ana: two"]
+    assert "Ana: one" in team.post("Tom", "What did I miss?")
 
 
 def test_a_post_can_pass_on_its_speaker_s_own_direct_message():

@@ -1,6 +1,6 @@
 """Turns a post, the plain JSON that the shared assistant takes, into messages."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Any
 from uuid import uuid4
@@ -12,11 +12,10 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from tomplugin import limits
 from tomplugin.agents import messages
 from tomplugin.agents._log.granting import NOT_OWN, wrote_directly
-from tomplugin.beliefs.actions import Action, Enter, Leave, Membership
+from tomplugin.beliefs.actions import Action, Enter, Leave, Membership, Publish
 from tomplugin.beliefs.facts import HERE
 from tomplugin.beliefs.names import checked, fold, same
 from tomplugin.beliefs.people import Person, identified
-from tomplugin.beliefs.scene import Scene
 from tomplugin.beliefs.world import World
 from tomplugin.errors import InputError
 from tomplugin.validation import first_problem
@@ -25,15 +24,20 @@ GROUP = "group"
 """The channel of posts that name none. Its members are addressed while away."""
 
 
-class PostChannel(EphemeralValue[Any]):
-    """Gives a post its id as it is saved, so that a rewound thread finds it recorded."""
+class InputChannel(EphemeralValue[Any]):
+    """Gives a post its id before the input is saved, so that a rewound thread finds it recorded."""
 
     __slots__ = ()
 
     def update(self, values: Sequence[Any]) -> bool:
-        return super().update(
-            [v | {"id": v.get("id") or str(uuid4())} if isinstance(v, dict) else v for v in values]
-        )
+        return super().update(list(map(_with_id, values)))
+
+
+def _with_id(given: Any) -> Any:
+    post = given.get("post") if isinstance(given, dict) else None
+    if isinstance(post, dict) and post.get("id") is None:
+        return given | {"post": post | {"id": str(uuid4())}}
+    return given
 
 
 class Post(BaseModel):
@@ -42,7 +46,7 @@ class Post(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
     speaker: str
-    id: str
+    id: str = Field(default_factory=lambda: str(uuid4()), min_length=1)
     key: str | None = None
     text: str | None = Field(None, max_length=limits.MESSAGE_CHARACTERS)
     channel: str | None = None
@@ -52,6 +56,9 @@ class Post(BaseModel):
     time: datetime | None = Field(None, strict=False)
     reply_to: str | None = None
     share_with: list[str] = []
+    members: list[str] | dict[str, str] | None = None
+    history: bool = False
+    public: bool | None = None
 
 
 def read_post(data: object, assistant: str) -> Post:
@@ -64,8 +71,8 @@ def read_post(data: object, assistant: str) -> Post:
         raise InputError(f"`{field}` cannot be used: {message}.") from None
     if same(checked(post.key or post.speaker), assistant):
         raise InputError(f"A post cannot come from {assistant}, who is the assistant.")
-    if post.direct and post.channel is not None:
-        raise InputError("A post is `direct` or goes to a `channel`, not both.")
+    if post.direct and (post.channel, post.members, post.public) != (None, None, None):
+        raise InputError("A `direct` post has no `channel`, `members` or `public`.")
     return post
 
 
@@ -79,8 +86,9 @@ def posted(post: Post, world: World, assistant: str) -> Iterator[BaseMessage]:
         is_own = post.direct and post.text is not None
         if not (is_own if is_new else wrote_directly(world.log, handle, post.id)):
             raise InputError(NOT_OWN)
-    if is_new and (post.away or not post.direct):
-        yield from _arrival(speaker, handle, channel, world.scene, assistant)
+    # An edit may be answered too, so a list of members counts whenever it is given.
+    if post.members is not None or (is_new and (post.away or not post.direct)):
+        yield from _arrival(post, speaker, channel, world, assistant)
     if post.text is not None:
         stated: dict[str, Any] = {"to": assistant} if post.direct else {"channel": channel}
         stated |= post.model_dump(include={"id", "secret", "time", "reply_to"})
@@ -92,16 +100,32 @@ def posted(post: Post, world: World, assistant: str) -> Iterator[BaseMessage]:
 
 
 def _arrival(
-    stated: str, handle: str, channel: str, scene: Scene, assistant: str
+    post: Post, speaker: str, channel: str, world: World, assistant: str
 ) -> Iterator[BaseMessage]:
-    """Make the speaker present, and a member. All who are present are members of the group."""
-    speaker = scene.people.get(fold(handle), handle)
-    actions: list[Action] = []
-    if speaker not in scene.whereabouts:
-        actions.append(Enter(people=(handle,), place=HERE, text=""))
-    wanted = {speaker, assistant, *(scene.whereabouts if channel == GROUP else ())}
-    if joining := sorted(wanted - scene.channels.get(fold(channel), frozenset())):
-        people = tuple(handle if one == speaker else one for one in joining)
-        actions.append(Membership(channel=channel, people=people, text=""))
+    """Make the speaker present, and the channel's members and standing as the post states them."""
+    log, scene = world.log, world.scene
+
+    def handles(people: Iterable[str]) -> dict[str, str]:
+        """Return the handle to record for each person, under the log's spelling of it."""
+        found = (identified(log, str(one), is_key=isinstance(one, Person)) for one in people)
+        return {scene.people.get(fold(handle), handle): handle for handle in found}
+
+    listed = post.members or []
+    stated = [*(map(Person, listed, listed.values()) if isinstance(listed, dict) else listed)]
+    wanted = handles([*stated, assistant, speaker])
+    if channel == GROUP and post.members is None:
+        wanted = {one: one for one in scene.whereabouts} | wanted
+    members = scene.channels.get(fold(channel), frozenset())
+    actions: list[Action] = [
+        Enter(people=(handle,), place=HERE, text="")
+        for known, handle in handles([speaker]).items()
+        if known not in scene.whereabouts
+    ]
+    if joining := tuple(wanted[one] for one in sorted(wanted.keys() - members)):
+        actions.append(Membership(channel=channel, people=joining, history=post.history, text=""))
+    if post.members is not None and (gone := tuple(sorted(members - wanted.keys()))):
+        actions.append(Membership(channel=channel, people=gone, member=False, text=""))
+    if post.public not in (None, log.grants.is_public(channel, len(log))):
+        actions.append(Publish(channel=channel, public=bool(post.public)))
     if actions:
-        yield messages.act(*actions, people=stated)
+        yield messages.act(*actions, people=[speaker, *stated])

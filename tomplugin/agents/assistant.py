@@ -8,13 +8,14 @@ from typing import Annotated, Any, Literal, NotRequired
 from langchain.agents import create_agent
 from langchain_core.language_models import BaseChatModel
 from langchain_core.runnables import RunnableConfig
+from langgraph.channels import EphemeralValue
 from langgraph.graph import START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Checkpointer
 
 from tomplugin.agents import _keyfree, messages
 from tomplugin.agents._log.settings import Options
-from tomplugin.agents._posts import PostChannel, posted, read_post
+from tomplugin.agents._posts import InputChannel, posted, read_post
 from tomplugin.agents._receipts import record_receipts
 from tomplugin.agents._thread import conversation_in
 from tomplugin.agents.claims import claim_check, claim_tool
@@ -37,7 +38,7 @@ __all__ = ["AssistantState", "is_addressed", "shared_assistant"]
 class AssistantState(BeliefState):
     """`BeliefState`, and one post to take in."""
 
-    post: NotRequired[Annotated[dict[str, Any] | None, PostChannel]]
+    post: NotRequired[Annotated[dict[str, Any] | None, EphemeralValue]]
     """`speaker`, and such keys as `text`, `channel`, `direct` and `away`."""
 
 
@@ -87,7 +88,9 @@ def shared_assistant(
     builder = StateGraph(AssistantState)
     builder.add_node("desk", desk).add_node("beliefs", beliefs).add_node("assistant", gate)
     builder.add_edge(START, "desk").add_edge("desk", "beliefs").add_edge("beliefs", "assistant")
-    return builder.compile(checkpointer)
+    graph = builder.compile(checkpointer)
+    graph.channels[START] = InputChannel(AssistantState)
+    return graph
 
 
 def is_addressed(turn: Turn) -> bool:
