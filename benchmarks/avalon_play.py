@@ -1,8 +1,8 @@
 """How Avalon's bots fare, in silence and with talk: `python -m benchmarks.avalon_play [GAMES]`."""
 
 import argparse
-from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from tomplugin.avalon import (
@@ -86,19 +86,27 @@ def _row(good: str, evil: str, result: Standings) -> None:
     )
 
 
-def _silent(games: int) -> None:
-    """The naive and the counting Assassin play the same quests, so those are played once."""
-    for name, good in (("naive", NaiveBot()), ("belief", BeliefBot())):
-        found: Counter[bool] = Counter()
+class _Both(NaiveBot):
+    """Notes whom the counting Assassin would have named, since the two play the same quests."""
 
-        def count(game: Game, found: Counter[bool] = found) -> None:
-            if game.record.ahead == "good":
-                before = Game.restore(game.dump() | {"moves": game.dump()["moves"][:-1]})
-                target = CountingBot().assassinate(before.seat(before.waiting[0]))
-                found[game.roles[target] is Role.MERLIN] += 1
+    counted = ""
 
-        _row(name, "naive", tournament(good, NaiveBot(), games, seed=1, after_each=count))
-        _row(name, "counting", Standings(games, found[False], found[True]))
+    def assassinate(self, seat: Seat) -> str:
+        self.counted = CountingBot().assassinate(replace(seat))
+        return super().assassinate(seat)
+
+
+def _silent(games: int, name: str, good: Player) -> None:
+    evil, counting = _Both(), Standings(games)
+
+    def count(game: Game) -> None:
+        if game.record.ahead == "good":
+            found = game.roles[evil.counted] is Role.MERLIN
+            counting.assassinations += found
+            counting.good_wins += not found
+
+    _row(name, "naive", tournament(good, evil, games, seed=1, after_each=count))
+    _row(name, "counting", counting)
 
 
 def _against_belief(games: int) -> None:
@@ -123,7 +131,8 @@ def _lying(games: int, name: str, player: Player) -> None:
 
 def main() -> None:
     parts: dict[str, Callable[[int], None]] = {
-        "silent": _silent,
+        "naive": partial(_silent, name="naive", good=NaiveBot()),
+        "silent": partial(_silent, name="belief", good=BeliefBot()),
         "belief": _against_belief,
         "confessing": _confessing,
         "lying": partial(_lying, name="naive", player=NaiveBot()),

@@ -91,7 +91,7 @@ def _common_knowledge(every: Deals, player: str, clues: frozenset[Clue]) -> tupl
 
 def _reach(every: Deals, start: Array, group: list[str], clues: frozenset[Clue]) -> Array:
     """Return the deals that some chain of these players cannot rule out, from those at `start`."""
-    for name in group * 2:
+    for name in group * min(len(group), 2):
         clues = frozenset(known_to(name, clues))
     allowed, reached, before = _allowed(every, clues), start, -1
     while before < (before := int(reached.sum())):

@@ -50,7 +50,9 @@ def clues_in(view: View, deals: Deals) -> Iterator[Clue]:
     players = {fold(name): name for name in deals.players}
     sees: tuple[str, ...] = ()
     for event in lens.forward(lens.log.story):
-        if not (facts := event.facts_for(view.chain[0] if view.chain else None)):
+        facts = event.facts_for(view.chain[0] if view.chain else None)
+        # A deduction about others, which has no words, follows from the rest.
+        if not facts or (event.audience.missed and not event.text):
             continue
         found: list[Evidence] = []
         if event.speaker is None:
