@@ -122,20 +122,17 @@ class SharedRecorder(Recorder):
             return len(self.world.log)
 
     def read(self, text: str | Path, *, id: str | None = None) -> Reading:
-        """Do as `Recorder.read`. A file is told from a repeat by its text, not by its path."""
-        if isinstance(text, Path):
+        if isinstance(text, Path):  # A repeat is known by the text, and not by the path.
             from tomplugin.reading.formats import read_text
 
             text = read_text(text)
         return self._read(text, id=id)
 
     def view(self, *chain: str, at: int | str | datetime | None = None) -> View:
-        """Do as `Recorder.view`, on all that any process has written."""
         with self._journal:
             return super().view(*chain, at=at)
 
     def edit(self, id: str, text: str, *, facts: Facts | None = None, secret: bool = False) -> str:
-        """Do as `Recorder.edit`, unless the id was erased."""
         stated = cast(Facts | None, _settled(facts))
 
         def change(recorder: SharedRecorder) -> str:

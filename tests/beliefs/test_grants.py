@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 
 from tomplugin import Tracker
@@ -94,6 +96,31 @@ def test_a_granted_message_brings_no_word_from_one_that_is_not(team):
     assert (shared.get("launch", "time"), shared.events()[0].facts) == (None, ())
     team.grant("m", "Tom")
     assert team.view("Aide").shared_with(["Tom"]).get("launch", "time") == "Friday"
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_what_may_be_told_does_not_depend_on_what_may_not(seed):
+    def told(with_hidden):
+        random, tracker = Random(seed), Tracker(participants=["Ana", "Ben", "Tom", "Aide"])
+        tracker.join("open", "Ana", "Aide", public=True)
+        tracker.join("past", "Ana", "Aide")
+        tracker.join("closed", "Ben", "Aide")
+        for number in range(25):
+            thing, id = random.choice(["demo", "audit"]), str(number)
+            text, facts = f"The {thing} is at {number}.", [(thing, "time", id)]
+            way = random.choice(["open", "past", "granted", "closed", "revoked", "direct"])
+            if way in ("closed", "revoked", "direct") and not with_hidden:
+                continue
+            channel = {"revoked": "open", "granted": None, "direct": None}.get(way, way)
+            speaker, to = "Ben" if way == "closed" else "Ana", None if channel else ["Aide"]
+            tracker.say(speaker, text, to, channel=channel, facts=facts, id=id)
+            if way in ("granted", "revoked"):
+                (tracker.grant if way == "granted" else tracker.revoke)(id, "Tom")
+        tracker.join("past", "Tom", history=True)
+        view = tracker.view("Aide").shared_with(["Tom"])
+        return view.events(), view.beliefs(), view.people()
+
+    assert repr(told(True)) == repr(told(False))
 
 
 def test_grants_are_saved(team, tmp_path):
