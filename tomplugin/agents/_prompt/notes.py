@@ -1,8 +1,8 @@
 """The belief notes of a prompt: what a participant believes, and where they think others differ."""
 
 import json
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from heapq import nlargest
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ _FEWEST = 3
 _CONSIDERED = 48
 """How many of the latest changed beliefs are searched for someone who was left behind."""
 _MENTIONS = 1_000
-"""How many of the latest statements the notes are chosen from, so that a turn's cost is bounded."""
+"""How many of the latest statements are searched for the disputed and the latest."""
 _NAMED = 24
 """A larger group, if it is the largest, is "everyone else"."""
 _CHARACTERS = 120
@@ -52,6 +52,9 @@ class BeliefNotes:
         """When each person was first met."""
         self._lines: dict[Key, _Note | None] = {}
         self._mentions: list[Key] = []
+        self._places: dict[Key, list[int]] = {}
+        """Where each key is among the mentions."""
+        self._by_word: defaultdict[str, set[Key]] = defaultdict(set)
         self._counts = [0]
         """How many mentions there were after each event."""
 
@@ -62,15 +65,16 @@ class BeliefNotes:
         while self._events and self._events[-1].moment >= start:
             changed.append(self._events.pop())
             self._counts.pop()
-        del self._mentions[self._counts[-1] :]
+        while len(self._mentions) > self._counts[-1]:
+            self._places[self._mentions.pop()].pop()
         people = {one: met for one, met in self._people.items() if met < start}
         new = lens.forward(lens.log.story if start == 0 else sorted(lens.log[start:]))
         for event in new:
             changed.append(event)
             self._events.append(event)
-            self._mentions += [
-                key_of(fact) for fact in (*event.shown, *lens.facts(event)) if fact.value != HERE
-            ]
+            for fact in (*event.shown, *lens.facts(event)):
+                if fact.value != HERE:
+                    self._mention(key_of(fact))
             self._counts.append(len(self._mentions))
             if audience := lens.shown(event):
                 for person in audience.open.difference(people):
@@ -95,7 +99,7 @@ class BeliefNotes:
         changed = islice((key for key, count in counts.items() if count > 1), _CONSIDERED)
         disputed = (key for key in changed if (note := self._note(view, key)) and note.is_disputed)
         lines: dict[Key, str] = {}
-        for key in chain(_named(counts, topic), disputed, islice(counts, 25 * BELIEFS)):
+        for key in chain(self._named(topic), disputed, islice(counts, 25 * BELIEFS)):
             if key in lines or (note := self._note(view, key)) is None:
                 continue
             length = sum(map(len, lines.values())) + len(note.line)
@@ -105,6 +109,22 @@ class BeliefNotes:
             if len(lines) == BELIEFS:
                 break
         return list(lines.values())[::-1]
+
+    def _mention(self, key: Key) -> None:
+        if key not in self._places:
+            self._places[key] = []
+            for word in _terms_of(key)[0]:
+                self._by_word[word].add(key)
+        self._places[key].append(len(self._mentions))
+        self._mentions.append(key)
+
+    def _named(self, topic: str) -> list[Key]:
+        """Return the keys that share words with a text: those that share most, then the latest."""
+        words = set(terms(topic[:_TOPIC]))
+        keys = {key for word in words for key in self._by_word.get(word, ()) if self._places[key]}
+        return nlargest(
+            BELIEFS, keys, lambda key: (_overlap(_terms_of(key), words), self._places[key][-1])
+        )
 
     def _note(self, view: View, key: Key) -> _Note | None:
         if key not in self._lines:
@@ -144,13 +164,6 @@ class BeliefNotes:
             named = "everyone else" if some is crowd and len(some) > _NAMED else ", ".join(some)
             line += f" {words} {named}." if some else ""
         return _Note(line, bool(others))
-
-
-def _named(keys: Iterable[Key], topic: str) -> list[Key]:
-    """Return the keys that share words with a text, those that share the most first."""
-    words = set(terms(topic[:_TOPIC]))
-    scores = {key: score for key in keys if (score := _overlap(_terms_of(key), words))}
-    return sorted(scores, key=scores.__getitem__, reverse=True)[:BELIEFS]
 
 
 def _overlap(named: tuple[frozenset[str], frozenset[str]], words: set[str]) -> float:
