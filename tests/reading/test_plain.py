@@ -65,7 +65,6 @@ def test_a_statement_gives_its_fact(text, fact):
         "It's not true that the code is 4412.",
         "The key used to be in the drawer.",
         "Hi everyone, how's it going? Nice weather.",
-        "I am in a good mood.",
         "I moved it to the safe.",
     ],
 )

@@ -18,6 +18,7 @@ from tomplugin.tracker import Tracker
 
 LISTENER = "A silent listener"
 _NOT_COUNTED = re.compile(r"^(NOT |\? ?(<|$))| @ ")
+_SMALL_WORDS = frozenset({"the", "a", "an", "in", "on", "at", "to"})
 _WORD = re.compile(r"\w+")
 
 
@@ -147,7 +148,8 @@ def _matches(belief: Belief, label: Label) -> bool:
 
 def _share_most(first: str, second: str) -> bool:
     """Whether the words that two phrases share are most of the shorter, and half of the longer."""
-    short, long = sorted((set(_WORD.findall(fold(one))) for one in (first, second)), key=len)
+    phrases = (set(_WORD.findall(fold(one))) for one in (first, second))
+    short, long = sorted((words - _SMALL_WORDS or words for words in phrases), key=len)
     shared = len(short & long)
     return 2 * shared > len(short) and 2 * shared >= len(long)
 

@@ -25,6 +25,8 @@ _ROLE = re.compile(
     r"(?:(?P<who>.+?)(?: is|['’]s role is| am| are)|My role is|(?P<your>Your) role is) "
     r"(?P<article>the |an? )?(?P<role>[A-Za-z]+)\.?"
 )
+_TO_BE_DONE = re.compile(r"(?:Put|Move|Hide|(?:I|We)(?: will|['’]ll) (?:put|move|hide)) the [\w ]+\.")
+"""A request or a promise to move something, which has not moved yet."""
 _PARTS = frozenset({"good", "evil"})
 
 
@@ -38,7 +40,7 @@ def claims(speaker: str, text: str, shared: Shared) -> list[Fact] | None:
         if _is_plain(sentence, shared):
             stated = [*found[::-1], *shared.facts()][::-1]
             facts += spoken(sentence, things_in(speaker, shared.people, stated))
-        if not facts:
+        if not facts and not _TO_BE_DONE.fullmatch(sentence):
             return None
         found += facts
     return found

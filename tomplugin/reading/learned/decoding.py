@@ -13,7 +13,7 @@ from tomplugin.reading.learned.windows import KINDS, MODES, POINTERS, Candidate,
 _WORTH_DECODING = 0.08
 _LONGEST = 12
 """The most words and marks in a subject or a value."""
-_GOES_ON = re.compile(r"\w*\d[.,:/]\d\w*|\w+-\w+")
+_GOES_ON = re.compile(r"\w*\d[.,:/]\d\w*|\w+[-/]\w+")
 """A phrase never ends inside "4,310" or "maple-77"."""
 _VALUE, _VALUE_END, _SUBJECT, _SUBJECT_END, _BELIEVER = range(len(POINTERS))
 

@@ -36,7 +36,7 @@ class Passage(NamedTuple):
 
 def passages(speaker: str, text: str, people: frozenset[str]) -> Iterator[Passage]:
     """Yield a message in passages, cut where a sentence or a clause ends if there is one."""
-    words = list(_words(text, _spellings(people)))
+    words = _words(text, people)
     start = 0
     while start < len(words):
         end = start + PASSAGE_WORDS
@@ -46,7 +46,7 @@ def passages(speaker: str, text: str, people: frozenset[str]) -> Iterator[Passag
                 n for marks in (".?!", ",;") for n in ends if _is_cut(text, words[n - 1], marks)
             )
             end = next(cuts, end)
-        yield Passage(speaker, text, tuple(words[start:end]))
+        yield Passage(speaker, text, words[start:end])
         start = end
 
 
@@ -54,7 +54,9 @@ def _is_cut(text: str, word: Word, marks: str) -> bool:
     return text[word.start] in marks and text[word.end].isspace()
 
 
-def _words(text: str, spellings: dict[str, str]) -> Iterator[Word]:
+@text_cache(maxsize=256)
+def _words(text: str, people: frozenset[str]) -> tuple[Word, ...]:
+    words, spellings = [], _spellings(people)
     spans = [match.span() for match in _WORD.finditer(text)]
     at = 0
     while at < len(spans):
@@ -64,8 +66,9 @@ def _words(text: str, spellings: dict[str, str]) -> Iterator[Word]:
             for count, (_, last) in enumerate(spans[at : at + _NAME_WORDS], 1):
                 if text[last - 1].isalnum() and (found := _named(text[start:last], spellings)):
                     length, person, end = count, found, last
-        yield Word(start, end, person)
+        words.append(Word(start, end, person))
         at += length
+    return tuple(words)
 
 
 def _named(words: str, spellings: dict[str, str]) -> str | None:
