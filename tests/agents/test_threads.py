@@ -343,3 +343,13 @@ def test_settings_that_contradict_the_tracker_are_refused(tracker):
         BeliefNode(tracker="team.db")
     with pytest.raises(InputError, match="different trackers"):
         in_a_row(BeliefNode(tracker=tracker), BeliefNode(tracker=Tracker())).compile().invoke(given)
+
+
+def test_an_agent_that_is_handed_over_to_again_takes_another_turn(tracker):
+    steps = iter([Command(goto="aide"), Command(goto="aide"), None])
+    worker = FakeModel("First.", "Second.")
+    builder = StateGraph(BeliefState).add_edge(START, "tom").add_edge("aide", "tom")
+    builder.add_node("tom", gated(lambda prompt: next(steps), "Tom", tracker=tracker))
+    builder.add_node("aide", gated(worker, "Aide"))
+    state = builder.compile().invoke({"messages": [say("Ana", "Go.")]})
+    assert [message.text for message in state["messages"]] == ["Go.", "First.", "Second."]

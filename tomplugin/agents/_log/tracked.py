@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 _ITEMS = 1_000_000
 """The most prompt items to keep, for all of one tracker's viewers."""
-_PRIVATE = {"hearers", "traffic", "summary", "reply"}
+_PRIVATE = {"hearers", "traffic", "summary", "reply", "writes"}
 _DIRECT = Entry(format=FORMAT, id="", kind="say")
 _NO_FIELDS: dict[str, Any] = {}
 
@@ -41,6 +41,8 @@ class TrackedReplay(Replay):
         self._world = tracker.world
         self.answers: dict[tuple[str, str], Entry] = {}
         """The last turn of each agent, by matched name, on each cue."""
+        self.batons: dict[tuple[str, str], Entry] = {}
+        """For an agent and a message, the last turn on it that was the agent's or handed to it."""
         self.thread: Sequence[str | None] = ()
         """The ids of the messages of the thread that holds the lock. `setup` is its graph's."""
         self._indexed = self._attached = self._added = 0
@@ -120,6 +122,9 @@ class TrackedReplay(Replay):
             self._labels.pop(entry.message, None)
         if entry.work and entry.work.answered:
             self.answers[fold(entry.work.agent), entry.work.answered] = entry
+            message = entry.work.answered.partition(":")[2]
+            for agent in (*entry.work.handed_to, entry.work.agent):
+                self.batons[fold(agent), message] = entry
         self._indexed = entry.end
 
 

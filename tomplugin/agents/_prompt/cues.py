@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator, Sequence
 from copy import deepcopy
 from hashlib import blake2b
+from operator import attrgetter
 from typing import NamedTuple
 
 from langchain_core.messages import AIMessage, BaseMessage
@@ -54,11 +55,29 @@ def cue_in_thread(
     messages: Sequence[BaseMessage],
     erased: Container[str | None],
 ) -> Cue:
-    """Return the cue among one thread's messages, whatever other threads have added since."""
-    key, narrated, is_new = "", None, True
+    """Return the cue among one thread's messages, whatever other threads have added since.
+
+    Its key is a version, a colon, and the id of the last message that the agent perceived.
+    """
+    marks = []
     for mark, percept in _backward(seen, replay, messages, erased):
+        marks.append((mark, percept))
+        if percept and percept.is_speech:
+            break
+    cue, ids = _by_messages(seen.viewer, replay, marks), [key.partition(":")[2] for key, _ in marks]
+    turns = filter(None, (replay.batons.get((fold(seen.viewer), id)) for id in ids))
+    last = max(turns, key=attrgetter("number"), default=None)
+    if cue.is_new or last is None or last.work is None or same(last.work.agent, seen.viewer):
+        return cue
+    return Cue(cue.message, True, f"{_version(last.id)}:{ids[0]}")  # It was handed over to again.
+
+
+def _by_messages(agent: str, replay: TrackedReplay, marks: list[tuple[str, Percept | None]]) -> Cue:
+    """Return the cue that the messages alone give."""
+    key, narrated, is_new = "", None, True
+    for mark, percept in marks:
         key = key or mark
-        turn = replay.answers.get((fold(seen.viewer), mark))
+        turn = replay.answers.get((fold(agent), mark))
         is_new = is_new and percept is not None and not (turn and replay.standing(turn.source))
         if percept and percept.is_speech:
             return Cue(percept if is_new else narrated or percept, is_new or bool(narrated), key)
@@ -86,8 +105,11 @@ def _backward(
             elif percept.speaker != agent and (percept.speaker or not percept.is_speech):
                 # An edit makes a message new again, but not a story, whose edit may be hidden.
                 words = percept.text if entry.kind == "say" else ""
-                version = blake2b(words.encode(errors="replace"), digest_size=6).hexdigest()
-                yield f"{version}:{message.id}", percept
+                yield f"{_version(words)}:{message.id}", percept
+
+
+def _version(text: str) -> str:
+    return blake2b(text.encode(errors="replace"), digest_size=6).hexdigest()
 
 
 def recorded_reply(replay: TrackedReplay, agent: str, key: str) -> AIMessage | None:

@@ -171,7 +171,7 @@ class ViewerCache:
             return False
         if self.hearers is None:
             return True
-        if (work.traffic or work.summary) and any(first.start in one for one in self._revoked):
+        if any(first.start in moments for moments in self._revoked):
             return False
         return work.hearers is not None and self.hearers.issubset(work.hearers)
 
