@@ -204,6 +204,15 @@ def test_the_host_s_edits_retractions_and_erasures_reach_later_prompts(tracker):
     assert "Ana: delta" not in bot.model.texts[-1]
 
 
+def test_a_thread_does_not_bring_back_a_log_that_was_erased(tracker):
+    bot = Bot(tracker, when=lambda turn: turn.message.text != "beta")
+    for word in ("alpha", "beta"):
+        bot.send("t", say("Ana", word, to="Aide"))
+    tracker.erase(everything=True)
+    bot.send("t", say("Ana", "gamma", to="Aide"))
+    assert tracker.view("Ana").text() == "Ana: gamma\nAide: Re gamma"
+
+
 def test_a_system_message_stays_in_its_thread(tracker):
     bot = Bot(tracker)
     for thread in ("one", "two"):

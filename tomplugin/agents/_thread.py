@@ -17,7 +17,7 @@ from tomplugin.agents._log.arrivals import arrivals
 from tomplugin.agents._log.cache import CachedConversation
 from tomplugin.agents._log.content import digest, plain
 from tomplugin.agents._log.format import Entry, parse
-from tomplugin.agents._log.labels import GIVEN, LABEL, TRACKED, extras_of
+from tomplugin.agents._log.labels import GIVEN, LABEL, STAMP, TRACKED, extras_of
 from tomplugin.agents._log.record import ABSENT
 from tomplugin.agents._log.refusals import Refusals, refusal_id
 from tomplugin.agents._log.replay import Replay
@@ -57,6 +57,8 @@ class Thread(Conversation):
         if self.settings.reader is not None:
             raise InputError("A tracker reads for itself. Give it the `reader` or `model`.")
         self._receipts: list[str] = []
+        self._lost: set[str | None] = set()
+        """The messages that were recorded once, in a log that was erased or is not this one."""
         if not self._has_ids:
             if self._thread is None:
                 raise InputError("With `tracker=`, each message needs an id, or the run a thread.")
@@ -123,12 +125,10 @@ class Thread(Conversation):
         return [item for id in ids for item in seen.items_of(id or "")]
 
     def update(self, said: Sequence[BaseMessage] = (), *, silent: bool = False) -> Update:
-        """Return the write that adds `said` to the state, and marks the thread as a tracker's."""
-        messages, first = list(said), self.messages[0] if self.messages else None
-        if first and TRACKED not in first.additional_kwargs and not silent and self._can_stamp:
-            marks = first.additional_kwargs | {TRACKED: True}
-            self._stamped[first.id] = first.model_copy(update={"additional_kwargs": marks})
-        update = super().update(messages, silent=silent) or {}
+        """Return the write that adds `said` to the state, and marks the messages as recorded."""
+        if self._can_stamp:
+            self._stamped = {m.id: _marked(m) for m in self.messages if not _is_marked(m)}
+        update = super().update([_marked(m) if _is_reply(m) else m for m in said]) or {}
         return update | ({LOG: self._receipts} if self._receipts else {}) or None
 
     @cached_property
@@ -152,6 +152,10 @@ class Thread(Conversation):
             self._require_imported(replay)
             pending = self._pending(replay)
             is_declared = not any(undeclared(replay.world, setup))
+        if self._lost:
+            _logger.warning(
+                "This tracker no longer holds %d of a thread's messages.", len(self._lost)
+            )
         if self.is_trial and (pending or not is_declared):
             self._tracker = self._tracker.copy()
         if not is_declared:
@@ -232,7 +236,9 @@ class Thread(Conversation):
         if _is_system(message) or message.id in self._tracker._erased:
             return False
         if not (digests := _digests(replay, message)):
-            return True
+            if _is_marked(message) and message.id not in replay.carried:
+                self._lost.add(message.id)
+            return message.id not in self._lost
         first = -1 if self._is_fresh(message) else self._edits.get(message.id, 0)
         return digest(message) not in digests[first:]
 
@@ -254,6 +260,24 @@ class Thread(Conversation):
 
 def _digests(replay: Replay, message: BaseMessage) -> list[str]:
     return [entry.digest for entry in replay.carried.get(message.id or "", ()) if entry.digest]
+
+
+def _is_marked(message: BaseMessage) -> bool:
+    return message.additional_kwargs.get(TRACKED) == message.id
+
+
+def _marked(message: BaseMessage) -> BaseMessage:
+    marks = message.additional_kwargs | {TRACKED: message.id}
+    return message.model_copy(update={"additional_kwargs": marks})
+
+
+def _is_reply(message: BaseMessage) -> bool:
+    """Return whether a turn has recorded a message, and not left it to the next node to read."""
+    return (
+        message.type == "ai"
+        and STAMP in message.additional_kwargs
+        and message.additional_kwargs[LABEL]["kind"] == "say"
+    )
 
 
 def _is_system(message: BaseMessage) -> bool:

@@ -17,7 +17,7 @@ from tomplugin.errors import InputError
 LABEL = "tomplugin"
 STAMP = "tomplugin_log"
 TRACKED = "tomplugin_tracker"
-"""On the first message of a thread whose log is a tracker's."""
+"""Holds the id of a message that a tracker has recorded."""
 REPEATED = "tomplugin_repeated"
 """In the `response_metadata` of a reply that was said before, and is only being handed back."""
 
