@@ -63,7 +63,7 @@ def shared_assistant(
     """
     if not callable(when) and when not in ("always", "addressed"):
         raise InputError('`when` is "always", "addressed" or a function of the turn.')
-    declared = (*people, name) if (people := messages.names(participants)) else None
+    declared = messages.names((*people, name)) if (people := messages.names(participants)) else None
     agent: Any = _keyfree.reply
     checks = []
     if model is not None:

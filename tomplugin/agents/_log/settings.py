@@ -1,5 +1,6 @@
 """The settings of a conversation, which any node of a graph may state for all of them."""
 
+import logging
 from dataclasses import dataclass, field
 from functools import reduce
 from typing import TYPE_CHECKING, TypedDict
@@ -20,6 +21,8 @@ from tomplugin.transacting import SharedRecorder
 
 if TYPE_CHECKING:
     from tomplugin.tracker import Tracker
+
+_logger = logging.getLogger("tomplugin")
 
 
 class Options(TypedDict, total=False):
@@ -55,6 +58,10 @@ class Settings:
         if unknown := sorted(options.keys() - Options.__annotations__.keys()):
             raise InputError(f"There is no option {unknown[0]!r}.")
         people = () if participants is None else names(participants)
+        if isinstance(participants, list | tuple) and len(people) < len(participants):
+            _logger.warning(
+                "A name that is listed twice is one person. Tell two apart by `Person`."
+            )
         limits.enforce("participants", len(people), limits.PARTICIPANTS)
         refuse_lookalikes(people)
         setup = LogSetup(
