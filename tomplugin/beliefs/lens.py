@@ -16,6 +16,9 @@ from tomplugin.beliefs.names import Names
 from tomplugin.beliefs.rules import Rules
 from tomplugin.beliefs.times import Period, around, instant
 
+_STRETCH = 256
+"""After this many events in a row that are out of view, the index of audiences finds the next."""
+
 
 class Lens(NamedTuple):
     """A chain of people and a moment, through which the log is read."""
@@ -114,15 +117,28 @@ class Lens(NamedTuple):
     def backward(self, timeline: Sequence[Event], after: Event | None = None) -> Iterator[Event]:
         """Yield the events of a timeline that are in view, newest first, back to `after`."""
         start = 0 if after is None else bisect_right(timeline, after)
-        people = frozenset(self.chain)
-        for number in range(self._stop(timeline) - 1, start - 1, -1):
-            event = timeline[number]
-            audience = event.audience
-            # A long chain misses most events, so those are ruled out before any call is made.
-            if (people <= audience.open or audience.secret or audience.missed) and self.holds(
-                event
-            ):
-                yield event
+        people, stop = frozenset(self.chain), self._stop(timeline)
+        stretch = max(_STRETCH, 4 * len(self.log.audiences))
+        while stop > start:
+            first, found = max(start, stop - stretch), False
+            for number in range(stop - 1, first - 1, -1):
+                event = timeline[number]
+                audience = event.audience
+                # A long chain misses most events, so those are ruled out before any call is made.
+                may_reach = people <= audience.open or audience.secret or audience.missed
+                if may_reach and self.holds(event):
+                    found = True
+                    yield event
+            stop = first if found or first == start else self._skipped(timeline, first)
+
+    def _skipped(self, timeline: Sequence[Event], stop: int) -> int:
+        """Return a stop in a timeline, moved back past events whose audiences are out of view."""
+        end, latest = timeline[stop][:2], (-1, -1)
+        for audience, events in list(self.log.audiences.items()):
+            may_be_granted = self.hearers and self.log.grants.may_touch(audience)
+            if (may_be_granted or self.audience(audience)) and (n := bisect_left(events, end)):
+                latest = max(latest, events[n - 1][:2])
+        return bisect_left(timeline, (latest[0], latest[1] + 1), hi=stop)
 
     def forward(self, timeline: Sequence[Event]) -> list[Event]:
         """Return the events of a timeline that are in view, oldest first."""
