@@ -6,7 +6,7 @@ Four people and an agent talk for 100 messages. Each person's message changes a 
 come and go. Prompts are compared as the characters of their roles and texts.
 """
 
-from itertools import pairwise
+from itertools import pairwise, product
 from os.path import commonprefix
 from random import Random
 from statistics import mean
@@ -24,7 +24,7 @@ DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday"]
 _FILLER = " We went over the figures again and there is still plenty to settle before then."
 
 
-def shares(filler: str, reply: str, messages: int = 100) -> list[float]:
+def shares(filler: str, reply: str, shared: bool = False, messages: int = 100) -> list[float]:
     """Return, for each prompt but the last, the share of it that opens the next."""
     random, prompts, days = Random(0), [], dict.fromkeys(TOPICS, "")
 
@@ -33,7 +33,7 @@ def shares(filler: str, reply: str, messages: int = 100) -> list[float]:
         return reply
 
     builder = StateGraph(BeliefState).add_edge(START, "cleo")
-    builder.add_node("cleo", gated(agent, "Cleo", participants=[*PEOPLE, "Cleo"]))
+    builder.add_node("cleo", gated(agent, "Cleo", shared=shared, participants=[*PEOPLE, "Cleo"]))
     graph = builder.compile(InMemorySaver())
     for turn in range(messages // 2 + 1):
         topic = random.choice(TOPICS)
@@ -46,6 +46,9 @@ def shares(filler: str, reply: str, messages: int = 100) -> list[float]:
 
 if __name__ == "__main__":
     print("The share of a prompt that opens the next (target: 85% at 100 messages)")
-    for kind, texts in {"one clause": ("", "Noted."), "two sentences": (_FILLER, _FILLER)}.items():
-        found = shares(*texts)
-        print(f"  {kind:14} {found[-1]:.1%} at 100 messages, {mean(found):.1%} on average up to it")
+    kinds = {"one clause": ("", "Noted."), "two sentences": (_FILLER, _FILLER)}
+    for kind, shared in product(kinds, (False, True)):
+        found = shares(*kinds[kind], shared)
+        print(
+            f"  {kind:14} shared={shared!s:5} {found[-1]:.1%}, mean up to there {mean(found):.1%}"
+        )

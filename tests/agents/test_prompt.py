@@ -23,7 +23,7 @@ def notes(messages, participants=PEOPLE, **options):
 
 
 def test_most_of_a_prompt_opens_the_next():
-    assert shares("", "Noted.")[-1] >= 0.85
+    assert shares("", "Noted.", shared=True)[-1] >= 0.85
 
 
 def test_a_cache_breakpoint_is_kept_and_the_notes_come_after_it():
@@ -40,7 +40,9 @@ def test_the_notes_hold_what_is_asked_about_and_what_is_disputed_however_old():
     assert "read automatically; the transcript wins" in text
     assert text.splitlines()[-1] == '- "budget", "value": "50".'
     assert '"Rome". Believed to be "Oslo" by Ben.' in text
-    assert "ticket 59" in text and "ticket 30" not in text
+    assert "ticket" not in text
+    latest = notes([*since[:30], say("Ana", "Well?")])
+    assert "ticket 29" in latest and "ticket 13" not in latest
 
 
 def test_the_notes_cover_everyone_in_a_large_group():

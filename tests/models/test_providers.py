@@ -52,7 +52,7 @@ def under_middleware(model):
 def test_a_changing_conversation_breaks_no_rule(provider, setup):
     send = setup(provider.model())
     send(say("Ana Lopez", "Hello.", id="hello"))
-    send(say("Ana Lopez", "The review is on Tuesday."))
+    send(say("Ana Lopez", "The review is on Tuesday."), say("Ana Lopez", "  "))
     send(say("Ben", "The review is on Friday."))
     send(SystemMessage("Be brief."), say("Ben", "Between us.", to="Dr Cleo"))
     state = send(retract("hello"), say("Ana Lopez", "Anything else?"))

@@ -17,7 +17,7 @@ from tomplugin.english.terms import name_terms, terms
 
 BELIEFS = 16
 """The most beliefs that the notes hold."""
-_FEWEST = 3
+_FEWEST = 2
 _CONSIDERED = 48
 """How many of the latest changed beliefs are searched for someone who was left behind."""
 _MENTIONS = 1_000

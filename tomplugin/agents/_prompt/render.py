@@ -54,7 +54,8 @@ class PromptItem:
     def unchanged(self) -> list[BaseMessage]:
         """The messages as they were sent, for a conversation with one other person."""
         entry, percept = self.entry, self.percept
-        if percept is None or self.is_own:
+        # Anthropic refuses a blank message, so that one keeps its speaker in the text.
+        if percept is None or self.is_own or not percept.text.strip():
             return self.attributed
         name = None if entry.role == "user" else _name_field(percept.speaker)
         if entry.role == "ai":
