@@ -41,7 +41,7 @@ def test_the_notes_hold_what_is_asked_about_and_what_is_disputed_however_old():
     assert text.splitlines()[-1] == '- "budget", "value": "50".'
     assert '"Rome". Believed to be "Oslo" by Ben.' in text
     assert "ticket" not in text
-    latest = notes([*since[:30], say("Ana", "Well?")])
+    latest = notes([*since[:30], say("Ben", "Well?")])
     assert "ticket 29" in latest and "ticket 13" not in latest
 
 
