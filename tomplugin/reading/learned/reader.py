@@ -14,9 +14,11 @@ from tomplugin.reading.learned.passages import Passage, passages
 from tomplugin.reading.learned.windows import Candidate, Window
 from tomplugin.reading.shared import Shared
 
-SURE = 0.6
+SURE = 0.5
 """The least confidence of a fact: where `found` and `right` balance on held-out chats."""
-DOUBTING = 0.3
+SURE_IN_LONG, _LONG = 0.8, 24
+"""The same, in a passage of more words and marks than this, where it is more often wrong."""
+DOUBTING = 0.25
 """With this much, another value for something believed makes the belief doubtful."""
 CHARACTERS = 10_000
 """Facts are read from this much of a message. The rest is delivered, and gives none."""
@@ -81,7 +83,7 @@ def _settled(
     fact = naming.linked(fact, known, shared.people)
     old = next((one.value for one in known if key_of(one) == key_of(fact)), None)
     agrees = old is not None and _agree(old, fact.value or "")
-    sure = candidate.confidence >= SURE
+    sure = candidate.confidence >= (SURE_IN_LONG if len(passage.words) > _LONG else SURE)
     if sure and candidate.mode in ("stated", "reported"):
         return fact
     if old is None or candidate.mode == "reported":
