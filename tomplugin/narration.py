@@ -13,8 +13,10 @@ from tomplugin.beliefs.actions import (
     Leave,
     Look,
     Membership,
+    Mute,
     Publish,
     Say,
+    Trust,
 )
 from tomplugin.beliefs.facts import HERE, LOCATION, Fact
 
@@ -42,7 +44,9 @@ def describe(action: Action) -> str:
         return f"{listed(action.people)} {verb} the channel {action.channel}."
     if isinstance(action, CatchUp):
         return f"{action.by} filled in {listed(action.people)}."
-    if isinstance(action, Grant | Publish) or not action.facts:
+    if isinstance(action, Mute):
+        return "You are muted, and cannot speak." if action.muted else "You may speak again."
+    if isinstance(action, Grant | Publish | Trust) or not action.facts:
         return ""
     claims = listed([statement(fact) for fact in action.facts])
     return f"{action.speaker} said that {claims}." if isinstance(action, Say) else _sentence(claims)

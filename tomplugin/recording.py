@@ -19,8 +19,10 @@ from tomplugin.beliefs.actions import (
     Grant,
     Leave,
     Membership,
+    Mute,
     Publish,
     Say,
+    Trust,
     Witnesses,
 )
 from tomplugin.beliefs.audiences import Audience
@@ -293,6 +295,23 @@ class Recorder:
         """Bar people from being told of it, whatever let them. What they perceived, they keep."""
         people = _people(people)
         return self.record([validated(Grant, id=id, people=people, granted=False)], people=people)
+
+    def trust(
+        self, hearer: str, speaker: People, trusted: bool = True, *, known_to: People = ()
+    ) -> str:
+        """Have a hearer take a speaker's word, or not, whatever the rules say of the others.
+
+        It holds for what was said before too. Only the hearer and those in `known_to` know of it.
+        """
+        speakers, others = _people(speaker), _people(known_to)
+        witnesses = validated(Witnesses, also=others)
+        action = validated(Trust, by=hearer, people=speakers, trusted=trusted, witnesses=witnesses)
+        return self.record([action], people=(hearer, *speakers, *others))
+
+    def mute(self, person: People, muted: bool = True) -> str:
+        """Refuse all that people say from now on, or end that. They go on perceiving."""
+        people = _people(person)
+        return self.record([validated(Mute, people=people, muted=muted)], people=people)
 
     def edit(self, id: str, text: str, *, facts: Facts | None = None, secret: bool = False) -> str:
         """Replace the words of a message or story, for the audience that it had.

@@ -95,6 +95,8 @@ class SharedRecorder(Recorder):
     publish = _atomic(Recorder.publish)
     grant = _atomic(Recorder.grant)
     revoke = _atomic(Recorder.revoke)
+    trust = _atomic(Recorder.trust)
+    mute = _atomic(Recorder.mute)
     retract = _atomic(Recorder.retract)
 
     @property

@@ -4,7 +4,7 @@ from itertools import permutations
 import pytest
 from hypothesis import given, settings
 from support.eager import Eager
-from support.histories import PEOPLE, TOPICS, histories
+from support.histories import PEOPLE, TOPICS, histories, histories_with_trust
 
 from tomplugin import Tracker
 from tomplugin.beliefs.actions import Change, Enter, Grant, Leave
@@ -14,7 +14,7 @@ from tomplugin.beliefs.world import World
 
 @pytest.mark.parametrize("rules", PRESETS)
 @settings(max_examples=80)
-@given(history=histories)
+@given(history=histories | histories_with_trust)
 def test_every_chain_to_depth_four_agrees_with_the_eager_graphs(rules, history):
     world, eager = World(rules), Eager(PEOPLE, 4, rules)
     world.record(history)

@@ -2,10 +2,10 @@
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.histories import TOPICS, histories
+from support.histories import TOPICS, histories, histories_with_trust
 
 from tomplugin import Rules, TomError, Tracker
-from tomplugin.beliefs.actions import Change, Enter, Membership, Say, Witnesses
+from tomplugin.beliefs.actions import Change, Enter, Membership, Mute, Say, Trust, Witnesses
 from tomplugin.beliefs.comparing import false_beliefs
 from tomplugin.beliefs.facts import Fact
 
@@ -21,6 +21,8 @@ hidden = st.one_of(
         place=st.sampled_from(["hall", "lab"]),
         secretly=st.just(True),
     ),
+    st.builds(Trust, by=st.just("Ana"), people=st.just(("Ben", "Cleo")), trusted=st.booleans()),
+    st.builds(Mute, people=st.just(("Zed",))),
     st.builds(Membership, channel=st.just("plotters"), people=st.tuples(insider)),
     st.builds(
         Change,
@@ -47,6 +49,9 @@ def everything(view):
         "events": repr(view.events()),
         "beliefs": repr([(belief, belief.evidence) for belief in view.beliefs()]),
         "history": repr([view.history(*topic) for topic in topics]),
+        "claims": repr(
+            [(c, c.evidence, c.contradicts, c.disproof, c.trusted) for c in view.claims()]
+        ),
         "people": view.people(),
         "graphs": (view.mermaid(), view.graphml()),
         "names": [outcome(view.of, name) for name in ("Zed", "Zedd", "ben")],
@@ -56,11 +61,12 @@ def everything(view):
 
 @settings(max_examples=60)
 @given(
-    history=histories,
+    rules=st.sampled_from(["default", "sceptical"]),
+    history=histories | histories_with_trust,
     secrets=st.lists(st.tuples(st.integers(0, 20), hidden, st.booleans()), min_size=1, max_size=6),
 )
-def test_events_that_cleo_never_perceived_change_nothing_for_her(history, secrets):
-    plain, plotted = Tracker(), Tracker()
+def test_events_that_cleo_never_perceived_change_nothing_for_her(rules, history, secrets):
+    plain, plotted = Tracker(rules), Tracker(rules)
     for number, action in enumerate(history):
         plain.record([action])
         plotted.record([action])

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.histories import TOPICS, histories
+from support.histories import TOPICS, histories, histories_with_trust
 
 from benchmarks.engine import recorded, story
 from tomplugin import Rules, Tracker
@@ -62,7 +62,11 @@ def test_the_pages_engine_agrees_with_the_real_one(show):
     }"""
 
     @settings(max_examples=120)
-    @given(histories, st.sampled_from(list(PRESETS)), st.sampled_from([(), ("Cleo",)]))
+    @given(
+        histories | histories_with_trust,
+        st.sampled_from(list(PRESETS)),
+        st.sampled_from([(), ("Cleo",)]),
+    )
     def compare(history, rules, viewer):
         tracker = Tracker(rules)
         tracker.record([history[0], Container(name="bag", label="sweets")])

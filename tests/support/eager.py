@@ -20,6 +20,7 @@ from tomplugin.beliefs.actions import (
     Leave,
     Look,
     Say,
+    Trust,
     Witnesses,
 )
 from tomplugin.beliefs.facts import Fact
@@ -95,9 +96,15 @@ class Eager:
     def __init__(self, people: Iterable[str], depth: int = 2, rules: str = "default") -> None:
         self.people = list(people)
         self.rules = PRESETS[rules]
+        self.depth = depth
+        self.past: list[Action] = []
+        self.trust: dict[tuple[Chain, str], bool] = {}
+        self._start()
+
+    def _start(self) -> None:
         self.minds = {
             chain: Mind()
-            for length in range(depth + 1)
+            for length in range(self.depth + 1)
             for chain in product(self.people, repeat=length)
             if all(first != second for first, second in pairwise(chain))
         }
@@ -121,6 +128,17 @@ class Eager:
     def record(self, actions: Iterable[Action]) -> None:
         for action in actions:
             getattr(self, f"_{action.action}")(action)
+            self.past += [] if isinstance(action, Trust) else [action]
+
+    def _trust(self, action: Trust) -> None:
+        """Trust holds for what was said before too, so all is lived through again."""
+        crowd = self._crowd(None, [action.by], action.witnesses)
+        for chain, speaker in product(self.minds, action.people):
+            if chain[-1:] == (action.by,) and crowd.perceived_by(chain):
+                self.trust[chain, speaker] = action.trusted
+        past, self.past = self.past, []
+        self._start()
+        self.record(past)
 
     def _enter(self, action: Enter) -> None:
         room = action.place
@@ -219,6 +237,9 @@ class Eager:
     def _believes(self, chain: Chain, speaker: str, claim: Fact) -> bool:
         if not self.rules.claims_nest and (len(chain) > 2 or len(set(chain) - {speaker}) > 1):
             return False
+        stated = self.trust.get((chain[:-1] if chain[-1] == speaker else chain, speaker))
+        if stated is False or (stated is None and self.rules.trust == "trusted_only"):
+            return False
         if speaker in chain[:-1]:
             return True
         if chain[-1] == speaker:
@@ -231,7 +252,7 @@ class Eager:
             or seen.fact.value in (None, "here", claim.value)
         ):
             return True
-        if self.rules.trust == "later_leaver":
+        if self.rules.trust == "later_leaver" and not stated:
             return speaker in seen.lapses.get(hearer, ())
         if hearer in seen.lapses or seen.gone:
             return True

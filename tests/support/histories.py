@@ -2,7 +2,17 @@
 
 from hypothesis import strategies as st
 
-from tomplugin.beliefs.actions import Attend, Change, Container, Enter, Leave, Look, Say, Witnesses
+from tomplugin.beliefs.actions import (
+    Attend,
+    Change,
+    Container,
+    Enter,
+    Leave,
+    Look,
+    Say,
+    Trust,
+    Witnesses,
+)
 from tomplugin.beliefs.facts import Fact
 
 PEOPLE = ("Ana", "Ben", "Cleo")
@@ -65,3 +75,17 @@ actions = st.one_of(
     st.builds(Say, speaker=person, facts=claims, to=few, bcc=few),
 )
 histories = st.lists(actions, min_size=4, max_size=20).map(lambda rest: OPENING + rest)
+trusts = st.builds(
+    lambda people, trusted, known_to: Trust(
+        by=people[0], people=(people[1],), trusted=trusted, witnesses=Witnesses(also=known_to)
+    ),
+    st.permutations(PEOPLE),
+    st.booleans(),
+    few,
+)
+talk = st.builds(Say, speaker=person, facts=claims)
+histories_with_trust = st.lists(
+    st.sampled_from([actions, actions, trusts, talk]).flatmap(lambda one: one),
+    min_size=4,
+    max_size=20,
+).map(lambda rest: OPENING + rest)

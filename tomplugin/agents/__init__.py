@@ -11,12 +11,14 @@ from tomplugin.agents.messages import (
     grant,
     join,
     leave,
+    mute,
     narrate,
     publish,
     quit_channel,
     retract,
     revoke,
     say,
+    trust,
 )
 from tomplugin.agents.middleware import BeliefMiddleware
 from tomplugin.agents.node import BeliefNode
@@ -54,6 +56,7 @@ __all__ = [
     "join",
     "leave",
     "may_tell",
+    "mute",
     "narrate",
     "prompt_for",
     "publish",
@@ -66,5 +69,6 @@ __all__ = [
     "secret_check",
     "stream_for",
     "tracker_from_state",
+    "trust",
     "visible",
 ]

@@ -78,6 +78,7 @@ class OpenTurn:
         seen = viewer_cache(cached, agent)
         cue = self._cue = conversation.cue(seen, replay)
         self.has_news, self._last = cue.is_new, cue.key
+        self.is_muted = agent in replay.world.scene.muted
         self._own_view = seen.view
         self.repeated = conversation.reply_to(cue.key, agent, replay)
         """The reply, if it has been said already and is missing from a rewound thread."""
@@ -202,6 +203,9 @@ class OpenTurn:
         replay, recorder = cached.replay, self.conversation.recorder(cached)
         if earlier := self.conversation.reply_to(self._last, self._agent, replay):
             return [earlier]
+        if self._agent in replay.world.scene.muted:
+            _logger.warning("%s is muted, so its reply and actions are withheld.", self._agent)
+            reply, actions = None, ()
         # Other threads go on while a model runs, and may have let someone in.
         address = self._address.narrowed(replay.world, self._agent, self._reach)
         # What is done before moving comes before the reply, which those left behind then hear.

@@ -148,7 +148,7 @@ class Gate(Node):
     ) -> Any:
         if opened.repeated:
             return opened.conversation.update([opened.repeated])
-        is_due = self._conduct.always or opened.has_news
+        is_due = (self._conduct.always or opened.has_news) and not opened.is_muted
         if not is_due or (self._when and not await offload(blocking, self._when, opened.turn)):
             return opened.conversation.update(silent=True)
         values, agents = self._values(state, opened), agents_in(channels_of(config))

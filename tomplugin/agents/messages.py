@@ -9,7 +9,17 @@ from langchain_core.messages import HumanMessage
 
 from tomplugin.agents._log.content import check_size, is_storable
 from tomplugin.agents._log.labels import HOST, LABEL, MessageLabel
-from tomplugin.beliefs.actions import Action, Enter, Grant, Leave, Membership, Publish
+from tomplugin.beliefs.actions import (
+    Action,
+    Enter,
+    Grant,
+    Leave,
+    Membership,
+    Mute,
+    Publish,
+    Trust,
+    Witnesses,
+)
 from tomplugin.beliefs.facts import Fact
 from tomplugin.beliefs.names import checked
 from tomplugin.beliefs.people import Person, display_names
@@ -146,6 +156,34 @@ def revoke(
 ) -> HumanMessage:
     """Return a message that bars people from being told of an earlier one, as `grant` allows."""
     return _granting(message_id, people, False, by, id)
+
+
+def trust(
+    hearer: str,
+    speaker: Names,
+    trusted: bool = True,
+    *,
+    known_to: Names = (),
+    id: str | None = None,
+) -> HumanMessage:
+    """Return a message by which a hearer takes a speaker's word, or does not.
+
+    It holds for what was said before too. Only the hearer and those in `known_to` know of it.
+    """
+    hearer, speakers, others = name(hearer), _some(speaker), names(known_to)
+    witnesses = Witnesses(also=others)
+    action = validated(Trust, by=hearer, people=speakers, trusted=trusted, witnesses=witnesses)
+    text = f"{hearer} {'trusts' if trusted else 'distrusts'} {listed(speakers)}."
+    label = {"actions": (action,), "names": display_names((hearer, *speakers, *others))}
+    return _message(HOST, text, id, kind="act", **label)
+
+
+def mute(people: Names, muted: bool = True, *, id: str | None = None) -> HumanMessage:
+    """Return a message after which people's words are refused and their agents take no turn.
+
+    They go on perceiving. `muted=False` ends it.
+    """
+    return _by(people, Mute, id, muted=muted)
 
 
 def retract(message_id: str, *, id: str | None = None) -> HumanMessage:

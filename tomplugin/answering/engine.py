@@ -57,6 +57,8 @@ def evaluate(ask: Ask, standpoint: Standpoint, moment: Moment | None = None) -> 
         case Who():
             return _who(ask, standpoint, moment)
     found = _about_the_world(ask, standpoint, moment)
+    if isinstance(ask, Where | Contents | Detail | Statement):
+        found = standpoint.heeded(found)
     if found.text is not None or found.reason:
         return found
     known = _about_the_world(ask, standpoint.root, moment) if standpoint.chain else found

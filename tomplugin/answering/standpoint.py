@@ -8,6 +8,7 @@ from functools import cached_property
 from tomplugin.answering.findings import YES, Finding
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.percepts import Percept
+from tomplugin.beliefs.trusting import heeds
 from tomplugin.beliefs.views import View
 from tomplugin.english.lexicon import PERSON_NOUNS
 from tomplugin.english.splitting import sentences
@@ -116,6 +117,15 @@ class Standpoint:
         spoken = not self.speaker and all(one.is_speech and not one.reported for one in events)
         word = text if spoken and text != YES else None
         return Finding(text, events, source="sentences", hearsay=spoken, word=word)
+
+    def heeded(self, found: Finding) -> Finding:
+        """Return a finding, or nothing if it rests only on the words of people not trusted."""
+        lens, said = self.view.lens, found.evidence
+        is_worded = found.text and found.source == "sentences" and lens.chain and not self.speaker
+        if not (is_worded and said) or any(heeds(lens, one.speaker) for one in said):
+            return found
+        reason = f"There is only {said[-1].speaker}'s word on this, which is not taken on trust."
+        return Finding(None, said, reason, "sentences")
 
     def person(self, name: str) -> str:
         """Return who is meant, by a whole name or a part that only one person has."""

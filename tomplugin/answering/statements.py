@@ -50,7 +50,9 @@ def stated(statement: Statement, standpoint: Standpoint, least: float = STATED) 
         found = (
             found if found.text or statement.granted else contradicted(text, standpoint) or found
         )
-    return overruled(text, found, standpoint) if found.text and not statement.granted else found
+    if found.text and not statement.granted:
+        found = overruled(text, found, standpoint)
+    return found if found.text == YES else standpoint.heeded(found)
 
 
 def _by_location(statement: str, standpoint: Standpoint) -> Finding | None:

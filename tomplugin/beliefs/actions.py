@@ -200,6 +200,26 @@ class Grant(_Action):
     granted: bool = True
 
 
+class Trust(_Action):
+    """Someone takes the word of these people, or does not, on all that they said or will say.
+
+    Only that person knows of it, unless `witnesses` adds others.
+    """
+
+    action: Literal["trust"] = "trust"
+    by: str
+    people: tuple[str, ...] = Field(min_length=1)
+    trusted: bool = True
+
+
+class Mute(_Action):
+    """People may not speak anywhere from now on, or may again. They go on perceiving."""
+
+    action: Literal["mute"] = "mute"
+    people: tuple[str, ...] = Field(min_length=1)
+    muted: bool = True
+
+
 Action = Annotated[
     Enter
     | Leave
@@ -213,6 +233,8 @@ Action = Annotated[
     | Happen
     | Membership
     | Publish
-    | Grant,
+    | Grant
+    | Trust
+    | Mute,
     Field(discriminator="action"),
 ]

@@ -8,6 +8,7 @@ from tomplugin.beliefs.facts import CONTENTS, HERE, LABEL, LOCATION, Fact
 from tomplugin.beliefs.lens import Lens
 from tomplugin.beliefs.log import Key, key_of
 from tomplugin.beliefs.names import fold, same
+from tomplugin.beliefs.trusting import heeds, stated_trust
 
 Basis = Literal["seen", "told", "said", "label", "gone", "reported"]
 
@@ -29,7 +30,7 @@ def ground(lens: Lens, key: Key) -> Ground | None:
         found = _report(lens, key, found) or found
     if key[1] == CONTENTS:
         return _contents(lens, key[0], found)
-    if found and key[1] == LOCATION and (scan := _absence(lens, found)):
+    if found and key[1] == LOCATION and (scan := absence(lens, found)):
         return Ground(found.fact._replace(value=None, kind=None), scan, "gone")
     return found
 
@@ -37,9 +38,9 @@ def ground(lens: Lens, key: Key) -> Ground | None:
 def sighting(lens: Lens, key: Key) -> Ground | None:
     """Return the last that a view holds at first hand. Reality rests on changes alone."""
     for event in lens.backward(lens.log.seen.get(key, ())):
-        fact = _about(event.facts, key)
+        fact = about(event.facts, key)
         if fact is None and lens.chain and lens.notices(event, key[0]):
-            fact = _about(event.shown, key)
+            fact = about(event.shown, key)
         if fact:
             return Ground(fact, event, "seen")
     return None
@@ -48,7 +49,7 @@ def sighting(lens: Lens, key: Key) -> Ground | None:
 def first_sighting(lens: Lens, found: Ground) -> Event:
     """Return the event at which something still in sight was first seen to be so."""
     key, event = key_of(found.fact), found.event
-    while found.basis == "seen" and not _about(event.facts, key):
+    while found.basis == "seen" and not about(event.facts, key):
         earlier = ground(lens.before(event), key)
         if not earlier or earlier.basis != "seen" or not same(earlier.fact.value, found.fact.value):
             break
@@ -61,7 +62,8 @@ def doubt(lens: Lens, found: Ground) -> Event | None:
     key, viewer = key_of(found.fact), lens.chain[0] if lens.chain else None
     for event in lens.backward(lens.log.doubted.get(key, ()) if viewer else (), found.event):
         reading = lens.tellable(event, event.reading_of(viewer))
-        if any(fact.doubted and key_of(fact) == key for fact in reading):
+        casts_doubt = any(fact.doubted and key_of(fact) == key for fact in reading)
+        if casts_doubt and heeds(lens, event.speaker):
             return event
     return None
 
@@ -69,17 +71,19 @@ def doubt(lens: Lens, found: Ground) -> Event | None:
 def _report(lens: Lens, key: Key, found: Ground | None) -> Ground | None:
     """Return the last report since `found` of what the end of the chain believes.
 
-    It counts if the rest of the chain heard it: the believer need not have.
+    It counts if the rest of the chain heard and heeds it: the believer need not have.
     """
     hearers = lens._replace(chain=lens.chain[:-1])
     for event in hearers.backward(lens.log.reported[key], found.event if found else None):
         reading = lens.tellable(event, event.reading_of(lens.chain[0]))
-        if fact := _about(tuple(f for f in reading if same(f.believer, lens.chain[-1])), key):
+        fact = about(tuple(f for f in reading if same(f.believer, lens.chain[-1])), key)
+        if fact and heeds(hearers, event.speaker):
             return Ground(fact, event, "reported")
     return None
 
 
-def _about(facts: tuple[Fact, ...], key: Key) -> Fact | None:
+def about(facts: tuple[Fact, ...], key: Key) -> Fact | None:
+    """Return the last of these facts that has a key."""
     subject, attribute = key
     for fact in reversed(facts):
         if fold(fact.subject) == subject and fold(fact.attribute) == attribute:
@@ -91,8 +95,8 @@ def _hearsay(lens: Lens, key: Key, seen: Ground | None) -> Ground | None:
     """Return the last claim since `seen` that the end of the chain believes."""
     chain = lens.chain
     for event in lens.backward(lens.log.told[key], seen.event if seen else None):
-        fact = _about(lens.facts(event), key)
-        if fact is None or event.speech is None:
+        fact = about(lens.facts(event), key)
+        if fact is None or event.speech is None or not heeds(lens, event.speaker):
             continue
         speaker = event.speech.speaker
         if speaker and not lens.rules.claims_nest and len(chain) > 1 + (speaker in chain):
@@ -114,6 +118,7 @@ def _trusts(lens: Lens, speech: Event, claim: Fact) -> bool:
     """Return whether the last person of the chain believes a claim on hearing it."""
     if lens.rules.trust == "always":
         return True
+    by_leaving = lens.rules.trust == "later_leaver" and not stated_trust(lens, speech.speaker or "")
     lens, hearer = lens.before(speech), lens.chain[-1]
     seen = sighting(lens, key_of(claim))
     # Being in the conversation says nothing of where someone is.
@@ -122,10 +127,10 @@ def _trusts(lens: Lens, speech: Event, claim: Fact) -> bool:
     lapses = lens.log.lapses.get(fold(hearer), [])
     since = lapses[bisect_right(lapses, seen.event) : bisect_right(lapses, speech)]
     lapse = next(filter(lens.reaches, since), None)
-    if lens.rules.trust == "later_leaver":
+    if by_leaving:
         return lapse is not None and speech.speaker in lapse.audience.apparent
     is_location = fold(claim.attribute) == LOCATION
-    if lapse or not (is_location or seen.fact.visible) or (is_location and _absence(lens, seen)):
+    if lapse or not (is_location or seen.fact.visible) or (is_location and absence(lens, seen)):
         return True
     place = _seen_place(lens, fold(hearer))
     seen_place = _seen_place(lens, fold(claim.subject))
@@ -145,7 +150,7 @@ def _seen_place(lens: Lens, subject: str) -> str | None:
     return None
 
 
-def _absence(lens: Lens, found: Ground) -> Event | None:
+def absence(lens: Lens, found: Ground) -> Event | None:
     """Return a later look at where something was believed to be, which did not show it."""
     if found.fact.value is None or not lens.chain:
         return None

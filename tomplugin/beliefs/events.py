@@ -24,7 +24,11 @@ MarkKind = Literal[
     "revoke",
     "history",  # `name` may be told of the earlier messages of the channel `value`
     "public",  # anyone may be told of the channel `name`, or with no value no longer
+    "trust",  # `name` takes the word of the person `value`
+    "distrust",
+    "muted",  # `name` may not speak, or with no value may again
 ]
+TRUSTING = ("trust", "distrust")
 NAMING = ("name", "spelling")
 
 

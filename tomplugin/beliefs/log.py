@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, overload
 
 from tomplugin.beliefs.audiences import Audience
-from tomplugin.beliefs.events import NAMING, Event
+from tomplugin.beliefs.events import NAMING, TRUSTING, Event
 from tomplugin.beliefs.facts import LABEL, LOCATION, Fact
 from tomplugin.beliefs.grants import Grants
 from tomplugin.beliefs.names import fold, look, poses, unnumbered
@@ -32,6 +32,8 @@ class Log(Sequence[Event]):
         self.doubted: dict[Key, list[Event]] = {}
         self.reported: dict[Key, list[Event]] = {}
         """For each key, the speech that reports what someone believes of it."""
+        self.trusted: dict[tuple[str, str], list[Event]] = {}
+        """For a hearer and a speaker, the events that set whether the one trusts the other."""
         self.scans: defaultdict[str, list[Event]] = defaultdict(list)
         self.lapses: defaultdict[str, list[Event]] = defaultdict(list)
         """For each folded subject, the events in which it moved or stopped attending."""
@@ -87,6 +89,8 @@ class Log(Sequence[Event]):
             elif mark.kind in NAMING:
                 named = self.renamed.setdefault(mark.name, [])
                 timelines += [named] if mark.kind == "name" else []
+            elif mark.kind in TRUSTING and mark.value:
+                timelines.append(self.trusted.setdefault((mark.name, mark.value), []))
             elif mark.kind == "stash":
                 self.stashes.add(fold(mark.name))
             elif mark.kind == "nonmember" and mark.value:

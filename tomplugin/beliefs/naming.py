@@ -13,7 +13,7 @@ from itertools import count
 
 from tomplugin.beliefs.actions import Action, Change
 from tomplugin.beliefs.audiences import NOBODY, Audience
-from tomplugin.beliefs.events import NAMING, Event
+from tomplugin.beliefs.events import NAMING, TRUSTING, Event
 from tomplugin.beliefs.facts import LOCATION, Fact
 from tomplugin.beliefs.lens import Lens
 from tomplugin.beliefs.log import Log
@@ -263,7 +263,10 @@ class _Copy:
             audience=self._audience(audience),
             facts=_replaced(event.facts, words) if speech else self._seen(event.facts),
             shown=self._seen(event.shown),
-            marks=tuple(marks),
+            marks=tuple(
+                one._replace(value=names.get(one.value or "")) if one.kind in TRUSTING else one
+                for one in marks
+            ),
             speech=speech,
         )
 

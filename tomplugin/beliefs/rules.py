@@ -17,9 +17,10 @@ class Rules(BaseModel):
     """Closed containers hide what they hold from someone who enters."""
     absences_noticed: bool = True
     """Someone who looks where a thing was, and does not see it, stops believing it is there."""
-    trust: Literal["unless_in_sight", "later_leaver", "always"] = "unless_in_sight"
+    trust: Literal["unless_in_sight", "later_leaver", "always", "trusted_only"] = "unless_in_sight"
     """When a hearer believes a claim against what they saw: unless they have kept the thing in
-    sight since; if the speaker was still there when they left; or always."""
+    sight since; if the speaker was still there when they left; or always. With `trusted_only`,
+    a claim makes no belief unless the hearer was set to trust its speaker."""
     claims_nest: bool = True
     """Hearers reason, to any depth, about how the others take a claim. Otherwise it moves only
     each hearer's own belief, and what that hearer and the speaker think of each other."""
@@ -32,6 +33,7 @@ PRESETS = {
     "tomi": Rules(containers_hide=False),
     "hitom": Rules(containers_hide=False, trust="later_leaver", claims_nest=False),
     "exploretom": Rules(absences_noticed=False, trust="always"),
+    "sceptical": Rules(trust="trusted_only"),
 }
 
 

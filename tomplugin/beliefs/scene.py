@@ -25,6 +25,7 @@ class Scene:
         self.absent: defaultdict[str, dict[str, int]] = defaultdict(dict)
         """For each place, those who left it and have not come back, and when they left."""
         self.hiding: set[str] = set()
+        self.muted: set[str] = set()
         self.inattentive: dict[str, bool] = {}
         """Those who perceive nothing around them, and whether the others can tell."""
         self.channels: dict[str, frozenset[str]] = {}
@@ -212,6 +213,8 @@ class Scene:
             self.channels[fold(value)] = members | {name}
         elif kind == "nonmember" and value:
             self.channels[fold(value)] = self.channels.get(fold(value), NOBODY) - {name}
+        elif kind == "muted":
+            (self.muted.add if value else self.muted.discard)(name)
         elif kind in ("open", "transparent"):
             (self._revealing.add if value else self._revealing.discard)((kind, fold(name)))
             self.kinds.setdefault(fold(name), "container")

@@ -2,7 +2,7 @@
 
 from tomplugin import limits
 from tomplugin.beliefs import moving, names
-from tomplugin.beliefs.actions import Brief, Enter, Grant, Membership, Publish, Say
+from tomplugin.beliefs.actions import Brief, Enter, Grant, Membership, Mute, Publish, Say, Trust
 from tomplugin.beliefs.audiences import NOBODY, Audience
 from tomplugin.beliefs.events import Mark, MarkKind, Speech
 from tomplugin.beliefs.facts import HERE
@@ -17,6 +17,8 @@ def say(stamper: Stamper, action: Say) -> None:
     text = stamper.words(action)
     limits.enforce("characters in a message", len(text), limits.MESSAGE_CHARACTERS)
     speaker = stamper.actor(action.speaker)
+    if stamper.strict:
+        refuse_muted(scene, speaker)
     stated = action.witnesses is not None and action.witnesses.only is not None
     private = action.to is not None or stated
     if not private and action.channel is None and _is_new(scene, speaker):
@@ -115,6 +117,31 @@ def grant(stamper: Stamper, action: Grant) -> None:
     people = stamper.actors(action.people) if action.granted else stamper.hearers(action.people)
     kind: MarkKind = "grant" if action.granted else "revoke"
     stamper.emit("", Audience(), marks=tuple(Mark(kind, one, action.id) for one in sorted(people)))
+
+
+def trust(stamper: Stamper, action: Trust) -> None:
+    """Record whose word someone takes."""
+    [hearer], speakers = stamper.hearers([action.by]), stamper.hearers(action.people)
+    if hearer in speakers:
+        raise InputError(f"Trust is between two people, and {action.by} is named as both.")
+    kind: MarkKind = "trust" if action.trusted else "distrust"
+    marks = tuple(Mark(kind, hearer, speaker) for speaker in sorted(speakers))
+    audience = stamper.audience(None, (hearer,), action.witnesses)
+    stamper.emit(stamper.words(action), audience, marks=marks)
+
+
+def mute(stamper: Stamper, action: Mute) -> None:
+    """Record that people may not speak, or may again. Only they are told, unless stated."""
+    text = stamper.words(action)
+    for person in sorted(stamper.hearers(action.people)):
+        mark = Mark("muted", person, "muted" if action.muted else None)
+        stamper.emit(text, stamper.audience(None, (person,), action.witnesses), marks=(mark,))
+
+
+def refuse_muted(scene: Scene, speaker: str | None) -> None:
+    """Raise `InputError` if a speaker is muted."""
+    if speaker in scene.muted:
+        raise InputError("The speaker is muted.")
 
 
 def _is_new(scene: Scene, person: str) -> bool:

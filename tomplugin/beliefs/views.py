@@ -10,6 +10,7 @@ from tomplugin import limits
 from tomplugin.beliefs import graphs, names, tables
 from tomplugin.beliefs.audiences import Audience
 from tomplugin.beliefs.believing import ground
+from tomplugin.beliefs.claims import Claim, claims
 from tomplugin.beliefs.facts import CONTENTS, LABEL, LOCATION
 from tomplugin.beliefs.lens import Lens
 from tomplugin.beliefs.names import fold
@@ -69,6 +70,9 @@ class View:
         events = lens.forward(log.seen.get(key, ())) + lens.forward(log.told.get(key, ()))
         if len(lens.chain) > 1:
             events += lens._replace(chain=lens.chain[:-1]).forward(log.reported.get(key, ()))
+        for length in range(1, len(lens.chain) + 1 if log.trusted else 0):
+            outer = lens._replace(chain=lens.chain[:length])
+            events += [one for some in list(log.trusted.values()) for one in outer.forward(some)]
         if key[1] == LOCATION:
             for holder, subjects in list(log.ever_in.items()):
                 if key[0] in subjects:
@@ -79,6 +83,20 @@ class View:
             if found and not (history and names.same(history[-1].value, found.fact.value)):
                 history.append(believe(then, found))
         return history
+
+    def claims(
+        self, subject: str | None = None, attribute: str | None = None, *, by: str | None = None
+    ) -> list[Claim]:
+        """Return what people were heard to claim, believed or not, oldest first.
+
+        Each argument narrows the list. The host's briefings are not claims.
+        """
+        told = self.lens.log.told
+        thing, aspect = subject and self._key(subject), attribute and fold(attribute)
+        keys = [(thing, aspect)] if thing and aspect else list(told)
+        wanted = (key for key in keys if thing in (None, key[0]) and aspect in (None, key[1]))
+        speaker = None if by is None else self.person(by)
+        return [one for one in claims(self.lens, wanted) if speaker in (None, one.speaker)]
 
     def path(self, subject: str) -> list[str]:
         """Return where something is believed to be, from the inside out: box, shelf, hall."""

@@ -32,6 +32,8 @@ _STAMPS: dict[str, Callable[[Stamper, Any], None]] = {
     "membership": speaking.membership,
     "publish": speaking.publish,
     "grant": speaking.grant,
+    "trust": speaking.trust,
+    "mute": speaking.mute,
     "catch_up": backlog.catch_up,
 }
 
@@ -179,6 +181,7 @@ class World:
         Those who have since quit its channel keep the words that they had.
         """
         old = self.wording(source)
+        speaking.refuse_muted(self.scene, old[0].speaker)
         gone = revising.quitters(self.log, old[0])
         if not gone:
             self._withdraw(old)

@@ -20,7 +20,7 @@ File = Annotated[
 Database = Annotated[str, typer.Argument(help="A SQLite file or a Postgres URL.")]
 LogName = Annotated[str | None, typer.Option("--name", help="Which log of a database.")]
 RulesName = Annotated[
-    str | None, typer.Option("--rules", help="default, tomi, hitom or exploretom.")
+    str | None, typer.Option("--rules", help="default, tomi, hitom, exploretom or sceptical.")
 ]
 ModelName = Annotated[
     str | None, typer.Option("--model", help="Read with this model, as provider:name.")

@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import Any, Generic, TypeVar
 
 from tomplugin.beliefs.audiences import Audience
-from tomplugin.beliefs.events import Event
+from tomplugin.beliefs.events import TRUSTING, Event
 from tomplugin.beliefs.facts import LOCATION, Fact
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.views import View
@@ -61,6 +61,7 @@ def export(view: View) -> dict[str, Any]:
             "lapses": [fold(name) for name in (*moved, *dozed)],
             "speech": speech and {"speaker": speech.speaker, "reported": speech.reported},
             "readings": [[who, list(map(facts, event.facts_for(who)))] for who, _ in readings],
+            "trust": [list(mark) for mark in event.marks if mark.kind in TRUSTING],
             "unless": unless,
         }
         records.append({key: value for key, value in record.items() if value not in ([], None)})

@@ -25,7 +25,9 @@ _ROLE = re.compile(
     r"(?:(?P<who>.+?)(?: is|['’]s role is| am| are)|My role is|(?P<your>Your) role is) "
     r"(?P<article>the |an? )?(?P<role>[A-Za-z]+)\.?"
 )
-_TO_BE_DONE = re.compile(r"(?:Put|Move|Hide|(?:I|We)(?: will|['’]ll) (?:put|move|hide)) the [\w ]+\.")
+_TO_BE_DONE = re.compile(
+    r"(?:Put|Move|Hide|(?:I|We)(?: will|['’]ll) (?:put|move|hide)) the [\w ]+\."
+)
 """A request or a promise to move something, which has not moved yet."""
 _PARTS = frozenset({"good", "evil"})
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from tomplugin.beliefs import borrowing, names
 from tomplugin.beliefs.audiences import Audience
-from tomplugin.beliefs.events import NAMING, Event
+from tomplugin.beliefs.events import NAMING, TRUSTING, Event
 from tomplugin.beliefs.facts import CONTENTS, LABEL, LOCATION, Fact
 from tomplugin.beliefs.log import key_of
 from tomplugin.beliefs.names import fold, same
@@ -97,6 +97,7 @@ def _unnamed(event: Event, person: str, name: re.Pattern[str]) -> Event:
         old.open - gone, old.secret - gone, old.missed - gone, aware, old.addressed - gone
     )
     marks = tuple(mark for mark in event.marks if mark.name != person or mark.kind == "public")
+    marks = tuple(mark for mark in marks if mark.kind not in TRUSTING or mark.value != person)
     event = event._replace(audience=audience, marks=marks)
     if speech := event.speech:
         readings = tuple(reading for reading in speech.readings if reading[0] != person)

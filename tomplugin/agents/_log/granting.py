@@ -3,7 +3,7 @@
 from langchain_core.messages import BaseMessage
 
 from tomplugin.agents._log.labels import MessageLabel
-from tomplugin.beliefs.actions import Action, Grant, Membership, Publish
+from tomplugin.beliefs.actions import Action, Grant, Membership, Mute, Publish, Trust
 from tomplugin.beliefs.log import Log
 from tomplugin.beliefs.names import same
 from tomplugin.beliefs.people import identified
@@ -22,6 +22,8 @@ def is_grant(action: Action) -> bool:
 
 def check_grants(log: Log, message: BaseMessage, label: MessageLabel) -> None:
     """Refuse a grant that comes from a model, or from a person whose message it is not."""
+    if message.type != "human" and any(isinstance(one, Mute | Trust) for one in label.actions):
+        raise InputError("A model cannot change who may speak, or whom others trust.")
     for action in filter(is_grant, label.actions):
         if message.type != "human":
             raise InputError("A model cannot change who may be told of something.")

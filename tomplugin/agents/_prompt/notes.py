@@ -6,6 +6,7 @@ from heapq import nlargest
 from itertools import chain, islice
 from typing import NamedTuple
 
+from tomplugin.agents._prompt.claims import open_claims, remarks
 from tomplugin.agents._prompt.dating import as_of
 from tomplugin.beliefs.events import Event
 from tomplugin.beliefs.facts import CONTENTS, HERE, LABEL, LOCATION
@@ -18,6 +19,8 @@ from tomplugin.english.terms import name_terms, terms
 BELIEFS = 16
 """The most beliefs that the notes hold."""
 _FEWEST = 2
+_CLAIMS = 4
+"""The most claims that one note holds."""
 _CONSIDERED = 48
 """How many of the latest changed beliefs are searched for someone who was left behind."""
 _MENTIONS = 1_000
@@ -128,7 +131,7 @@ class BeliefNotes:
 
     def _note(self, view: View, key: Key) -> _Note | None:
         if key not in self._lines:
-            self._lines[key] = self._worked_out(view, key)
+            self._lines[key] = _with_claims(self._worked_out(view, key), view, key)
         return self._lines[key]
 
     def _worked_out(self, view: View, key: Key) -> _Note | None:
@@ -164,6 +167,16 @@ class BeliefNotes:
             named = "everyone else" if some is crowd and len(some) > _NAMED else ", ".join(some)
             line += f" {words} {named}." if some else ""
         return _Note(line, bool(others))
+
+
+def _with_claims(note: _Note | None, view: View, key: Key) -> _Note | None:
+    """Return a note with the latest claims about its key, if any of them was not heeded."""
+    if not (claims := open_claims(view, key)[-_CLAIMS:]):
+        return note
+    unknown = f"- {_quoted(claims[-1].subject)}, {_quoted(claims[-1].attribute)}: not known."
+    said = (f" {one.speaker} claimed {_quoted(one.value)}{remarks(one)}." for one in claims)
+    is_disputed = any(one.contradicts for one in claims) or bool(note and note.is_disputed)
+    return _Note((note.line if note else unknown) + "".join(said), is_disputed)
 
 
 def _overlap(named: tuple[frozenset[str], frozenset[str]], words: set[str]) -> float:

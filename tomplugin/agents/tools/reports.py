@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from tomplugin.agents._prompt.claims import open_claims, remarks
 from tomplugin.agents._prompt.dating import as_of, timestamp
 from tomplugin.answering.asking import knowers
 from tomplugin.answering.facts.gaps import as_clause, one_line, stale_beliefs
 from tomplugin.answering.findings import DOUBT, UNKNOWN, YES, Answer
 from tomplugin.answering.standpoint import Standpoint
+from tomplugin.beliefs.claims import Claim
 from tomplugin.beliefs.comparing import FalseBelief
 from tomplugin.beliefs.facts import HERE, LOCATION, Fact
 from tomplugin.beliefs.names import fold
@@ -26,17 +28,22 @@ _GROUPS = {
 
 
 def beliefs(view: View, about: str | None = None) -> str:
-    """Return the beliefs of a view, oldest first, with where each comes from."""
+    """Return the beliefs of a view, oldest first, with where each comes from, then open claims."""
     wanted = set(name_terms(about or ""))
-    found = [
-        belief
-        for belief in view.at_their_word().beliefs()
-        if belief.value != HERE
-        and (not wanted or wanted & {*name_terms(_clause(belief)), *name_terms(belief.attribute)})
-    ]
+
+    def is_wanted(one: Belief | Claim) -> bool:
+        return not wanted or bool(wanted & {*name_terms(_clause(one)), *name_terms(one.attribute)})
+
+    found = [one for one in view.at_their_word().beliefs() if one.value != HERE and is_wanted(one)]
     found.sort(key=lambda belief: belief.evidence.event)
     lines = [f"- {one_line(_clause(belief))} ({_source(view, belief)})" for belief in found]
-    return _latest(lines, "No such belief is recorded. Not every remark makes one.")
+    report = _latest(lines, "No such belief is recorded. Not every remark makes one.")
+    claims = [
+        f"- {one.speaker} claimed that {one_line(_clause(one))}{remarks(one)}"
+        for one in open_claims(view)
+        if is_wanted(one)
+    ]
+    return f"{report}\nClaims heard:\n{_latest(claims, '')}" if claims else report
 
 
 def who_knows(view: View, claim: str) -> str:
@@ -89,8 +96,9 @@ def _latest(lines: list[str], empty: str) -> str:
     return "\n".join([*left_out, *lines[-LINES:]]) or empty
 
 
-def _clause(belief: Belief) -> str:
-    return as_clause(Fact(belief.subject, belief.attribute, belief.value, belief.kind))
+def _clause(held: Belief | Claim) -> str:
+    kind = held.kind if isinstance(held, Belief) else None
+    return as_clause(Fact(held.subject, held.attribute, held.value, kind))
 
 
 def _source(view: View, belief: Belief) -> str:

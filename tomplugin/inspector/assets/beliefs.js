@@ -1,4 +1,4 @@
-// Works out any chain's beliefs at any line. It follows audiences.py, lens.py and believing.py in
+// Works out any chain's beliefs at any line. It follows audiences, lens, believing and trusting in
 // tomplugin/beliefs, and the browser tests compare the two on random histories.
 "use strict";
 
@@ -40,14 +40,14 @@ class Log {
     this.folded = new Map(data.people);
     this.lines = data.lines.map(([text, audience]) => ({ text, audience: audiences[audience] }));
     this.events = data.events.map((event, number) => ({
-      scans: [], lapses: [], stashes: [], ...event, number,
+      scans: [], lapses: [], stashes: [], trust: [], ...event, number,
       audience: audiences[event.audience],
       facts: pick(event.facts),
       shown: pick(event.shown),
       readings: new Map((event.readings ?? []).map(([person, own]) => [person, pick(own)])),
     }));
     this.topics = new Map(facts.map((fact) => [fact.key, fact]));
-    for (const name of ["seen", "told", "scans", "lapses", "stashes", "everIn"]) this[name] = new Map();
+    for (const name of ["seen", "told", "scans", "lapses", "stashes", "trusted", "everIn"]) this[name] = new Map();
     for (const fact of facts) {
       if (fact.aspect === "location") Log.add(this.everIn, fact.holder, fact.thing);
       if (fact.aspect === "label") this.topics.set(Log.key(fact.thing, "contents"), { ...fact, aspect: "contents" });
@@ -57,6 +57,7 @@ class Log {
       for (const fact of all) Log.add(event.speech ? this.told : this.seen, fact.key, event);
       for (const name of event.scans) Log.add(this.scans, name, event);
       for (const name of event.stashes) Log.add(this.stashes, name, event);
+      for (const [, hearer, speaker] of event.trust) Log.add(this.trusted, Log.key(hearer, speaker), event);
       for (const name of event.lapses) Log.add(this.lapses, name, event);
     }
   }
@@ -143,16 +144,23 @@ class View {
       const fact = this.factsOf(event).findLast((one) => one.key === key);
       const { speaker } = event.speech;
       if (speaker && !this.log.claimsNest && this.chain.length > 1 + this.chain.includes(speaker)) continue;
-      const hearer = new View(this.log, speaker === last ? rest : this.chain, this.step, event.number);
+      const hearer = new View(this.log, speaker === last ? rest : this.chain, this.step, this.end);
+      const stated = hearer.statedTrust(speaker);
+      if (speaker !== null && !(stated ?? this.log.trust !== "trusted_only")) continue;
       const expected = speaker === null || rest.includes(speaker);
-      if (fact && (expected || (hearer.chain.length && hearer.trusts(speaker, fact)))) {
+      if (fact && (expected || (hearer.chain.length && hearer.before(event).trusts(speaker, fact, stated)))) {
         return { fact, event, basis: speaker === last ? "said" : "told" };
       }
     }
     return null;
   }
 
-  trusts(speaker, claim) {
+  statedTrust(speaker) {
+    const event = this.backward(this.log.trusted.get(Log.key(this.chain.at(-1), speaker))).next().value;
+    return event && event.trust[0][0] === "trust";
+  }
+
+  trusts(speaker, claim, stated) {
     const seen = this.log.trust === "always" ? null : this.sighting(claim.key);
     if (!seen || [null, "here"].includes(seen.fact.value)) return true;
     if (seen.fact.holder === claim.holder) return true;
@@ -160,7 +168,7 @@ class View {
     const lapse = this.log.lapses.get(hearer)?.find(
       (event) => event.number > seen.event.number && event.number < this.end && this.reaches(event),
     );
-    if (this.log.trust === "later_leaver") return Boolean(lapse?.audience.seems(speaker));
+    if (this.log.trust === "later_leaver" && !stated) return Boolean(lapse?.audience.seems(speaker));
     const located = claim.aspect === "location";
     if (lapse || !(located || seen.fact.visible) || (located && this.absence(seen))) return true;
     const there = this.seenPlace(claim.thing);
