@@ -19,16 +19,16 @@ TALK = [call("Ana", "werewolf"), call("Ben", "seer"), call("Ana", "villager")]
 
 
 def test_the_notes_say_who_claimed_what_and_what_stands_against_it():
-    chat = Chat(rules="sceptical")
+    chat = Chat(rules="sceptical", participants=["Ana", "Ben", "Cleo", "Dev"])
     state = chat.send(brief("Cleo", "You are the seer."), *TALK)
     assert notes(state, "Cleo").endswith(
         '"Cleo", "role": "seer". Ana claimed "werewolf" (proved false). Ben claimed "seer" '
         '(contradicts Ana). Ana claimed "villager" (contradicts Ben; contradicts their own '
         "earlier claim; proved false)."
     )
-    bens = notes(state, "Ben")
-    assert '"role": not known. Ana claimed "werewolf". ' in bens and "proved" not in bens
-    assert '"role": "villager".' in notes(chat.send(trust("Ben", "Ana")), "Ben")
+    devs = notes(state, "Dev")
+    assert '"role": not known. Ana claimed "werewolf". ' in devs and "proved" not in devs
+    assert '"role": "villager".' in notes(chat.send(trust("Dev", "Ana")), "Dev")
 
 
 def test_the_tools_list_claims_as_the_other_person_can_judge_them():
