@@ -140,7 +140,8 @@ class _Vocabulary:
         told = (sentence for sentence in sentences(text) if "?" not in sentence)
         for clause in (clause for sentence in told for clause in _CLAUSE.split(sentence)):
             for found in (each for shape in shapes for each in re.finditer(shape, clause, re.I)):
-                if _SUPPOSING.search(before := clause[: found.start()].rpartition(":")[2]):
+                before = re.split(r":|, and ", clause[: found.start()])[-1]
+                if _SUPPOSING.search(before):
                     continue
                 denied = is_negative(found[0]) != bool(_DENYING.search(before))
                 subject = self._spelled(found.groupdict().get("name") or speaker)
