@@ -85,7 +85,7 @@ def turns(tracker: Tracker, recall: Recall, edits: bool = False) -> Iterator[tup
             if edits:
                 tracker.edit(ids[0], "Never mind.")
             stated = message(random, channel)
-            given = {"messages": [say(content=stated.pop("text"), **stated)]}
+            given: Any = {"messages": [say(content=stated.pop("text"), **stated)]}
             start = time.perf_counter(), time.process_time()
             state = graph.invoke(given, {"configurable": {"thread_id": channel}})
             yield time.perf_counter() - start[0], time.process_time() - start[1]

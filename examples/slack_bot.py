@@ -32,7 +32,7 @@ MENTION = re.compile(r"<@(\w+)(?:\|[^>]*)?>")
 def listen(app: App, tracker: Tracker, model: Any = None) -> None:
     """Have a Bolt app record every message that it is sent, and answer those that are for it."""
     slack, me = app.client, app.client.auth_test()["user_id"]
-    assistant = shared_assistant(
+    assistant: Any = shared_assistant(
         model, name=NAME, tracker=tracker, when="addressed", recall=lambda _, lines: lines[-200:]
     )
 
@@ -94,4 +94,4 @@ def listen(app: App, tracker: Tracker, model: Any = None) -> None:
 if __name__ == "__main__":
     app = App(token=os.environ["SLACK_BOT_TOKEN"])
     listen(app, Tracker.open(sys.argv[1]), *sys.argv[2:3])
-    SocketModeHandler(app, os.environ["SLACK_APP_TOKEN"]).start()
+    SocketModeHandler(app, os.environ["SLACK_APP_TOKEN"]).start()  # type: ignore[no-untyped-call]

@@ -107,9 +107,9 @@ class Entry(_Stored):
     work: Work | None = None
     setup: LogSetup | None = None
 
-    number: int = Field(0, exclude=True)
+    number: int = Field(default=0, exclude=True)
     """How many lines come before it. This and `start` are set by the replay, and never stored."""
-    start: int = Field(0, exclude=True)
+    start: int = Field(default=0, exclude=True)
     """The moment of its first event."""
 
     @property
