@@ -55,6 +55,9 @@ def command(
     sample: Annotated[
         int | None, typer.Option(min=1, help="Score this many cases of each suite, at random.")
     ] = None,
+    per_group: Annotated[
+        int | None, typer.Option(min=1, help="Score this many questions of each group, at random.")
+    ] = None,
     half: Annotated[
         Literal["a", "b"] | None, typer.Option(help="Score one fixed half of the cases.")
     ] = None,
@@ -108,6 +111,7 @@ def command(
         languages=tuple(dict.fromkeys(each.value for each in language or ())),
         only=only,
         sample=sample,
+        per_group=per_group,
         half=half,
         seed=seed,
         track=_track,

@@ -56,6 +56,8 @@ class RunOptions:
     tuned_symbolic: "BaseChatModel | None" = None
     track: Track = _untracked
     comparison: Comparison | None = None
+    per_group: int | None = None
+    """How many questions of each group to score, in files of cases."""
 
     def chosen(self, items: Sequence[_Item], key: Callable[[_Item], str] = repr) -> list[_Item]:
         """Return the half and the sample asked for. An item's half depends only on its `key`."""

@@ -1,5 +1,6 @@
 """From files to reports: tells each file's format, and scores it."""
 
+import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from importlib import import_module
@@ -49,6 +50,8 @@ def evaluate(paths: Sequence[Path], options: RunOptions) -> Iterator[ArmReport]:
     suites = [suite for each in suites if (suite := _narrowed(each, options)).cases]
     if not suites and not others:
         raise InputError("No case is left to score. Check --only and --half.")
+    if options.per_group and others:
+        raise InputError(f"{others[0][1]} has no groups of questions. Use --sample.")
     _refuse_batches(suites, [path for module, path in others if module is not chat_facts], options)
     for suite in suites:
         yield from score(suite, options)
@@ -99,7 +102,28 @@ def _narrowed(suite: Suite, options: RunOptions) -> Suite:
     if only and only != suite.name.casefold().partition(" (")[0]:
         cases = [kept for case in cases if (kept := _part(case, only))]
     cases = options.chosen(cases, key=lambda case: case.id)
+    if options.per_group:
+        cases = _stratified(cases, options.per_group, options.seed)
+        suite = replace(suite, coherent=False)  # no story need keep all of its questions
     return replace(suite, cases=cases, rules=options.rules or suite.rules)
+
+
+def _stratified(cases: Sequence[Case], size: int, seed: int) -> list[Case]:
+    """Return the cases with only `size` questions of each group left in them."""
+    groups: dict[str, list[tuple[int, int]]] = {}
+    for row, case in enumerate(cases):
+        for column, question in enumerate(case.questions):
+            groups.setdefault(question.group, []).append((row, column))
+    drawn = {
+        place
+        for group, places in groups.items()
+        for place in random.Random(f"{seed} {group}").sample(places, min(size, len(places)))
+    }
+    return [
+        Case(id=case.id, text=case.text, questions=kept)
+        for row, case in enumerate(cases)
+        if (kept := tuple(one for n, one in enumerate(case.questions) if (row, n) in drawn))
+    ]
 
 
 def _part(case: Case, only: str) -> Case | None:
