@@ -178,7 +178,8 @@ class _Maker:
             return
         moved = Change(subject=random.choice(_THINGS), attribute="location", value=holder, by="Ana")
         opened = Container(name=holder, by="Ana", open=random.random() < 0.5)
-        self.both(act(random.choice([moved, opened, Look(by="Ana", target=holder)])))
+        deeds: list[Change | Container | Look] = [moved, opened, Look(by="Ana", target=holder)]
+        self.both(act(random.choice(deeds)))
 
     def _move(self, person: str) -> None:
         leaves = person not in self.now.away
@@ -193,8 +194,9 @@ class _Maker:
         """Add a message to both histories. Its blind copies to others may differ."""
         speaker, hearer = self.random.sample(["Ana", "Ben"], 2)
         private = [{"to": ["Cleo"]}, {"to": ["Cleo", hearer]}, {"to": [hearer], "bcc": ["Cleo"]}]
+        audiences: list[dict[str, Any]] = [{}, {}, {"channel": "all"}, *private]
         if audience is None:
-            audience = self.random.choice([{}, {}, {"channel": "all"}, *private])
+            audience = self.random.choice(audiences)
         id, text = self._id("common"), self._sentence()
         self.now.sent += (_Sent(id, speaker, audience.get("channel")),)
         for side in self.step.messages:

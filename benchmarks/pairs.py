@@ -130,7 +130,7 @@ def main() -> None:
     asked = parser.parse_args()
     logging.getLogger("tomplugin").setLevel(logging.ERROR)
     # The same tokens always get the same scores, and these histories repeat themselves.
-    encoder._score = lru_cache(4096)(encoder._score)  # type: ignore[assignment]
+    encoder._score = lru_cache(4096)(encoder._score)
     differing, prompts, done = [], 0, 0
     while done < asked.pairs and time.process_time() < 60 * asked.cpu_minutes:
         first, second = compared(seed := asked.first_seed + done)

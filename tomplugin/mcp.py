@@ -15,7 +15,7 @@ from mcp.server.auth.settings import AuthSettings
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
-from pydantic import Field
+from pydantic import AnyHttpUrl, Field
 from starlette.applications import Starlette
 
 from tomplugin.agents.claims import claim_tool
@@ -65,7 +65,7 @@ def mcp_app(
             raise InputError(f"A token is ASCII text of at least {SHORTEST_TOKEN} characters.")
     verifier = _Verifier({token: _handle(tracker, name) for token, name in tokens.items()})
     # The SDK asks for an OAuth issuer. With no resource URL it is never shown or contacted.
-    auth = AuthSettings(issuer_url="http://localhost", resource_server_url=None)
+    auth = AuthSettings(issuer_url=AnyHttpUrl("http://localhost"), resource_server_url=None)
     server = _server(tracker, _bearer, recall, say, auth=auth, token_verifier=verifier)
     # With no sessions, each request stands on its own token.
     return server.streamable_http_app(stateless_http=True, json_response=True, host=host)

@@ -156,10 +156,10 @@ def _mentions(window: Window, keys: list[str], phrase: str) -> list[Span]:
         while len(joined) < len(wanted) and wanted.startswith(joined) and last + 1 < len(keys):
             last += 1
             joined += keys[last]
-        short = window.person(first) and (word := window.words[first])
+        word = window.words[first] if window.person(first) else None
         if joined == wanted:
             found.append((first, last))
-        elif short and _key(word[0].text[word[1].start : word[1].end]) == wanted:
+        elif word and _key(word[0].text[word[1].start : word[1].end]) == wanted:
             found.append((first, first))
     return found
 

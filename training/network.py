@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import torch
 from huggingface_hub import hf_hub_download
@@ -28,11 +29,11 @@ _SHARED_LAYER = 7
 _BARRED = -1e4
 
 
-def vocabulary(words: Iterable[str]) -> tuple[Tokenizer, list[int]]:
+def vocabulary(words: Iterable[str]) -> tuple[Any, list[int]]:
     """Return a tokenizer with the base model's most useful pieces, and their numbers there."""
     path = Path(hf_hub_download(BASE, "tokenizer.json", revision=REVISION))
     pieces = [tuple(piece) for piece in json.loads(path.read_bytes())["model"]["vocab"]]
-    whole = Tokenizer(models.Unigram(pieces, 3))
+    whole: Any = Tokenizer(models.Unigram(pieces, 3))
     used: Counter[int] = Counter()
     for word in {*words}:
         used.update(whole.encode(word).ids)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import torch
 from tokenizers import Tokenizer
@@ -75,7 +76,7 @@ def main() -> None:
         draft.replace(checkpoint)
 
 
-def _start(earlier: Path | None, chats: list[corpus.Chat]) -> tuple[Tokenizer, Network]:
+def _start(earlier: Path | None, chats: list[corpus.Chat]) -> tuple[Any, Network]:
     if earlier:
         network = Network()
         network.load_state_dict(torch.load(earlier / "checkpoint.pt")["network"])

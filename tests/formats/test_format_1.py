@@ -111,10 +111,12 @@ def test_the_checkpoint_has_its_beliefs_and_views(database):
         "The code is 4412.",
         "Ben left.",
     ]
-    sought = ["ZEBRA", "OKAPI", "You are the host.", "base64,AAAA", "Found it.", "4412", "price"]
+    sought = ["ZEBRA", "You are the host.", "base64,AAAA", "Found it.", "4412", "price"]
     hers, his = (repr(prompt_for(state, one)) for one in ("Cleo", "Ana"))
-    assert [text for text in sought if text in hers] == sought[:5]
-    assert [text for text in sought if text in his] == sought[3:6]
+    assert [text for text in sought if text in hers] == sought[:4]
+    assert [text for text in sought if text in his] == sought[2:5]
+    # Reasoning is still stored, and is not sent to a model again after its turn.
+    assert "OKAPI" in repr(state.values) and "OKAPI" not in hers + his
 
 
 def test_the_checkpoint_goes_on(database):

@@ -44,7 +44,7 @@ def listed(event: Event, part: str) -> Sequence[Any]:
 
 def deltas(event: Event, log: Log) -> dict[str, Delta]:
     """Return a delta for each long list of an event that an earlier event nearly has."""
-    found = {}
+    found: dict[str, Delta] = {}
     for part in PARTS:
         if len(own := _unordered(event, part)) < _LONG:
             continue

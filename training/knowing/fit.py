@@ -53,7 +53,7 @@ def fitted(kinds: list[Examples]) -> Scores:
 
 
 def _chances(inputs: Scores, weights: Scores) -> Scores:
-    return 1 / (1 + np.exp(-inputs @ weights))
+    return np.asarray(1 / (1 + np.exp(-inputs @ weights)), dtype=np.float64)
 
 
 def main() -> None:

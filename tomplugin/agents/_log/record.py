@@ -262,7 +262,7 @@ class MessageRecorder:
             if not refused and (target is None or target.kind in ("setup", "retract")):
                 raise InputError(f"There is no message {label.target!r} to retract.")
             if target and recorder.world.log.standing(source := target.source):
-                recorder.retract(source)
+                recorder.retract(target.source)
         self._replay.add(id, label.kind, replaces=source, **_entry_fields(message))
 
     def _act(
