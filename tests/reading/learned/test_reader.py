@@ -74,6 +74,11 @@ def test_a_denial_ends_the_value_that_it_names():
     assert tracker.view("Zed").get("retro", "time") is None
 
 
+def test_a_figure_is_not_replaced_by_words_about_something_else():
+    tracker = chat("Ana: oh and the gate code is 7120", "Ben: got it. it's for a class in pottery")
+    assert tracker.view("Zed").get("gate code", "value") == "7120"
+
+
 def test_two_peoples_sisters_are_kept_apart():
     tracker = chat("Ana: my sister lives in ohio", "Ben: oh nice, my sister lives in texas")
     assert believed(tracker) == {"sister / location / ohio", "Ben's sister / location / texas"}

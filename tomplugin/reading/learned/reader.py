@@ -7,6 +7,7 @@ from itertools import islice
 from tomplugin.beliefs.facts import Fact
 from tomplugin.beliefs.log import key_of
 from tomplugin.beliefs.names import fold
+from tomplugin.english.numbers import is_number
 from tomplugin.english.terms import name_terms, terms
 from tomplugin.reading.learned import encoder, naming
 from tomplugin.reading.learned.decoding import candidates
@@ -63,7 +64,7 @@ def _last(earlier: list[Passage]) -> list[Passage]:
 def _subjects(passage: Passage, known: Sequence[Fact], people: frozenset[str]) -> list[Passage]:
     """Return the subjects that the encoder is reminded of: those mentioned, and the latest."""
     names = list(dict.fromkeys(fact.subject for fact in known if fact.subject not in people))
-    said = set(terms(passage.text[passage.words[0].start : passage.words[-1].end]))
+    said = _said(passage)
     mentioned = (name for name in names if said.intersection(name_terms(name)))
     chosen = list(dict.fromkeys([*islice(mentioned, _MENTIONED_SUBJECTS), *names]))[:_SUBJECTS]
     return [one for name in names[::-1] if name in chosen for one in _short(name, people)]
@@ -84,6 +85,8 @@ def _settled(
     old = next((one.value for one in known if key_of(one) == key_of(fact)), None)
     agrees = old is not None and _agree(old, fact.value or "")
     sure = candidate.confidence >= (SURE_IN_LONG if len(passage.words) > _LONG else SURE)
+    if old and candidate.mode == "stated" and _is_stray(fact, old, passage):
+        return None
     if sure and candidate.mode in ("stated", "reported"):
         return fact
     if old is None or candidate.mode == "reported":
@@ -93,6 +96,18 @@ def _settled(
     if candidate.mode == "doubted" or agrees == (candidate.mode == "denied"):
         return fact._replace(value=None, doubted=True)
     return None
+
+
+def _is_stray(fact: Fact, old: str, passage: Passage) -> bool:
+    """Whether words with no number would replace a figure whose subject the passage never names."""
+    if fact.attribute not in ("value", "price", "amount") or not any(map(is_number, terms(old))):
+        return False
+    unnamed = _said(passage).isdisjoint(name_terms(fact.subject))
+    return unnamed and not any(map(is_number, terms(fact.value or "")))
+
+
+def _said(passage: Passage) -> set[str]:
+    return set(terms(passage.text[passage.words[0].start : passage.words[-1].end]))
 
 
 def _agree(first: str, second: str) -> bool:
