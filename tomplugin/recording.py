@@ -93,11 +93,14 @@ class Recorder:
         """This moment, to pass to `view(at=...)` later."""
         return len(self.world.log)
 
-    def read(self, text: str | Path, *, id: str | None = None) -> Reading:
+    def read(
+        self, text: str | Path, *, id: str | None = None, infer_presence: bool = True
+    ) -> Reading:
         """Read a story, transcript or export, going on from what is known.
 
         A `Path` is a file, or an export's folder or zip. Returns what was made of it, with the
-        sentences not understood and any warnings.
+        sentences not understood and any warnings. Without `infer_presence`, "gotta run, bye" takes
+        nobody away: only directions, notices and narration do.
         """
         if isinstance(text, Path):
             from tomplugin.reading.formats import read_text
@@ -107,8 +110,8 @@ class Recorder:
         if not text.strip():
             raise InputError("There is nothing to read: the text is empty.")
         if self._is_taken(id := self._id(id)):
-            return self._reread(id, text)
-        reading = narrated.read(self.reader, self.world, text)
+            return self._reread(id, text, infer_presence=infer_presence)
+        reading = narrated.read(self.reader, self.world, text, infer_presence=infer_presence)
         self.world.record(reading.actions, id, narrated=True)
         return reading
 
@@ -367,8 +370,8 @@ class Recorder:
             if (key in old) != (key in new)
         ]
 
-    def _reread(self, id: str, text: str) -> Reading:
-        reading = narrated.read(self.reader, self.world, text, id)
+    def _reread(self, id: str, text: str, *, infer_presence: bool = True) -> Reading:
+        reading = narrated.read(self.reader, self.world, text, id, infer_presence=infer_presence)
         self.world.retell(id, reading.actions)
         return reading
 

@@ -145,13 +145,16 @@ class Tracker(SharedRecorder):
         return tracker
 
     def import_from(
-        self, source: "Tracker | str | os.PathLike[str] | Mapping[str, Any] | Any"
+        self,
+        source: "Tracker | str | os.PathLike[str] | Mapping[str, Any] | Any",
+        *,
+        infer_presence: bool = True,
     ) -> None:
         """Add a whole conversation to this log, all or nothing. A second import of it does nothing.
 
         `source` is a tracker, the path of a saved log, story or chat export, or a LangGraph
         thread's state or snapshot. Every event keeps its audience. An empty log under the default
-        rules takes those of the source.
+        rules takes those of the source. `infer_presence` is as in `read`.
         """
         if isinstance(source, str | os.PathLike):
             from tomplugin.reading.formats import read_text
@@ -162,7 +165,8 @@ class Tracker(SharedRecorder):
             else:
                 # On its own, so that those who are present here do not come to have heard it.
                 alone = Tracker(self.world.rules, reader=self._reader, model=self._model)
-                for warning in alone.read(text, id=_import_id([ascii(text).encode()])).warnings:
+                id = _import_id([ascii(text).encode()])
+                for warning in alone.read(text, id=id, infer_presence=infer_presence).warnings:
                     _logger.warning("%s", warning)
                 other = alone._journal.contents
         elif isinstance(source, Tracker):

@@ -123,12 +123,14 @@ class SharedRecorder(Recorder):
         with self._journal:
             return len(self.world.log)
 
-    def read(self, text: str | Path, *, id: str | None = None) -> Reading:
+    def read(
+        self, text: str | Path, *, id: str | None = None, infer_presence: bool = True
+    ) -> Reading:
         if isinstance(text, Path):  # A repeat is known by the text, and not by the path.
             from tomplugin.reading.formats import read_text
 
             text = read_text(text)
-        return self._read(text, id=id)
+        return self._read(text, id=id, infer_presence=infer_presence)
 
     def view(self, *chain: str, at: int | str | datetime | None = None) -> View:
         with self._journal:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tomplugin.cli.opening import File, LogName, ModelName, RulesName, open_tracker
+from tomplugin.cli.opening import File, InferPresence, LogName, ModelName, RulesName, open_tracker
 from tomplugin.cli.terminal import plain
 
 
@@ -20,13 +20,14 @@ def command(
     model: ModelName = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
     name: LogName = None,
+    infer_presence: InferPresence = True,
 ) -> None:
     """Answer a question about a story, a transcript, a saved log or a database.
 
     The answer goes to standard output, and its evidence to standard error. In a chat, where
     nothing is known to be so, the evidence opens with the latest word and whose it is.
     """
-    with open_tracker(file, rules, model, name) as tracker:
+    with open_tracker(file, rules, model, name, infer_presence) as tracker:
         answer = tracker.ask(question, choice or None)
     if as_json:
         result = {

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tomplugin.cli.opening import Database, LogName, ModelName, RulesName
+from tomplugin.cli.opening import Database, InferPresence, LogName, ModelName, RulesName
 from tomplugin.errors import InputError
 from tomplugin.inspector.threads import read_thread
 from tomplugin.storage.database import DEFAULT, is_database
@@ -26,6 +26,7 @@ def command(
     ] = None,
     rules: RulesName = None,
     model: ModelName = None,
+    infer_presence: InferPresence = True,
 ) -> None:
     """Add a conversation to a database's log, creating that if need be. Twice does no harm."""
     if thread is not None and not is_database(source):
@@ -33,5 +34,5 @@ def command(
     conversation = read_thread(source, thread) if is_database(source) else source
     with Tracker.open(database, name=name or DEFAULT, rules=rules, model=model) as tracker:
         before = tracker.now
-        tracker.import_from(conversation)
+        tracker.import_from(conversation, infer_presence=infer_presence)
         print(f"Imported {tracker.now - before:,} events.", file=sys.stderr)

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from tomplugin.cli.opening import LogName, ModelName, RulesName, open_tracker
+from tomplugin.cli.opening import InferPresence, LogName, ModelName, RulesName, open_tracker
 from tomplugin.cli.terminal import plain
 from tomplugin.errors import InputError, StorageError
 from tomplugin.inspector import page
@@ -33,6 +33,7 @@ def command(
     rules: RulesName = None,
     model: ModelName = None,
     name: LogName = None,
+    infer_presence: InferPresence = True,
 ) -> None:
     """Write a self-contained HTML page for exploring everyone's beliefs."""
     if output != "-" and Path(output).resolve() == Path(file).resolve():
@@ -46,7 +47,7 @@ def command(
     elif thread is not None:
         raise InputError(f"--thread needs a checkpoint database, and {file} is not one.")
     else:
-        with open_tracker(file, rules, model, name) as tracker:
+        with open_tracker(file, rules, model, name, infer_presence) as tracker:
             html = page(tracker, viewer)
     if output == "-":
         sys.stdout.buffer.write(html.encode())

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from pydantic import TypeAdapter, ValidationError
 
-from tomplugin.cli.opening import LogName, ModelName, open_tracker
+from tomplugin.cli.opening import InferPresence, LogName, ModelName, open_tracker
 from tomplugin.errors import InputError
 from tomplugin.reading.formats import read_text
 from tomplugin.storage import database
@@ -24,6 +24,7 @@ def command(
     port: Annotated[int, typer.Option(min=1, max=65_535, help="The port for HTTP.")] = 8000,
     name: LogName = None,
     model: ModelName = None,
+    infer_presence: InferPresence = True,
 ) -> None:
     """Serve a log over MCP: to one participant with --as, or to many with --tokens."""
     if (participant is None) == (tokens is None):
@@ -35,7 +36,7 @@ def command(
     from tomplugin.mcp import mcp_app, mcp_server
 
     say = database.is_database(log)  # What is said to a file's tracker would be lost.
-    with open_tracker(log, model=model, name=name) as tracker:
+    with open_tracker(log, model=model, name=name, infer_presence=infer_presence) as tracker:
         if tokens is None:
             mcp_server(tracker, participant or "", say=say).run()
         else:

@@ -25,6 +25,12 @@ RulesName = Annotated[
 ModelName = Annotated[
     str | None, typer.Option("--model", help="Read with this model, as provider:name.")
 ]
+InferPresence = Annotated[
+    bool,
+    typer.Option(
+        "--infer-presence/--no-infer-presence", help="Guess who came and went from what is said."
+    ),
+]
 
 
 def open_stored(
@@ -38,7 +44,11 @@ def open_stored(
 
 
 def open_tracker(
-    file: str, rules: str | None = None, model: str | None = None, name: str | None = None
+    file: str,
+    rules: str | None = None,
+    model: str | None = None,
+    name: str | None = None,
+    infer_presence: bool = True,
 ) -> Tracker:
     """Return the beliefs in a file or database. The reader's warnings go to standard error."""
     if database.is_database(file):
@@ -52,6 +62,6 @@ def open_tracker(
         if rules and resolve(rules) != tracker.world.rules:
             raise InputError(f"{file} was saved under other rules than {rules!r}, and keeps them.")
         return tracker
-    for warning in tracker.read(text).warnings:
+    for warning in tracker.read(text, infer_presence=infer_presence).warnings:
         print(f"tomplugin: warning: {plain(warning)}", file=sys.stderr)
     return tracker

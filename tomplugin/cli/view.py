@@ -8,7 +8,7 @@ import typer
 from tomplugin.beliefs.facts import HERE, Fact
 from tomplugin.beliefs.tables import comma_separated
 from tomplugin.beliefs.views import View
-from tomplugin.cli.opening import File, LogName, ModelName, RulesName, open_tracker
+from tomplugin.cli.opening import File, InferPresence, LogName, ModelName, RulesName, open_tracker
 from tomplugin.cli.terminal import plain
 from tomplugin.narration import statement
 
@@ -33,9 +33,10 @@ def command(
     rules: RulesName = None,
     model: ModelName = None,
     name: LogName = None,
+    infer_presence: InferPresence = True,
 ) -> None:
     """Print the lines that someone perceived, or what they believe. With no --as, reality."""
-    with open_tracker(file, rules, model, name) as tracker:
+    with open_tracker(file, rules, model, name, infer_presence) as tracker:
         view = tracker.view(*chain or ())
     forms = {
         Form.TEXT: View.text,

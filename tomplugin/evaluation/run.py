@@ -14,7 +14,7 @@ from tomplugin.evaluation.options import RunOptions
 from tomplugin.evaluation.scores import ArmReport
 from tomplugin.evaluation.symbolictom import symbolictom_suites
 from tomplugin.evaluation.tombench import is_tombench, tombench_suite
-from tomplugin.evaluation.tracked import tracked_outcomes
+from tomplugin.evaluation.tracked import key_free_tracker, tracked_outcomes
 from tomplugin.tracker import Tracker
 
 # Each has `recognises(path) -> bool` and `evaluate(path, options) -> list[ArmReport]`.
@@ -70,7 +70,7 @@ def score(suite: Suite, options: RunOptions) -> Iterator[ArmReport]:
     outcomes = [
         outcome
         for case in options.track(suite.cases, len(suite.cases), suite.name)
-        for outcome in tracked_outcomes(case, Tracker(rules=suite.rules))
+        for outcome in tracked_outcomes(case, key_free_tracker(case, suite.rules))
     ]
     yield ArmReport(
         suite.name, outcomes, rules=suite.rules, sealed=suite.sealed, coherent=suite.coherent

@@ -5,9 +5,21 @@ from functools import cache
 
 from tomplugin.evaluation.cases import Case, Phrase, Question
 from tomplugin.evaluation.scores import Outcome, same_answer
+from tomplugin.reading.keyfree import KeyFreeReader
 from tomplugin.tracker import Tracker
 
 Ask = Callable[[Tracker, Question], str]
+
+
+class _AudienceReader(KeyFreeReader):
+    """Finds who heard each turn, and not what it claims."""
+
+    _reads_claims = False
+
+
+def key_free_tracker(case: Case, rules: str) -> Tracker:
+    """Return an empty tracker, which reads the claims in turns only if the case has questions."""
+    return Tracker(rules, reader=None if case.questions else _AudienceReader())
 
 
 def _ask(tracker: Tracker, question: Question) -> str:

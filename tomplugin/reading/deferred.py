@@ -16,10 +16,12 @@ class DeferredReader:
     ) -> None:
         self._reader, self._unlocked = reader, unlocked
 
-    def read(self, text: str, context: View) -> Reading:
+    def read(self, text: str, context: View, **options: bool) -> Reading:
         """Do as the reader's `read`."""
-        key = ("read", text, _key(context))
-        return cast(Reading, self._unlocked(key, lambda: self._reader().read(text, context)))
+        key = ("read", text, _key(context), *options.items())
+        return cast(
+            Reading, self._unlocked(key, lambda: self._reader().read(text, context, **options))
+        )
 
     def claims(self, speaker: str, text: str, context: View) -> tuple[Fact, ...]:
         """Do as the reader's `claims`."""

@@ -16,14 +16,25 @@ from tomplugin.beliefs.people import resolved
 from tomplugin.beliefs.percepts import Belief
 from tomplugin.beliefs.views import View
 from tomplugin.beliefs.world import World
+from tomplugin.errors import InputError
 from tomplugin.reading.reader import Reader, Reading
 
 _READINGS = 4
 """With more audiences than this, a story is read again only once, in what they all share."""
 
 
-def read(reader: Reader, world: World, text: str, replaced: str | None = None) -> Reading:
+def read(
+    reader: Reader,
+    world: World,
+    text: str,
+    replaced: str | None = None,
+    *,
+    infer_presence: bool = True,
+) -> Reading:
     """Return the reading of a story that is new, or that replaces the source `replaced`."""
+    if not (infer_presence or getattr(reader, "can_skip_presence", False)):
+        raise InputError("This reader always infers presence. The key-free reader can do without.")
+    options = {} if infer_presence else {"infer_presence": False}
     lens, position = world.view().lens, None
     if replaced is not None:
         first = min(world.standing(replaced))
@@ -31,7 +42,7 @@ def read(reader: Reader, world: World, text: str, replaced: str | None = None) -
     reality = naming.named(View(lens))
 
     def read_in(context: View) -> Reading:
-        reading = reader.read(text, context)
+        reading = reader.read(text, context, **options)
         actions = [naming.with_handles(context, one) for one in reading.actions]
         actions = [naming.with_handles(reality, one) for one in actions]
         if world.log.numbered or world.log.unseen:

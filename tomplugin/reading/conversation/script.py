@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from tomplugin.beliefs.actions import Say, Witnesses
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.views import View
 from tomplugin.english.splitting import sentences
@@ -30,8 +31,14 @@ _FOREIGN = {
 }
 
 
-def read_conversation(parts: Sequence[Part], context: View) -> Reading:
-    """Read turns, and the narration around them. `context` is reality so far."""
+def read_conversation(
+    parts: Sequence[Part], context: View, *, infer_presence: bool = True, claims: bool = True
+) -> Reading:
+    """Read turns, and the narration around them. `context` is reality so far.
+
+    Without `infer_presence`, what people say moves nobody. Without `claims`, turns have their
+    audiences and no facts, which is far quicker.
+    """
     parts = list(delivery.in_context(parts, context))
     roster = Roster(context)
     reading = Reading(roster.actions)
@@ -39,7 +46,8 @@ def read_conversation(parts: Sequence[Part], context: View) -> Reading:
     while start < len(parts) and isinstance(part := parts[start], Narration) and not part.direction:
         tell(part.text, roster, reading)
         start += 1
-    _Performance(parts[start:], roster, TurnReader(context), reading).run()
+    turns = TurnReader(context) if claims else None
+    _Performance(parts[start:], roster, turns, reading).run(infer_presence=infer_presence)
     if _is_foreign([part.text for part in parts if isinstance(part, Turn)]):
         reading.warnings.append(
             "The conversation does not seem to be in English: its stated audiences hold, but "
@@ -94,7 +102,7 @@ class _Performance:
     """Reads a transcript in order, adding the comings and goings that only its wording shows."""
 
     def __init__(
-        self, parts: Sequence[Part], roster: Roster, claims: TurnReader, notes: Reading
+        self, parts: Sequence[Part], roster: Roster, claims: TurnReader | None, notes: Reading
     ) -> None:
         self.roster, self.claims, self.notes = roster, claims, notes
         listed = [name for part in parts if isinstance(part, Attendance) for name in part.people]
@@ -132,10 +140,11 @@ class _Performance:
                     stated = Stated(len(self.aloud), arrives, in_company=len(step.people) > 1)
                     self.stated.setdefault(person, []).append(stated)
 
-    def run(self) -> None:
+    def run(self, *, infer_presence: bool) -> None:
         going: dict[int, list[str]] = {}
         coming: dict[int, list[str]] = {}
-        for person, start, end in absences(list(map(delivery.unquoted, self.aloud)), self.stated):
+        worded = list(map(delivery.unquoted, self.aloud)) if infer_presence else []
+        for person, start, end in absences(worded, self.stated):
             if start == 0:
                 self.there_at_first[person] = False
             if start != end:
@@ -175,7 +184,11 @@ class _Performance:
         self._say(turn, *self.roster.audience(turn.speaker))
 
     def _say(self, turn: Turn, sure: frozenset[str], possible: frozenset[str]) -> None:
-        said = self.claims.say(delivery.unquoted(turn), sure, possible.union(turn.bcc))
+        if self.claims:
+            said = self.claims.say(delivery.unquoted(turn), sure, possible.union(turn.bcc))
+        else:
+            witnesses = Witnesses(without=turn.without) if turn.without else None
+            said = Say(speaker=turn.speaker, text=turn.text, bcc=turn.bcc, witnesses=witnesses)
         self.roster.add(delivery.as_sent(said, turn))
 
     def _speaks_elsewhere(self, index: int) -> bool:
