@@ -1,14 +1,16 @@
-"""What recall costs a turn, and how often it finds an old line, as a view grows.
+"""How often recall finds an old line as a view grows, and how fast the default model indexes.
 
-    python -m benchmarks.recall
+    python -m benchmarks.recall [LINES...]
 
 Twenty remarks are buried at the start of a long chat, and each is then asked about in other words.
 Keeping only the recent lines would find none. The pairs are model-labelled.
 """
 
-import statistics
+import sys
 import time
 from random import Random
+
+import chromadb  # noqa: F401  (its import is no part of indexing)
 
 from tomplugin import Tracker
 from tomplugin.agents import ChromaRecall, Turn
@@ -43,8 +45,8 @@ _WHAT = ["lunch order", "travel budget", "office plan", "website", "invoice", "c
 
 def main() -> None:
     """Print a row for each length of view."""
-    print("lines   found  first turn  after a restart  later turns  (seconds of processor time)")
-    for size in (1_000, 5_000):
+    print("lines   found  lines indexed in a second of processor time  and of the clock")
+    for size in map(int, sys.argv[1:] or (1_000, 5_000)):
         random, tracker = Random(0), Tracker(participants=["Ana", "Ben", "Cleo"])
         chatter = (
             f"{random.choice(_WHO)} {random.choice(_DID)} the {random.choice(_WHAT)}, item {n}."
@@ -56,14 +58,12 @@ def main() -> None:
         for remark, question in PAIRS:
             asked = tracker.say("Ben", question, facts=[])
             turn = Turn("Cleo", ("Ana", "Ben"), False, f"benchmark-{size}", tracker.view("Cleo"))
-            percepts, start = turn.view.events(), time.process_time()
+            percepts, start = turn.view.events(), (time.process_time(), time.perf_counter())
             found += remark in {percept.text for percept in recall(turn, percepts)}
-            times.append(time.process_time() - start)
+            times.append((time.process_time() - start[0], time.perf_counter() - start[1]))
             tracker.retract(asked)
-        start = time.process_time()
-        ChromaRecall(BUDGET, required=True, timeout=300)(turn, percepts)
-        restart, later = time.process_time() - start, statistics.median(times[1:])
-        print(f"{size:5} {found:4}/{len(PAIRS)} {times[0]:11.2f} {restart:16.2f} {later:12.3f}")
+        processor, clock = (size / seconds for seconds in times[0])
+        print(f"{size:5} {found:4}/{len(PAIRS)} {processor:44.0f} {clock:17.0f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -49,7 +49,7 @@ def test_a_cached_model_needs_no_network(by_meaning, offline):
 
 def test_a_model_that_cannot_be_fetched_is_one_clear_error(offline, monkeypatch):
     monkeypatch.delenv(embeddings.FOLDER_VARIABLE, raising=False)
-    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *arguments: None)
+    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_, **__: None)
     with pytest.raises(ModelError, match="not cached and cannot be fetched"):
         embeddings.embed(["hello"])
 

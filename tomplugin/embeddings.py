@@ -1,8 +1,11 @@
 """Sentence embeddings from a small hub model, fetched on first use and run on onnxruntime."""
 
+import errno
 import json
 import os
+from collections import defaultdict
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +17,7 @@ from tomplugin.caching import text_cache
 from tomplugin.errors import ModelError
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 DIMENSIONS = 384
 FOLDER_VARIABLE = "TOMPLUGIN_EMBEDDING_FOLDER"
 
@@ -21,6 +25,22 @@ _WEIGHTS = "onnx/model.onnx"
 _TOKENIZER = "tokenizer.json"
 _TOKENS = 256
 _CHARACTERS = 16 * _TOKENS
+_TOKENS_A_BATCH = 512
+_THREADS = 8
+_DISK_ERRORS = (
+    errno.EACCES,
+    errno.EDQUOT,
+    errno.EEXIST,
+    errno.EFBIG,
+    errno.ENOSPC,
+    errno.ENOTDIR,
+    errno.EROFS,
+)
+
+
+def load() -> None:
+    """Fetch and load the model now. Raises `ModelError`, with the cause, if that cannot be done."""
+    _model()
 
 
 def embed(texts: Sequence[str]) -> NDArray[np.float32]:
@@ -31,6 +51,40 @@ def embed(texts: Sequence[str]) -> NDArray[np.float32]:
     """
     rows = [_encoded(text[:_CHARACTERS]).whole for text in texts]
     return np.array(rows, dtype=np.float32).reshape(len(rows), DIMENSIONS)
+
+
+def embed_many(texts: Sequence[str]) -> NDArray[np.float32]:
+    """Return what `embed` does, faster and with no cache, for texts that have one audience.
+
+    Texts with the same number of tokens run together, so none is padded, and batches run on
+    several cores. A row is the same to the last bit as if its text had run alone.
+    """
+    tokens = [_tokens(text[:_CHARACTERS]) for text in texts]
+    by_length: defaultdict[int, list[int]] = defaultdict(list)
+    for number, ids in enumerate(tokens):
+        by_length[len(ids)].append(number)
+    batches = []
+    for length, numbers in by_length.items():
+        size = _TOKENS_A_BATCH // length if len(numbers) > 1 and _are_batches_exact() else 1
+        batches += [numbers[start : start + size] for start in range(0, len(numbers), size)]
+    rows = np.empty((len(texts), DIMENSIONS), dtype=np.float32)
+
+    def run(batch: list[int]) -> None:
+        rows[batch] = [_unit(one.mean(axis=0)) for one in _states([tokens[n] for n in batch])]
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _THREADS)) as pool:
+        list((pool.map if len(batches) > 1 else map)(run, batches))
+    return rows
+
+
+@cache
+def _are_batches_exact() -> bool:
+    """Return whether the model gives the same bits in a batch as alone, on this processor.
+
+    Views share vectors, so with whom a line was batched must leave no trace in it.
+    """
+    batch = [_tokens(f"Line {number} is one of seven.") for number in range(7)]
+    return np.array_equal(_states(batch), [_states([ids])[0] for ids in batch])
 
 
 def embed_words(text: str) -> tuple[tuple[str, ...], NDArray[np.float32]]:
@@ -47,15 +101,8 @@ class _Encoded(NamedTuple):
 
 @text_cache(maxsize=4096)
 def _encoded(text: str) -> _Encoded:
-    tokenizer, session = _model()
-    ids = list(tokenizer.encode(text.encode(errors="replace").decode()).ids)
-    batch = np.array([ids], dtype=np.int64)
-    inputs = {
-        "input_ids": batch,
-        "attention_mask": np.ones_like(batch),
-        "token_type_ids": np.zeros_like(batch),
-    }
-    states: NDArray[np.float32] = session.run(None, inputs)[0][0]
+    tokenizer, ids = _model()[0], _tokens(text)
+    states = _states([ids])[0]
     words: list[str] = []
     sums: list[NDArray[np.float32]] = []
     for token, state in zip(map(tokenizer.id_to_token, ids[1:-1]), states[1:-1], strict=True):
@@ -69,6 +116,21 @@ def _encoded(text: str) -> _Encoded:
     rows = np.array([sums[n] for n in kept], dtype=np.float32).reshape(len(kept), DIMENSIONS)
     whole = _unit(states.mean(axis=0))
     return _Encoded(whole, tuple(words[n] for n in kept), _unit(rows).astype(np.float16))
+
+
+def _tokens(text: str) -> list[int]:
+    return list(_model()[0].encode(text.encode(errors="replace").decode()).ids)
+
+
+def _states(tokens: list[list[int]]) -> NDArray[np.float32]:
+    """Return the model's row for each token of some texts of one length."""
+    batch = np.array(tokens, dtype=np.int64)
+    inputs = {
+        "input_ids": batch,
+        "attention_mask": np.ones_like(batch),
+        "token_type_ids": np.zeros_like(batch),
+    }
+    return np.asarray(_model()[1].run(None, inputs)[0])
 
 
 def _unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -119,12 +181,28 @@ def _file(name: str) -> str:
 
     import huggingface_hub
 
-    if isinstance(cached := huggingface_hub.try_to_load_from_cache(MODEL, name), str):
+    cached = huggingface_hub.try_to_load_from_cache(MODEL, name, revision=REVISION)
+    if isinstance(cached, str):
         return cached
     try:
-        return str(huggingface_hub.hf_hub_download(MODEL, name))
+        return str(huggingface_hub.hf_hub_download(MODEL, name, revision=REVISION))
     except Exception as error:  # the hub client also lets its HTTP library's errors through
         raise ModelError(
-            f"This needs the embedding model {MODEL} (90 MB), which is not cached and cannot be "
-            f"fetched. Connect once, or set {FOLDER_VARIABLE} to a copy of it."
+            f"This needs the embedding model {MODEL} (90 MB), which {_failure(error)}, "
+            f"or set {FOLDER_VARIABLE} to a copy of it."
         ) from error
+
+
+def _failure(error: BaseException) -> str:
+    """Return why a download failed, and what to do. The hub's own error hides the first cause."""
+    from huggingface_hub import constants
+
+    while cause := error.__cause__:
+        error = cause
+    reason = " ".join(str(error).split())[:300].rstrip(".") or type(error).__name__
+    if isinstance(error, OSError) and error.errno in _DISK_ERRORS:
+        return (
+            f"cannot be cached in {constants.HF_HUB_CACHE}: {reason}. "
+            "Set HF_HUB_CACHE to a folder that can be written and has room"
+        )
+    return f"is not cached and cannot be fetched: {reason}. Connect once"

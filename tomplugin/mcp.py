@@ -4,6 +4,7 @@ The host decides whom a caller acts as. No tool takes that as an argument.
 """
 
 import hmac
+import logging
 from collections.abc import Callable, Iterator, Mapping
 from functools import wraps
 from typing import Annotated, Any
@@ -25,13 +26,15 @@ from tomplugin.agents.tools.acting import whispering
 from tomplugin.agents.turn import Turn, current_turn, taking
 from tomplugin.beliefs import naming
 from tomplugin.beliefs.names import fold
-from tomplugin.errors import InputError
+from tomplugin.errors import InputError, ModelError
 from tomplugin.prompting import prompt
 from tomplugin.tracker import Tracker
 
 __all__ = ["mcp_app", "mcp_server"]
 
 SHORTEST_TOKEN = 16
+
+_logger = logging.getLogger("tomplugin")
 
 
 def mcp_server(
@@ -110,7 +113,9 @@ def _server(
         return run
 
     server = MCPServer("tomplugin", instructions=prompt("mcp"), log_level="WARNING", **auth)
-    for function, description in _tools(tracker, recall or ChromaRecall(), say):
+    if recall := recall or _default_recall():
+        tracker._journal.indexes[recall.erase] = None
+    for function, description in _tools(tracker, recall, say):
         server.add_tool(
             as_caller(function),
             description=description,
@@ -120,8 +125,16 @@ def _server(
     return server
 
 
+def _default_recall() -> ChromaRecall | None:
+    try:
+        return ChromaRecall()
+    except ModelError as error:
+        _logger.warning("The tool `recall` is not served. %s", error)
+        return None
+
+
 def _tools(
-    tracker: Tracker, recall: ChromaRecall, may_say: bool
+    tracker: Tracker, recall: ChromaRecall | None, may_say: bool
 ) -> Iterator[tuple[Callable[..., str], str]]:
     def view(last: Annotated[int, Field(ge=1)] | None = None) -> str:
         own = current_turn().view

@@ -22,6 +22,7 @@ from tomplugin.agents._prompt.render import transcript
 from tomplugin.agents._prompt.summaries import NewSummary, summarised
 from tomplugin.agents._prompt.viewer_cache import ViewerCache, viewer_cache
 from tomplugin.agents.messages import Names, name, names
+from tomplugin.agents.recall.index import erase_everywhere
 from tomplugin.agents.turn import Recall, Turn
 from tomplugin.beliefs import naming
 from tomplugin.beliefs.actions import Action, Enter, Leave, Say
@@ -58,6 +59,7 @@ class AgentSpec:
 
     def open(self, conversation: Conversation) -> "OpenTurn":
         """Begin a turn."""
+        conversation.erase_with(erase_everywhere)  # A tool may search with a recall of its own.
         if erase := getattr(self.recall, "erase", None):
             conversation.erase_with(erase)
         with conversation.open() as cached:

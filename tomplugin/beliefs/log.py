@@ -65,6 +65,8 @@ class Log(Sequence[Event]):
         """Those who were met in private, and have not come anywhere since."""
         self.copies: list[Any] = []
         """Where `naming` caches this log under other names."""
+        self.is_replaced = False
+        """Something was erased, and another log has taken this one's place."""
         self.ever_missed: set[str] = set()
         self._seen_by_fact: dict[Fact, list[Event]] = {}
 

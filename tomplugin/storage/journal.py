@@ -303,6 +303,9 @@ class Journal:
         return Row(row.number, row.checksum, "")
 
     def _swap(self, contents: Contents, erasures: int) -> None:
+        old = self.contents.world.log
+        for log in (old, *(copy.log for copy in old.copies)):
+            log.is_replaced = True
         self.contents, self.erasures, self._stored = contents, erasures, len(contents.world.log)
         clear_text_caches()
         for callback in self.on_erase:

@@ -1,7 +1,7 @@
 """How far back an edit, a retraction or a grant changes a view, so that only that is rebuilt."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from operator import attrgetter
 
 from tomplugin.agents._log.format import Entry
@@ -33,19 +33,26 @@ def _first_changed(
     replay: Replay, log: Log, entry: Entry, hearers: frozenset[str] | None
 ) -> int | None:
     """Return the index of the first entry that an entry changes, if any."""
-    moments: list[int] = []
-    for event in log[entry.start : entry.end]:
-        if event.position != event.moment:
-            moments.append(event.position)
-        for old in map(log.__getitem__, event.supersedes):
-            moments += (old.position, *_regranted(log, old, hearers))
-        if event.marks:
-            moments += _regranted(log, event, hearers)
+    moments = list(changed_moments(log, log[entry.start : entry.end], hearers))
     firsts = [bisect_right(replay.entries, min(moments), key=attrgetter("end"))] if moments else []
     if entry.replaces:
         number = replay.by_id.get(entry.replaces, entry).number
         firsts.append(bisect_left(replay.entries, number, key=attrgetter("number")))
     return min(firsts, default=None)
+
+
+def changed_moments(
+    log: Log, events: Iterable[Event], hearers: frozenset[str] | None
+) -> Iterator[int]:
+    """Yield the earlier moments from which some events change a view that has these hearers."""
+    for event in events:
+        if event.position != event.moment:
+            yield event.position
+        for old in map(log.__getitem__, event.supersedes):
+            yield old.position
+            yield from _regranted(log, old, hearers)
+        if event.marks:
+            yield from _regranted(log, event, hearers)
 
 
 def _regranted(log: Log, event: Event, hearers: frozenset[str] | None) -> Iterator[int]:

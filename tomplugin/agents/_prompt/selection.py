@@ -58,7 +58,7 @@ class Selection(NamedTuple):
     def percepts(self) -> Sequence[Percept]:
         """Return the percepts in order."""
         count = bisect_left(self.lines, self.stop, key=attrgetter("number"))
-        percepts = _Percepts(self.lines, count, [item for item in self.tail if item.percept])
+        percepts = LazyPercepts(self.lines, count, [item for item in self.tail if item.percept])
         return percepts if self.is_lazy else list(percepts)
 
     def chosen(self, percepts: Iterable[Percept]) -> list[PromptItem]:
@@ -84,7 +84,7 @@ def _is_said(item: PromptItem) -> bool:
     return item.entry.kind != "system"
 
 
-class _Percepts(Sequence[Percept]):
+class LazyPercepts(Sequence[Percept]):
     """The percepts of the first `count` lines, and then of `tail`. A slice of it is a list."""
 
     def __init__(self, lines: list[PromptItem], count: int, tail: list[PromptItem]) -> None:

@@ -2,17 +2,18 @@
 
 import math
 import os
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate, islice
 from typing import TYPE_CHECKING
 
 from langchain_core.embeddings import Embeddings
 
+from tomplugin.agents._prompt.selection import LazyPercepts
 from tomplugin.agents.recall.index import Index
 from tomplugin.agents.recall.store import Store
+from tomplugin.agents.recall.vectors import Embedder
 from tomplugin.agents.turn import Turn
 from tomplugin.beliefs.percepts import Percept
-from tomplugin.english.terms import terms
 from tomplugin.errors import InputError
 
 if TYPE_CHECKING:
@@ -21,10 +22,12 @@ if TYPE_CHECKING:
 _RECENT = 0.5
 _BRIEFINGS = 0.25
 """The most of the budget that each takes before older lines compete for the rest."""
-_WORDS = 0.3
-"""What shared rare words add to a cosine. Embeddings blur names, numbers and codes."""
+_LAST_BRIEFINGS = 1_000
+_SHORTLIST = 128
+"""The fewest lines to shortlist by meaning."""
+_TOKENS_A_LINE = 12
+"""A short line's cost, by which the shortlist is made long enough to fill the budget."""
 _TOKENS_A_MESSAGE = 6
-_CHARACTERS = 4_000
 
 
 class ChromaRecall:
@@ -39,7 +42,8 @@ class ChromaRecall:
         path: A folder for embedded Chroma. By default a temporary one, removed at exit.
         url: A Chroma server, which several processes can share.
         client: A Chroma client of your own, as for a server that needs a token.
-        embeddings: By default a small local model.
+        embeddings: By default a small local model, which is fetched and loaded here.
+            `ModelError` says why if it cannot be.
         count_tokens: Counts the tokens of a text. By default, one for every four bytes.
         required: Raise `StorageError` when Chroma fails, in place of going on without it.
         timeout: Seconds to wait for each call to Chroma.
@@ -62,44 +66,46 @@ class ChromaRecall:
         if not isinstance(timeout, int | float) or not 0 < timeout < 1e6:
             raise InputError(f"`timeout` is a number of seconds, not {timeout!r}.")
         self._budget, self._count = budget, count_tokens or _estimate
-        self._index = Index(Store(path, url, client, timeout), embeddings, required)
+        self._index = Index(Store(path, url, client, timeout), Embedder(embeddings), required)
 
     def __call__(self, turn: Turn, percepts: Sequence[Percept]) -> list[Percept]:
         """Return the percepts to show, in order. The one being answered is always among them."""
-        costs = [self._count(percept.line) + _TOKENS_A_MESSAGE for percept in percepts]
-        if sum(costs) <= self._budget:
+        if self._fits(percepts):
             return list(percepts)
-        newest_first = range(len(percepts) - 1, -1, -1)
-        heard = (n for n in newest_first if percepts[n].speaker not in (None, turn.participant))
-        cue = next(heard, newest_first[0])
-        if any(percept.speaker == turn.participant for percept in percepts[cue:-1]):
-            cue = newest_first[0]
-        chosen, spent = {cue}, costs[cue]
+        cue = _cue(turn, percepts)
+        chosen, spent = {_place(cue): cue}, self._cost(cue)
 
-        def take(numbers: Iterable[int], limit: float, *, skipping: bool) -> None:
+        def take(candidates: Iterable[Percept], limit: float, *, skipping: bool) -> None:
             nonlocal spent
-            for number in numbers:
-                if number in chosen:
+            for percept in candidates:
+                if _place(percept) in chosen:
                     continue
-                if spent + costs[number] <= min(limit, self._budget):
-                    chosen.add(number)
-                    spent += costs[number]
+                if spent + (cost := self._cost(percept)) <= min(limit, self._budget):
+                    chosen[_place(percept)] = percept
+                    spent += cost
                 elif not skipping:
                     break
 
-        take(newest_first, _RECENT * self._budget, skipping=False)
-        briefings = (n for n in newest_first if percepts[n].is_speech and not percepts[n].speaker)
-        take(briefings, spent + _BRIEFINGS * self._budget, skipping=True)
-        if spent < self._budget:
-            ranked = self._ranked(turn, percepts[cue].text, percepts)
-            take(_with_answers(ranked, percepts), self._budget, skipping=True)
-        return [percepts[number] for number in sorted(chosen)]
+        take(reversed(percepts), _RECENT * self._budget, skipping=False)
+        # A gate's lazy sequence holds the whole view. Any other may hold only a part of it.
+        given = None if isinstance(percepts, LazyPercepts) else percepts
+        with self._index.lines(turn, given) as lines:
+            briefings = (lines.percepts[n] for n in reversed(lines.briefings))
+            limit = spent + _BRIEFINGS * self._budget
+            take(islice(briefings, _LAST_BRIEFINGS), limit, skipping=True)
+            if spent < self._budget:
+                count = max(_SHORTLIST, (self._budget - spent) // _TOKENS_A_LINE)
+                ranked = self._index.ranked(turn, lines, cue.text, count)
+                take(_with_answers(ranked, lines.percepts), self._budget, skipping=True)
+        return sorted(chosen.values(), key=_place)
 
     def search(self, turn: Turn, query: str, count: int = 8) -> list[Percept]:
         """Return the lines of a turn's view that are most like `query`, oldest first."""
-        percepts = turn.view.events()
-        ranked = _with_answers(self._ranked(turn, query, percepts), percepts) if percepts else []
-        return [percepts[number] for number in sorted(ranked[: max(count, 0)])]
+        with self._index.lines(turn) as lines:
+            if not lines.percepts or count < 1:
+                return []
+            ranked = self._index.ranked(turn, lines, query, max(_SHORTLIST, count))
+            return sorted(_with_answers(ranked, lines.percepts)[:count], key=_place)
 
     def erase(self, conversation: object) -> None:
         """Delete a conversation's entries, by its thread id. Raises `StorageError` if it cannot.
@@ -108,32 +114,37 @@ class ChromaRecall:
         """
         self._index.erase(str(conversation))
 
-    def _ranked(self, turn: Turn, query: str, percepts: Sequence[Percept]) -> list[int]:
-        """Return the numbers of the percepts, best first, with only the latest of equal lines."""
-        latest = {percept.line: number for number, percept in enumerate(percepts)}
-        lines = list(latest)
-        scores = self._index.likeness(turn, query, lines) + _shared_words(query, lines)
-        order = sorted(zip(scores.tolist(), latest.values(), strict=True), reverse=True)
-        return [number for _, number in order]
+    def _cost(self, percept: Percept) -> int:
+        return self._count(percept.line) + _TOKENS_A_MESSAGE
+
+    def _fits(self, percepts: Sequence[Percept]) -> bool:
+        spent = accumulate(map(self._cost, reversed(percepts)))
+        return all(tokens <= self._budget for tokens in spent)
 
 
-def _shared_words(query: str, lines: Sequence[str]) -> list[float]:
-    wanted = set(terms(query[:_CHARACTERS]))
-    shared = [sorted(wanted.intersection(terms(line[:_CHARACTERS]))) for line in lines]
-    counts = Counter(term for some in shared for term in some)
-    weights = {term: math.log(1 + len(lines) / count) for term, count in counts.items()}
-    total = math.fsum(weights.values()) or 1.0
-    return [_WORDS * sum(weights[term] for term in some) / total for some in shared]
+def _cue(turn: Turn, percepts: Sequence[Percept]) -> Percept:
+    """Return the last message from someone else if it is still unanswered, or else the last."""
+    last = percepts[-1]
+    for back, percept in enumerate(reversed(percepts)):
+        if percept.speaker not in (None, turn.participant):
+            return percept
+        if back and percept.speaker == turn.participant:
+            break
+    return last
 
 
-def _with_answers(ranked: list[int], percepts: Sequence[Percept]) -> list[int]:
+def _place(percept: Percept) -> tuple[int, int]:
+    return percept.event[:2]
+
+
+def _with_answers(ranked: list[int], percepts: Sequence[Percept]) -> list[Percept]:
     """Follow each question with the next line, which may share no word with it."""
     numbers = []
     for number in ranked:
         numbers.append(number)
         if percepts[number].text.rstrip().endswith("?") and number + 1 < len(percepts):
             numbers.append(number + 1)
-    return list(dict.fromkeys(numbers))
+    return [percepts[number] for number in dict.fromkeys(numbers)]
 
 
 def _estimate(text: str) -> int:

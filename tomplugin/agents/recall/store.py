@@ -1,4 +1,4 @@
-"""Vectors by id in Chroma: a collection for each conversation and embedding model, with no text."""
+"""Vectors by id in Chroma: collections for each conversation and model, with no text."""
 
 import atexit
 import os
@@ -11,26 +11,38 @@ from contextlib import suppress
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
 import numpy as np
-from numpy.typing import NDArray
 
+from tomplugin.agents.recall.vectors import Vectors
 from tomplugin.errors import InputError, StorageError
 
 if TYPE_CHECKING:
     from chromadb.api import ClientAPI
     from chromadb.api.models.Collection import Collection
+    from chromadb.config import Settings
 
-FORMAT = 1
+FORMAT = 2
 """Part of each collection's name, so that another format starts afresh."""
 
-Vector = NDArray[np.float16]
-
-_BATCH = 1_000
+_BATCH = 300
+"""The most records that a hosted Chroma takes, or gives, in one call."""
+_GRAPH = 32
+"""Chroma's `ef_construction`. A search names its candidates, so a quickly built graph will do."""
 _T = TypeVar("_T")
 _opening = threading.Lock()
+
+
+class Shelf(NamedTuple):
+    """Which collection holds some vectors."""
+
+    conversation: str
+    model: str
+    dimensions: int
+    scope: str
+    """Whose view they are for, or nothing if all views share them."""
 
 
 class Store:
@@ -49,29 +61,43 @@ class Store:
         self._url = None if url is None else _checked_url(url)
         self._client, self._timeout = client, timeout
 
-    def get(self, conversation: str, model: str, ids: Sequence[str]) -> dict[str, Vector]:
+    def search(self, shelf: Shelf, query: Vectors, ids: Sequence[str]) -> dict[str, int]:
+        """Return the product of a query with each of these vectors that Chroma's search finds."""
+
+        def ask(batch: list[str]) -> dict[str, int]:
+            from chromadb.errors import ChromaError
+
+            collection = self._collection(shelf)
+            try:
+                rows = collection.query(
+                    query.astype(np.float32), ids=batch, n_results=len(batch), include=["distances"]
+                )
+            except ChromaError:  # It lacks one of them. Any other fault shows again in `get`.
+                return {}
+            distances = zip(rows["ids"][0], (rows["distances"] or [[]])[0], strict=True)
+            return {id: round(1 - distance) for id, distance in distances}
+
+        return self._in_batches(ask, ids)
+
+    def get(self, shelf: Shelf, ids: Sequence[str]) -> dict[str, Vectors]:
         """Return the vectors that are there."""
 
-        def read(batch: Sequence[str]) -> dict[str, Vector]:
-            rows = self._collection(conversation, model).get(list(batch), include=["embeddings"])
-            vectors = np.asarray(rows["embeddings"], dtype=np.float16)
-            return {id: row.copy() for id, row in zip(rows["ids"], vectors, strict=True)}
+        def read(batch: list[str]) -> dict[str, Vectors]:
+            rows = self._collection(shelf).get(batch, include=["embeddings"])
+            vectors = np.asarray(rows["embeddings"], dtype=np.int16)
+            return dict(zip(rows["ids"], vectors, strict=True))
 
-        found: dict[str, Vector] = {}
-        for start in range(0, len(ids), _BATCH):
-            found |= self._call(read, ids[start : start + _BATCH])
-        return found
+        return self._in_batches(read, ids)
 
-    def put(self, conversation: str, model: str, vectors: Mapping[str, Vector]) -> None:
-        """Add vectors."""
+    def put(self, shelf: Shelf, vectors: Mapping[str, Vectors]) -> int:
+        """Add vectors, and return how many. Of two workers' vectors for one id, the first stays."""
 
-        def write(batch: list[str]) -> None:
+        def write(batch: list[str]) -> dict[str, None]:
             rows = np.array([vectors[id] for id in batch], dtype=np.float32)
-            self._collection(conversation, model).upsert(batch, rows)
+            self._collection(shelf).add(batch, rows)
+            return dict.fromkeys(batch)
 
-        ids = list(vectors)
-        for start in range(0, len(ids), _BATCH):
-            self._call(write, ids[start : start + _BATCH])
+        return len(self._in_batches(write, list(vectors)))
 
     def erase(self, conversation: str) -> None:
         """Delete a conversation's collections, of every format and model."""
@@ -87,10 +113,22 @@ class Store:
 
         self._call(delete, _prefix(conversation))
 
-    def _collection(self, conversation: str, model: str) -> "Collection":
+    def _in_batches(
+        self, work: Callable[[list[str]], dict[str, _T]], ids: Sequence[str]
+    ) -> dict[str, _T]:
+        found: dict[str, _T] = {}
+        for start in range(0, len(ids), _BATCH):
+            found |= self._call(work, list(ids[start : start + _BATCH]))
+        return found
+
+    def _collection(self, shelf: Shelf) -> "Collection":
         # Looked up on every use, since another worker may have erased it.
-        name = f"{_prefix(conversation)}{FORMAT}-{digest(model)[:12]}"
-        return self._connected().get_or_create_collection(name, embedding_function=None)
+        kind = digest(shelf.model, str(shelf.dimensions), shelf.scope)
+        return self._connected().get_or_create_collection(
+            f"{_prefix(shelf.conversation)}{FORMAT}-{kind}",
+            metadata={"hnsw:space": "ip", "hnsw:construction_ef": _GRAPH},
+            embedding_function=None,
+        )
 
     def _connected(self) -> "ClientAPI":
         if self._client is None:
@@ -104,7 +142,7 @@ class Store:
                 with _opening:  # Chroma's table of open folders has no lock of its own.
                     folder = self._path or _temporary_folder()
                     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                    self._client = chromadb.PersistentClient(folder, settings)
+                    self._client = chromadb.PersistentClient(*_opened(folder) or (folder, settings))
         return self._client
 
     def _call(self, work: Callable[..., _T], argument: object) -> _T:
@@ -136,6 +174,19 @@ class Store:
 def digest(*parts: str) -> str:
     """Return a short id for some texts."""
     return blake2b(ascii(parts).encode(), digest_size=16).hexdigest()
+
+
+def _opened(folder: Path) -> "tuple[str, Settings] | None":
+    """Return the path and settings with which this process has a folder open, if it has.
+
+    Chroma refuses other settings, and would open it a second time under another spelling.
+    """
+    from chromadb.api.shared_system_client import SharedSystemClient
+
+    for path, system in list(SharedSystemClient._identifier_to_system.items()):
+        if system.settings.is_persistent and Path(path).resolve() == folder:
+            return path, system.settings
+    return None
 
 
 def _prefix(conversation: str) -> str:
