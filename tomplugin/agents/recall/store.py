@@ -3,16 +3,18 @@
 import atexit
 import os
 import shutil
+import sqlite3
 import tempfile
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from urllib.parse import urlsplit
+from uuid import UUID
 
 import numpy as np
 
@@ -108,8 +110,12 @@ class Store:
             client = self._connected()
             for collection in client.list_collections():
                 if collection.name.startswith(prefix):
+                    folders = _vector_folders(client, collection)
                     with suppress(NotFoundError):
                         client.delete_collection(collection.name)
+                    for folder in folders:
+                        with suppress(FileNotFoundError):
+                            shutil.rmtree(folder)
 
         self._call(delete, _prefix(conversation))
 
@@ -122,13 +128,15 @@ class Store:
         return found
 
     def _collection(self, shelf: Shelf) -> "Collection":
+        from chromadb.errors import NotFoundError
+
         # Looked up on every use, since another worker may have erased it.
         kind = digest(shelf.model, str(shelf.dimensions), shelf.scope)
-        return self._connected().get_or_create_collection(
-            f"{_prefix(shelf.conversation)}{FORMAT}-{kind}",
-            metadata={"hnsw:space": "ip", "hnsw:construction_ef": _GRAPH},
-            embedding_function=None,
-        )
+        client, name = self._connected(), f"{_prefix(shelf.conversation)}{FORMAT}-{kind}"
+        with suppress(NotFoundError):  # `get_or_create` is a write, and slower.
+            return client.get_collection(name, embedding_function=None)
+        graph = {"hnsw:space": "ip", "hnsw:construction_ef": _GRAPH}
+        return client.get_or_create_collection(name, metadata=graph, embedding_function=None)
 
     def _connected(self) -> "ClientAPI":
         if self._client is None:
@@ -187,6 +195,21 @@ def _opened(folder: Path) -> "tuple[str, Settings] | None":
         if system.settings.is_persistent and Path(path).resolve() == folder:
             return path, system.settings
     return None
+
+
+def _vector_folders(client: "ClientAPI", collection: "Collection") -> list[Path]:
+    """Return the folders of a collection's vectors, which embedded Chroma leaves when it deletes."""
+    settings = client.get_settings()
+    if not (settings.is_persistent and str(settings.chroma_api_impl).endswith("RustBindingsAPI")):
+        return []
+    home = Path(settings.persist_directory).resolve()
+    # Two copies of SQLite in one process miss each other's locks, so this one must never write.
+    address = f"{(home / 'chroma.sqlite3').as_uri()}?immutable=1"
+    with closing(sqlite3.connect(address, uri=True)) as database:
+        rows = database.execute(
+            "SELECT id FROM segments WHERE collection = ?", [str(collection.id)]
+        )
+        return [home / str(UUID(id)) for (id,) in rows]
 
 
 def _prefix(conversation: str) -> str:
