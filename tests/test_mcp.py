@@ -12,7 +12,7 @@ from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 from support.embeddings import WordEmbeddings
 
-from tomplugin import Person, Tracker
+from tomplugin import Person, Tracker, embeddings
 from tomplugin.agents import ChromaRecall
 from tomplugin.cli.main import main
 from tomplugin.errors import InputError
@@ -63,6 +63,26 @@ async def test_no_result_or_error_depends_on_what_the_participant_missed():
     assert refused == [CALLS[4], *CALLS[10:13]]
     assert "Unknown person 'Zedd'" in results[0][4]
     assert results[0][-1] == "Ana: The key is in the box.\nCleo: The key is in the bag."
+
+
+async def test_erasing_reaches_the_recall_that_it_serves():
+    tracker, erased = filled(Tracker(participants=["Ana", "Ben", "Cleo"])), []
+    recall = ChromaRecall(embeddings=WordEmbeddings())
+    recall.erase = erased.append
+    mcp_server(tracker, "Cleo", recall=recall)
+    tracker.erase(person="Zed")
+    assert erased == [tracker._key]
+
+
+async def test_without_the_embedding_model_the_other_tools_are_served(
+    monkeypatch, tmp_path, caplog
+):
+    monkeypatch.setenv(embeddings.FOLDER_VARIABLE, str(tmp_path))
+    embeddings._model.cache_clear()
+    async with Client(mcp_server(Tracker(participants=["Ana"]), "Ana")) as client:
+        names = {tool.name for tool in (await client.list_tools()).tools}
+    assert "view" in names and "recall" not in names
+    assert "`recall` is not served" in caplog.text and "which has no" in caplog.text
 
 
 async def test_people_with_keys_go_by_their_names():

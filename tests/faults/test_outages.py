@@ -78,4 +78,4 @@ def test_chroma_crashes_and_comes_back_and_no_prompt_shows_it(tmp_path, monkeypa
         fresh = WordEmbeddings()
         another = app(saver, recall=recall(url=server.url, embeddings=fresh, required=True))
         another.invoke(note(0), on("t"))
-        assert {line.split()[2] for line in fresh.embedded if "went" in line} == {"order"}
+        assert not [line for line in fresh.embedded if "went" in line]  # The gap was filled.

@@ -111,7 +111,7 @@ class Index:
     ) -> list[int]:
         """Return the product of a query with each line: from Chroma's search, or else exactly."""
         ids = [digest(percept.line) for percept in percepts]
-        found = self._unless_down(self._store.search, shelf, query, ids) or {}
+        found = self._read(turn, self._store.search, shelf, query, ids)
         if missed := {id: one for id, one in zip(ids, percepts, strict=True) if id not in found}:
             products = self._vectors(turn, shelf, list(missed.values())) @ query.astype(np.int64)
             found |= zip(missed, products.tolist(), strict=True)
@@ -120,7 +120,7 @@ class Index:
     def _vectors(self, turn: Turn, shelf: Shelf, percepts: list[Percept]) -> Vectors:
         """Return the vectors of distinct lines, and give Chroma those that it lacks."""
         by_id = {digest(percept.line): percept for percept in percepts}
-        found = self._unless_down(self._store.get, shelf, list(by_id)) or {}
+        found = self._read(turn, self._store.get, shelf, list(by_id))
         absent = [id for id in by_id if id not in found]
         with self._lock:
             kept = self._unstored
@@ -137,6 +137,12 @@ class Index:
         if absent:
             self._keep(turn, shelf, {id: found[id] for id in absent})
         return np.array([found[id] for id in by_id])
+
+    def _read(
+        self, turn: Turn, call: Callable[..., dict[str, _T]], *arguments: object
+    ) -> dict[str, _T]:
+        """Return what Chroma finds, or nothing if it is down or the turn's log was erased."""
+        return {} if turn.view.lens.log.is_replaced else self._unless_down(call, *arguments) or {}
 
     def _keep(self, turn: Turn, shelf: Shelf, vectors: dict[str, Vectors]) -> None:
         """Store vectors, unless the turn began before something was erased from its log."""

@@ -198,7 +198,7 @@ def _opened(folder: Path) -> "tuple[str, Settings] | None":
 
 
 def _vector_folders(client: "ClientAPI", collection: "Collection") -> list[Path]:
-    """Return the folders of a collection's vectors, which embedded Chroma leaves when it deletes."""
+    """Return the folders of a collection's vectors, which embedded Chroma never deletes."""
     settings = client.get_settings()
     if not (settings.is_persistent and str(settings.chroma_api_impl).endswith("RustBindingsAPI")):
         return []
