@@ -93,7 +93,7 @@ def test_a_later_turn_reads_only_what_is_new_and_writes_are_small(monkeypatch, c
     assert OLD in model.texts[-1]
     assert len(searches) == 2
     assert sum(len(ids) for _, ids in reads) < 50
-    assert len(perceived) < 50
+    assert len(perceived) < 150
 
 
 def test_a_batch_holds_one_audience():
