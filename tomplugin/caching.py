@@ -1,11 +1,13 @@
 """Function caches that may hold users' words, and so must be emptied when those are erased."""
 
+import re
 from collections.abc import Callable
 from functools import _lru_cache_wrapper, lru_cache
 from typing import TypeVar
 
 _T = TypeVar("_T")
-_clearers: list[Callable[[], None]] = []
+_clearers: list[Callable[[], None]] = [re.purge]
+"""Patterns are built from words in a text, and `re` caches those."""
 
 
 def text_cache(maxsize: int) -> "Callable[[Callable[..., _T]], _lru_cache_wrapper[_T]]":
@@ -20,6 +22,6 @@ def text_cache(maxsize: int) -> "Callable[[Callable[..., _T]], _lru_cache_wrappe
 
 
 def clear_text_caches() -> None:
-    """Empty every cache that `text_cache` made."""
+    """Empty every cache that `text_cache` made, and that of `re`."""
     for clear in _clearers:
         clear()
