@@ -29,3 +29,14 @@ def test_names_stay_text_in_mermaid_and_graphml():
     assert mermaid.count("-->") == tracker.view().graph().number_of_edges()
     parsed = nx.parse_graphml(tracker.view().graphml())
     assert parsed.has_edge("箱", HOSTILE.replace("\x00", "\ufffd"))
+
+
+def test_each_graphml_edge_has_an_id_of_its_own():
+    tracker = Tracker()
+    tracker.enter("Ana", "hall")
+    for thing in ("key", "pen"):
+        tracker.change(thing, "location", "red box", by="Ana")
+    view = tracker.view("Ana")
+    edges = nx.parse_graphml(view.graphml(), force_multigraph=True).edges(keys=True, data=True)
+    assert len({key for _, _, key, _ in edges}) == view.graph().number_of_edges() == 4
+    assert {data["attribute"] for *_, data in edges} == {"location"}

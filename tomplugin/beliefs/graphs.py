@@ -48,7 +48,11 @@ def graphml(beliefs: "nx.MultiDiGraph[str]") -> str:
     """Return a GraphML document. Characters that XML cannot hold become U+FFFD."""
     import networkx as nx
 
-    document = "\n".join(nx.generate_graphml(beliefs))
+    # An edge's key becomes its id, which no other edge may have.
+    numbered = nx.create_empty_copy(beliefs)
+    for number, (subject, value, data) in enumerate(beliefs.edges(data=True)):
+        numbered.add_edge(subject, value, key=f"e{number}", **data)
+    document = "\n".join(nx.generate_graphml(numbered))
     return re.sub(r"&#(\d+);", _legal_reference, _NOT_XML.sub("\ufffd", document))
 
 
