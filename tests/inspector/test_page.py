@@ -100,3 +100,13 @@ def test_a_thread_that_is_stuck_on_a_bad_message_can_be_inspected(state, tmp_pat
     assert "'bad'" in capsys.readouterr().err
     lines = data_in((tmp_path / "page.html").read_text(encoding="utf-8"))["lines"]
     assert [text for text, _ in lines] == ["Ana: Hello."]
+
+
+def test_only_its_owner_may_read_a_page(tmp_path):
+    story, new, old = (tmp_path / name for name in ("story.txt", "new.html", "old.html"))
+    story.write_text("Ana entered the hall.")
+    old.touch()
+    old.chmod(0o644)
+    for output in (new, old):
+        assert inspect(story, "--output", output) == 0
+        assert output.stat().st_mode & 0o777 == 0o600

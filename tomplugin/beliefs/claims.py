@@ -14,7 +14,7 @@ from tomplugin.beliefs.percepts import Percept, perceive
 from tomplugin.beliefs.trusting import heeds
 
 _NOT = "not "
-_SIDES = {
+SIDES = {
     "good": "good seer villager doctor detective sheriff merlin percival servant liberal crewmate",
     "evil": "evil werewolf wolf mafia assassin morgana mordred oberon minion fascist impostor spy",
 }
@@ -101,8 +101,8 @@ def _conflict(lens: Lens, first: Fact, second: Fact) -> bool:
         return denials == 1 and one == other
     if fold(first.attribute) == LOCATION:
         return one not in _holders(lens, other) and other not in _holders(lens, one)
-    if fold(first.attribute) == "role" and {one, other} & _SIDES.keys():
-        return all({one, other} & set(roles.split()) for roles in _SIDES.values())
+    if fold(first.attribute) == "role" and {one, other} & SIDES.keys():
+        return all({one, other} & set(roles.split()) for roles in SIDES.values())
     return one != other
 
 

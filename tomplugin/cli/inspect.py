@@ -13,7 +13,8 @@ from tomplugin.errors import InputError, StorageError
 from tomplugin.inspector import page
 from tomplugin.inspector.threads import read_thread
 from tomplugin.storage.database import is_database, log_names
-from tomplugin.tracker import Tracker
+
+_OWNER_ONLY = 0o600
 
 
 def command(
@@ -43,7 +44,7 @@ def command(
     if is_database(file) and (thread is not None or not (name or log_names(file))):
         if rules or model:
             raise InputError("A thread has been read already: --rules and --model do not apply.")
-        html = page(_beliefs(read_thread(file, thread)), viewer)
+        html = _thread_page(read_thread(file, thread), viewer)
     elif thread is not None:
         raise InputError(f"--thread needs a checkpoint database, and {file} is not one.")
     else:
@@ -53,18 +54,27 @@ def command(
         sys.stdout.buffer.write(html.encode())
         return
     try:
-        Path(output).write_bytes(html.encode())
+        _write_privately(output, html.encode())
     except OSError as error:
         raise StorageError(f"Cannot write {output}: {error.strerror}.") from error
     print(f"Wrote {plain(output)}", file=sys.stderr)
 
 
-def _beliefs(state: dict[str, Any]) -> Tracker:
-    """Return the beliefs in a thread's state, and warn of each message that it has refused."""
+def _write_privately(path: str, content: bytes) -> None:
+    """Write a file that only its owner may read, even if it was there before."""
+    target = Path(path)
+    target.touch(_OWNER_ONLY)
+    if target.is_file():  # and not a device, such as /dev/null
+        target.chmod(_OWNER_ONLY)
+    target.write_bytes(content)
+
+
+def _thread_page(state: dict[str, Any], viewer: str | None) -> str:
+    """Return the page for a thread's state, and warn of each message that it has refused."""
     logger, handler = logging.getLogger("tomplugin"), logging.StreamHandler(sys.stderr)
     handler.setFormatter(logging.Formatter("tomplugin: warning: %(message)s"))
     logger.addHandler(handler)
     try:
-        return Tracker.from_state(state)
+        return page(state, viewer)
     finally:
         logger.removeHandler(handler)

@@ -74,9 +74,9 @@ class PromptItem:
         if self.is_own:
             return self._numbered(*traffic, AIMessage(self.content))
         if not isinstance(entry.content, list):
-            return self._numbered(HumanMessage(f"{_heading(percept, self.parent)}{percept.line}"))
+            return self._numbered(HumanMessage(f"{heading(percept, self.parent)}{percept.line}"))
         others = [b for b in entry.content if isinstance(b, dict) and b.get("type") != "text"]
-        words = {"type": "text", "text": f"{_heading(percept, self.parent)}{percept.line}"}
+        words = {"type": "text", "text": f"{heading(percept, self.parent)}{percept.line}"}
         # The text blocks become one, so a breakpoint on any of them goes on the last block.
         marks = [b for b in entry.content if isinstance(b, dict) and "cache_control" in b]
         blocks: list[Any] = [words, *others]
@@ -146,7 +146,8 @@ def _without_reasoning(message: BaseMessage) -> BaseMessage | None:
     return AIMessage(content, tool_calls=calls, name=_name_field(message.name))
 
 
-def _heading(percept: Percept, parent: Percept | None) -> str:
+def heading(percept: Percept, parent: Percept | None) -> str:
+    """Return the notes that stand before a line in a prompt, such as "[private: Ana, Ben] "."""
     notes = [timestamp(percept.time)] if percept.time else []
     if percept.reported:
         is_briefing = percept.is_speech and percept.speaker is None
