@@ -154,6 +154,10 @@ def test_avalon(server):
     assert seated["__interrupt__"]
 
 
+def test_werewolf(server):
+    assert thread_of(server, "werewolf")({"seed": 1})["winner"] in ("village", "werewolves")
+
+
 def test_the_apps_call_a_named_model_and_its_tools(tmp_path):
     """The server refuses blocking calls in its event loop, which only a model's path makes."""
     tools = {"check_claim": {"claim": "VARS 1 LAW Top OBS a: 1 VALID? Top"}}

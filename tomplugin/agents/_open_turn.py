@@ -48,14 +48,20 @@ class AgentSpec:
     beliefs: bool = True
     after_reply: Callable[[World, Turn, str], None] | None = None
     """Records what follows from the reply with this id, as part of its turn."""
+    channel: str | None = None
+    """Replies go there, whatever `to` says."""
 
     @classmethod
     def of(
         cls, participant: str, shared: bool, to: Names | None, recall: Recall | None, beliefs: bool
     ) -> Self:
         """Check a node's arguments."""
+        return cls(name(participant), shared, None, recall, beliefs).speaking(to, None)
+
+    def speaking(self, to: Names | None, channel: str | None) -> Self:
+        """Return this agent with another audience for its replies."""
         hearers: Any = to if to is None or to == "present" else names(to)
-        return cls(name(participant), shared, hearers, recall, beliefs)
+        return replace(self, to=hearers, channel=None if channel is None else name(channel))
 
     def open(self, conversation: Conversation) -> "OpenTurn":
         """Begin a turn."""
@@ -143,7 +149,7 @@ class OpenTurn:
         last, hearers = json.loads(mark)
         opened = self
         if tuple(hearers) != self._address.hearers:
-            opened = replace(self._spec, to=tuple(hearers)).open(self.conversation)
+            opened = replace(self._spec, to=tuple(hearers), channel=None).open(self.conversation)
         opened._last, opened.has_news = last, True
         return opened
 
@@ -242,6 +248,8 @@ class OpenTurn:
 
     def _address_in(self, cached: CachedConversation, seen: ViewerCache) -> audience.Address:
         world, to = cached.replay.world, self._spec.to
+        if self._spec.channel is not None:
+            return audience.in_channel(world, self._agent, self._spec.channel)
         if to is None:
             return audience.reply_address(seen, world, self._cue.message)
         if to == "present":

@@ -47,6 +47,8 @@ _MARK = "tomplugin_turn"
 _NODE = "langgraph_node"
 _KEPT = "%s's write to %r stays with the hearers of its turn, and is not in the graph's state."
 _logger = logging.getLogger("tomplugin")
+_To = Names | Callable[[Any], Names | None] | None
+_Channel = str | Callable[[Any], str | None] | None
 _Judged = tuple[AgentOutput, Verdict | None]
 
 
@@ -57,7 +59,8 @@ def gated(
     shared: bool = False,
     always: bool = False,
     when: Callable[[Turn], bool] | None = None,
-    to: Names | None = None,
+    to: _To = None,
+    channel: _Channel = None,
     keys: Names = (),
     recall: Recall | None = None,
     beliefs: bool = True,
@@ -78,7 +81,10 @@ def gated(
         always: Take a turn even with nothing new from anyone else.
         when: Take a turn only if this says so. Every message is recorded either way.
         to: Who hears each reply: names, or `"present"` for everyone with the agent. By default,
-            the audience of the message that it answers.
+            the audience of the message that it answers. Or a function of the graph's state that
+            returns one of these, so that the audience can depend on a phase.
+        channel: Replies go to this channel instead, of which it must be a member. Or a function
+            of the graph's state that returns a channel, or `None` to leave it to `to`.
         keys: Other keys of the state that a graph is given and may write. They are not gated,
             but under `shared` what it writes in private stays with that turn's hearers.
         recall: Chooses the lines of a long view that go into the prompt.
@@ -91,11 +97,16 @@ def gated(
         participants: Those present from the start. These and `options` are as for `BeliefNode`,
             and hold for the whole graph.
     """
-    spec = AgentSpec.of(participant, shared, to, recall, beliefs)
+    if isinstance(channel, str) and to is not None:
+        raise InputError("A reply goes `to` people or to a `channel`, not both.")
+    spec = AgentSpec.of(participant, shared, None, recall, beliefs)
+    spec = spec.speaking(None if callable(to) else to, None if callable(channel) else channel)
     settings = Settings.of(participants, options, agent=spec.participant)
     if when is not None and not callable(when):
         raise InputError(f"`when` is a function of the turn, not {type(when).__name__}.")
-    conduct = _Conduct(always, when, names(keys), forward, stream, tuple(checks), retries)
+    conduct = _Conduct(
+        always, when, names(keys), forward, stream, tuple(checks), retries, to, channel
+    )
     return Gate(AgentRunner(agent, conduct.keys), spec, settings, conduct)
 
 
@@ -110,6 +121,8 @@ class _Conduct:
     stream: bool | None
     checks: Sequence[Check]
     retries: int
+    to: _To
+    channel: _Channel
 
 
 class Gate(Node):
@@ -127,11 +140,12 @@ class Gate(Node):
         self._conduct, self._checks, self._when = conduct, conduct.checks, conduct.when
         self._streams = runner.only_speaks if conduct.stream is None else conduct.stream
         # A node cache's key includes this name, so no participant gets another's cached reply.
-        self.__qualname__ = f"gated({spec.participant}, shared={spec.shared}, to={spec.to})"
+        to = (conduct.to, conduct.channel) if callable(conduct.to) or conduct.channel else spec.to
+        self.__qualname__ = f"gated({spec.participant}, shared={spec.shared}, to={to})"
 
     def prompt(self, state: object) -> list[BaseMessage]:
         """Return exactly what the agent would be given if it took a turn now."""
-        return deepcopy(self._spec.open(conversation_of(state, self.settings)).prompt())
+        return deepcopy(self._spec_in(state).open(conversation_of(state, self.settings)).prompt())
 
     async def _step(self, state: object, config: RunnableConfig, blocking: bool) -> Any:
         opened = await offload(blocking, self._begin, state, config)
@@ -245,9 +259,18 @@ class Gate(Node):
         return update, tuple(writes)
 
     def _begin(self, state: object, config: RunnableConfig) -> OpenTurn:
-        opened = self._spec.open(conversation_in(state, config, self.settings))
+        opened = self._spec_in(state).open(conversation_in(state, config, self.settings))
         first = paused_metadata(config).get(_MARK) if self._runner.is_graph else None
         return opened.resumed(first) if first else opened
+
+    def _spec_in(self, state: object) -> AgentSpec:
+        """Return the agent with the audience that the graph's state gives it."""
+        spec, to, channel = self._spec, self._conduct.to, self._conduct.channel
+        if not (callable(to) or callable(channel)):
+            return spec
+        return spec.speaking(
+            to(state) if callable(to) else spec.to, channel(state) if callable(channel) else channel
+        )
 
     def _saves_drafts(self, config: RunnableConfig) -> bool:
         return bool(self._checks) and is_checkpointed(config)

@@ -125,6 +125,8 @@ def _asked(question: dict[str, str]) -> str | None:
 
 
 def _line(percept: Percept) -> str:
+    if percept.channel:
+        return f"[#{percept.channel}] {percept.line}"
     if not percept.private:
         return f"* {percept.line}" if percept.reported else percept.line
     hearers = listed(sorted(percept.audience.open - {percept.speaker}))

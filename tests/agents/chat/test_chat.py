@@ -182,3 +182,21 @@ def test_a_real_model_plays_and_chooses_the_speakers(monkeypatch):
     graph = group_chat(directed, model, checkpointer=graph.checkpointer)
     assert graph.invoke({"turns": 4}, THREAD)["recent"][-1] != "Cleo"
     assert "speak next" in prompts[3]
+
+
+def test_a_script_a_model_and_a_seat_each_post_to_a_channel_of_their_own():
+    scripted = {"name": "Ana", "script": [{"say": "One.", "channel": "den"}]}
+    channels = {"den": ["Ana", "ben", "Cleo"], "attic": "Dev"}
+    play = {"channels": channels, "people": [scripted, "Ben", "Cleo", "Dev"], "turns": 3}
+    model = FakeModel(calls_tool("post", channel="Den", text="Two."), "Hello.")
+    graph = group_chat(play, {"Ben": model}, seat="Cleo", checkpointer=InMemorySaver())
+    graph.invoke(START, THREAD)
+    [refusal] = graph.invoke(Command(resume="/post attic: Oops."), THREAD)["__interrupt__"]
+    assert "Unknown channel" in refusal.value["note"]
+    tracker = Tracker.from_state(graph.invoke(Command(resume="/post den: Three."), THREAD))
+    assert [one.text for one in tracker.view("Ana").events() if one.channel] == [
+        "One.",
+        "Two.",
+        "Three.",
+    ]
+    assert tracker.view("Dev").text() == "Dev joined the channel attic.\nBen: Hello."

@@ -40,6 +40,10 @@ def test_json_and_mappings_are_read(read):
     ("text", "error"),
     [
         ("Once upon a time.", "not a scenario"),
+        ("people: [Ana]\nchannels: {den: [Ann]}", "Did you mean 'Ana'"),
+        ("people: [Ana]\nchannels: {den: []}", "no members"),
+        ("people: [{name: Ana, script: [{say: Hi, channel: den}]}]", "List Ana in `channels`"),
+        ("people: [{name: Ana, script: [{say: Hi, channel: }]}]", "`channel`"),
         ("people: []", "`people`"),
         ("people: [Ana", "line 1: not YAML"),
         ("people:\n- name: Ana\n  secret: x", r"line 3: `secret`.*Did you mean `secrets`\?"),

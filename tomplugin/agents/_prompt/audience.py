@@ -11,6 +11,7 @@ from tomplugin.beliefs.grants import ANYONE
 from tomplugin.beliefs.names import fold, same
 from tomplugin.beliefs.percepts import Percept
 from tomplugin.beliefs.world import World
+from tomplugin.errors import InputError
 
 
 class Address(NamedTuple):
@@ -79,6 +80,21 @@ def everyone_present(world: World, agent: str) -> Address:
     if known is None:
         return Address(tuple(sorted(there)))
     return Address(tuple(sorted(known - {agent})), without=tuple(sorted(there - known)))
+
+
+def in_channel(world: World, agent: str, channel: str) -> Address:
+    """Return the address of a channel, without those who joined it unknown to the agent."""
+    log, key = world.log, fold(channel)
+    members = world.scene.channels.get(key, NOBODY)
+    if agent not in members:
+        raise InputError(f"{agent} is not a member of a channel {channel!r}.")
+    joins = (event for joined in log.arrivals.values() for event in joined.get(key, ()))
+    changes = sorted([*joins, *log.quits.get(key, ())], key=lambda event: event[:2])
+    last = next(world.view(agent).lens.backward(changes))
+    gone = {mark.name for mark in last.marks if mark.kind == "nonmember"}
+    known = (last.audience.apparent | last.audience.addressed) - gone
+    hearers = named(known, agent).hearers
+    return Address(hearers, channel=channel, without=tuple(sorted(members - known)))
 
 
 def _last_seen_with(world: World, agent: str) -> frozenset[str] | None:

@@ -18,13 +18,13 @@ from tomplugin.agents.chat.reading import load_scenario
 from tomplugin.agents.chat.scenario import TURNS, Persona, Scenario
 from tomplugin.agents.claims import claim_check, claim_tool
 from tomplugin.agents.gate import Gate, gated
-from tomplugin.agents.messages import act, brief, narrate
+from tomplugin.agents.messages import act, brief, join, narrate
 from tomplugin.agents.node import BeliefNode
 from tomplugin.agents.recall import ChromaRecall
 from tomplugin.agents.secrets import secret_check
 from tomplugin.agents.state import BeliefState
 from tomplugin.agents.tools import acting_tools, belief_tools
-from tomplugin.agents.tools.acting import entering
+from tomplugin.agents.tools.acting import entering, post_tool
 from tomplugin.agents.tools.building import bounded
 from tomplugin.agents.visibility import tracker_from_state
 from tomplugin.beliefs.actions import Enter
@@ -82,6 +82,8 @@ def group_chat(
         tools = [claim_tool()] * claims
         if play.tools:
             tools += [*belief_tools(recall=recall), *acting_tools(places=play.places or None)]
+            if channels := play.channels_of(person.name):
+                tools.append(post_tool(channels))
         places = prompt("chat_places", places=", ".join(play.places)) if play.places else ""
         system = prompt("chat_persona", name=person.name, persona=person.persona, places=places)
         agent = create_agent(
@@ -118,7 +120,7 @@ def group_chat(
         result: list[BaseMessage] | str = ""
         while isinstance(result, str):
             line = interrupt({"participant": seated, "note": result})
-            result = speakers.typed(line, view, play.places)
+            result = speakers.typed(line, view, play.places, play.channels_of(seated or ""))
         return {"messages": result}
 
     def count(state: ChatState) -> _Update:
@@ -159,6 +161,8 @@ def _opening(play: Scenario) -> Iterator[BaseMessage]:
         groups.setdefault(place, []).append(person.name)
     for place, people in groups.items():
         yield act(Enter(people=tuple(people), place=place, text="" if place == HERE else None))
+    for channel, members in play.channels.items():
+        yield join(channel, *(play.person(member).name for member in members))
     if play.setting.strip():
         yield brief(play.names, play.setting.strip())
     for person in play.people:

@@ -36,7 +36,9 @@ def by_model(
     others = [name for name in names if name not in taken[-1:]] or list(names)
     if len(others) == 1:
         return others[0]
-    aloud = [one for one in view.recent(5 * _LINES) if not (one.private or one.secret)]
+    aloud = [
+        one for one in view.recent(5 * _LINES) if not (one.private or one.secret or one.channel)
+    ]
     lines = "\n".join(one.line[:_CHARACTERS] for one in aloud[-_LINES:])
     reply = call_text(model, prompt("chat_next", lines=lines, names=", ".join(others)))
     named = _mentions(reply, others)

@@ -88,7 +88,7 @@ def _check_nodes(root: yaml.Node, name: str) -> None:
 
 def _is_left_blank(key: yaml.Node, node: yaml.Node) -> bool:
     """Whether a key is as good as absent. It is not if that would make a whisper public."""
-    if key.value not in _KEYS or key.value in ("to", "secret"):
+    if key.value not in _KEYS or key.value in ("to", "secret", "channel"):
         return False
     is_bare = isinstance(node, yaml.ScalarNode) and node.style is None
     return is_bare and node.value in ("", "~", "null")

@@ -55,6 +55,7 @@ class ScriptStep(_Part):
     say: _Texts = ()
     """The words, or several from which the seed picks one."""
     to: _Names = ()
+    channel: _Name | None = None
     secret: bool = False
     change: Alteration | None = None
     enter: _Name | None = None
@@ -71,6 +72,8 @@ class ScriptStep(_Part):
             raise InputError("`to` and `secret` need something to `say`.")
         if "to" in self.model_fields_set and not self.to:
             raise InputError("`to` names nobody. Leave it out to speak aloud.")
+        if "channel" in self.model_fields_set and (self.to or not (self.channel and self.say)):
+            raise InputError("`channel` needs a name and something to `say`, and no `to`.")
         if self.enter and self.leave:
             raise InputError("A step can `enter` or `leave`, not both.")
         return self
@@ -109,6 +112,8 @@ class Scenario(_Part):
     places: _Names = ()
     """People start in the first, unless they have a `place`."""
     people: tuple[Persona, ...] = Field(min_length=1, max_length=limits.PARTICIPANTS)
+    channels: dict[_Name, _Names] = {}
+    """The members of each. Nobody else knows of it."""
     events: Annotated[tuple[Happening, ...], BeforeValidator(_listed)] = ()
     order: Order = "round_robin"
     turns: int | None = Field(None, ge=0, le=TURNS)
@@ -135,6 +140,10 @@ class Scenario(_Part):
                 return person
         raise unknown(name, self.names)
 
+    def channels_of(self, name: str) -> tuple[str, ...]:
+        """Return the channels of which a participant is a member."""
+        return tuple(one for one, some in self.channels.items() if fold(name) in map(fold, some))
+
     @model_validator(mode="before")
     @classmethod
     def _check_version(cls, data: Any) -> Any:
@@ -152,6 +161,11 @@ class Scenario(_Part):
                     f"The name {name!r} is taken. Each person and place needs its own."
                 )
             taken.add(fold(name))
+        if len(set(map(fold, self.channels))) < len(self.channels):
+            raise InputError("Two channels have the same name.")
+        for channel, members in self.channels.items():
+            if not [self.person(member) for member in members]:
+                raise InputError(f"The channel {channel!r} has no members.")
         for person in self.people:
             for place in (person.place, *(step.enter for step in person.script)):
                 if place is not None and fold(place) not in map(fold, self.places):
@@ -159,4 +173,7 @@ class Scenario(_Part):
             for step in person.script:
                 for hearer in step.to:
                     self.person(hearer)
+                own = map(fold, self.channels_of(person.name))
+                if step.channel and fold(step.channel) not in own:
+                    raise InputError(f"List {person.name} in `channels`, under {step.channel!r}.")
         return self

@@ -10,14 +10,15 @@ from tomplugin import limits
 from tomplugin.agents.chat.scenario import Persona, ScriptStep
 from tomplugin.agents.messages import act, say
 from tomplugin.agents.tools import reports
-from tomplugin.agents.tools.acting import changing, entering, whispering
+from tomplugin.agents.tools.acting import changing, entering, posting, whispering
 from tomplugin.beliefs.actions import Change, Leave
 from tomplugin.beliefs.views import View
 from tomplugin.errors import InputError
 
 COMMANDS = (
     "Type a line to say it, or nothing to pass. Also: /whisper NAME, NAME: TEXT; /enter PLACE; "
-    "/leave; /change THING = HOLDER; /change THING, ATTRIBUTE = VALUE; /beliefs [NAME]."
+    "/leave; /change THING = HOLDER; /change THING, ATTRIBUTE = VALUE; /post CHANNEL: TEXT; "
+    "/beliefs [NAME]."
 )
 
 
@@ -34,22 +35,32 @@ def scripted(
     if step.change:
         yield act(Change(**step.change.model_dump(), by=name))
     if step.say:
-        yield say(name, random.choice(step.say), to=step.to or None, secret=step.secret)
+        yield say(
+            name,
+            random.choice(step.say),
+            to=step.to or None,
+            channel=step.channel,
+            secret=step.secret,
+        )
     if step.enter:
         yield act(entering(name, step.enter, places))
     if step.leave:
         yield act(Leave(people=(name,)))
 
 
-def typed(line: object, view: View, places: Sequence[str]) -> list[BaseMessage] | str:
+def typed(
+    line: object, view: View, places: Sequence[str], channels: Sequence[str] = ()
+) -> list[BaseMessage] | str:
     """Return what a person's line does, or a note for them alone that leaves them the turn."""
     try:
-        return _typed(line, view, places)
+        return _typed(line, view, places, channels)
     except InputError as error:
         return str(error)
 
 
-def _typed(line: object, view: View, places: Sequence[str]) -> list[BaseMessage] | str:
+def _typed(
+    line: object, view: View, places: Sequence[str], channels: Sequence[str]
+) -> list[BaseMessage] | str:
     if not isinstance(line, str):
         return COMMANDS
     limits.enforce("characters in a message", len(line), limits.MESSAGE_CHARACTERS)
@@ -62,6 +73,9 @@ def _typed(line: object, view: View, places: Sequence[str]) -> list[BaseMessage]
             people, _, text = rest.partition(":")
             whisper = whispering(view, map(str.strip, people.split(",")), text)
             return [say(name, text.strip(), to=whisper.to)]
+        case "post", rest if ":" in rest:
+            channel, _, text = rest.partition(":")
+            return [say(name, text.strip(), channel=posting(name, channel, text, channels).channel)]
         case "enter", place if place or not places:
             return [act(entering(name, place or "here", places or None))]
         case "leave", "":

@@ -1,6 +1,6 @@
 """Tools by which an agent acts. Whether it may is decided from its own view alone."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from langchain_core.tools import BaseTool
@@ -35,6 +35,16 @@ def acting_tools(*, places: Names | None = None) -> list[BaseTool]:
     return [as_tool(function, acts=True) for function in functions]
 
 
+def post_tool(channels: Sequence[str]) -> BaseTool:
+    """Return `post`, for an agent that is a member of these channels."""
+
+    def post(channel: str, text: str) -> _Acted:
+        action = posting(_unshared().participant, channel, text, channels)
+        return f"Only the members of {action.channel} will read that.", queue(action)
+
+    return as_tool(post, acts=True)
+
+
 def whisper(to: list[str], text: str, secret: bool = False) -> _Acted:
     turn = current_turn()
     action = whispering(turn.view, to, text, secret=secret)
@@ -60,6 +70,17 @@ def whispering(view: View, to: Iterable[str], text: str, *, secret: bool = False
         raise InputError("A whisper needs someone else to hear it, and some words.")
     limits.enforce("characters in a message", len(text), limits.MESSAGE_CHARACTERS)
     return Say(speaker=speaker, to=hearers, text=text, secret=secret)
+
+
+def posting(person: str, channel: str, text: str, channels: Iterable[str]) -> Say:
+    """Return someone's message to a channel, which must be among their own `channels`."""
+    spelled = {fold(one): one for one in channels}
+    if fold(channel := channel.strip()) not in spelled:
+        raise unknown(channel, spelled.values(), "channel")
+    if not text.strip():
+        raise InputError("A post needs some words.")
+    limits.enforce("characters in a message", len(text), limits.MESSAGE_CHARACTERS)
+    return Say(speaker=person, channel=spelled[fold(channel)], text=text)
 
 
 def entering(person: str, place: str, places: Iterable[str] | None) -> Enter:
