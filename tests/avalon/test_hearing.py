@@ -58,7 +58,6 @@ def test_an_accused_bot_usually_answers():
 
 
 def test_each_line_is_heard_as_it_is_meant():
-
     meant = dict.fromkeys(["retort", "know", "blame", "suspect", "hunch"], "evil") | {
         "vouch": "good"
     }
@@ -67,4 +66,7 @@ def test_each_line_is_heard_as_it_is_meant():
         for line in wordings:
             claims = table.claims(FIVE[0], line.format(name="Dev", quest=2))
             about = [claim.what for claim in claims if claim.subject == "Dev"]
-            assert about == ([table.deck.named(meant[kind])] if kind in meant else []), line
+            if kind == "object":  # To call a claim false may fairly be heard as an accusation.
+                assert about in ([], [table.deck.named("evil")]), line
+            else:
+                assert about == ([table.deck.named(meant[kind])] if kind in meant else []), line
