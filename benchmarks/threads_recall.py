@@ -38,7 +38,8 @@ def workspace(size: int) -> Tracker:
         tracker.join(channel, *members, "Aide")
     for number in range(size):
         said = message(random, random.choice([*CHANNELS, None]))
-        tracker.say(**said | {"text": f"{said['text']}Note {number}."})
+        said["text"] += f"Note {number}."
+        tracker.say(**said)
     return tracker
 
 
