@@ -91,6 +91,23 @@ def test_a_label_seen_on_entering_reaches_the_model():
     assert "nail" not in model.texts[0]
 
 
+def test_choices_that_name_the_person_keep_the_question_as_it_was_put(story):
+    model = FakeModel("A")
+    choices = ["On his return, Ben tries the box.", "On his return, Ben tries the vase."]
+    answer_by_model("Where will Ben look for the key?", story.view(), choices, model)
+    assert "Where will Ben look for the key?" in model.texts[0]
+    assert "to the vase" not in model.texts[0]
+
+
+def test_a_description_that_fits_no_name_is_left_to_the_model(story):
+    found = answer("Does the young man know about the key?", story.view(), model=FakeModel("yes"))
+    assert (found.text, found.source) == ("yes", "model")
+
+
+def test_a_hedge_is_no_part_of_a_name(story):
+    assert answer("Where does Ben possibly think the key is?", story.view()).text == "box"
+
+
 def test_errors_pass_through(story):
     with pytest.raises(ModelError):
         answer("Why did Ben go?", story.view(), model=FakeModel(RuntimeError("down")))

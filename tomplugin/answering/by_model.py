@@ -59,7 +59,7 @@ def consulted(
     events = standpoint.events
     if filter_by_question and asked:
         events = _naming(asked, events) or events
-    if standpoint.chain and any(denies_knowledge(one) or claim(one) != one for one in choices):
+    if standpoint.chain and any(_is_about_a_mind(one, standpoint) for one in choices):
         asked = None  # the choices speak of minds, so the question must too
     form = _form(choices)
     lines = "\n".join([*(event.line for event in events), *_sights(standpoint, events)])
@@ -84,6 +84,13 @@ def consulted(
         return Answer(UNKNOWN, chain, [], reason, "model")
     evidence = _cited(f"{asked or question} {text}", events, standpoint)
     return Answer(text, chain, evidence, "A model read these lines, among others.", "model")
+
+
+def _is_about_a_mind(choice: str, standpoint: Standpoint) -> bool:
+    """Tell whether a choice says what someone thinks, or names the person who is asked about."""
+    holder = set(terms(standpoint.holder or ""))
+    names_holder = bool(holder) and holder <= set(terms(choice))
+    return names_holder or denies_knowledge(choice) or claim(choice) != choice
 
 
 def _narrowed(query: ParsedQuestion, standpoint: Standpoint) -> tuple[Standpoint, str | None]:

@@ -134,7 +134,8 @@ class Standpoint:
             raise UnknownNameError(
                 f"{name!r} could be {' or '.join(map(repr, meant[:SUGGESTIONS]))}."
             )
-        if not meant and self.has_model and self._is_mentioned(name):
+        is_description = name.lower().startswith("the ")
+        if not meant and self.has_model and (is_description or self._is_mentioned(name)):
             raise NeedsModel  # not mistyped: the reader did not take them for a person
         return meant[0] if meant else self.asker.person(name)
 

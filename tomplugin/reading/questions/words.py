@@ -17,7 +17,7 @@ ADVERB = _any(
     "really, actually, truly, still, now, currently, probably, most likely, likely, also, "
     "already, even, ever, then, honestly, wrongly, falsely, mistakenly, precisely, exactly, "
     "right now, in fact, in reality, at the moment, at present, by now, yet, finally, "
-    "eventually, last, himself, herself, themselves, today"
+    "eventually, last, himself, herself, themselves, today, possibly, perhaps, presumably"
 )
 THINK = _any(
     "think, thinks, thought, believe, believes, believed, expect, expects, expected, expecting, "
