@@ -20,6 +20,8 @@ class Roster:
         self.names = {fold(person): person for person in people}
         self.scene = HERE
         """The place of the conversation."""
+        self.keeps_company = True
+        """Whether those who go out together stay within each other's earshot."""
         self._context = context
         self._places = {
             fold(person): belief.value
@@ -89,13 +91,22 @@ class Roster:
             if not early and self.scene == HERE == self.place(person):
                 self.move(Movement((person,), "out"))
 
+    def present(self) -> list[str]:
+        """Return those who are at the scene."""
+        return [name for name in self.names.values() if self.place(name) == self.scene]
+
+    def change_scene(self, place: str) -> None:
+        """Empty the scene, and set the next one at `place`."""
+        self.move(Movement(tuple(self.present()), "out"))
+        self.scene = place
+
     def follow(self, speaker: str) -> None:
         """Move the scene to wherever a story has taken the speaker."""
         if not self.is_aside(speaker):
             self.scene = self.place(speaker) or self.scene
 
     def move(self, movement: Movement, text: str = "") -> None:
-        """Carry out a movement. People who go out together stay within each other's earshot."""
+        """Carry out a movement."""
         people, way, unnoticed = movement
         if way in ("attentive", "inattentive"):
             awake = way == "attentive"
@@ -103,7 +114,7 @@ class Roster:
         elif way != "out":
             secretly = unnoticed or way == "hiding"
             self.add(Enter(people=people, place=self.scene, secretly=secretly, text=text))
-        elif len(people) > 1 and not unnoticed:
+        elif len(people) > 1 and not unnoticed and self.keeps_company:
             self.add(Leave(people=people, text=text))
             self.add(Enter(people=people, place=_ELSEWHERE, text=""))
         elif text or any(map(self.place, people)):

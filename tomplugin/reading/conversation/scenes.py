@@ -18,7 +18,9 @@ from tomplugin.beliefs.names import fold
 from tomplugin.reading import story
 from tomplugin.reading.conversation.directions import Movement, movements
 from tomplugin.reading.conversation.roster import Roster
+from tomplugin.reading.conversation.staging import Direction
 from tomplugin.reading.formats import Narration
+from tomplugin.reading.formats.scripts import is_staging
 from tomplugin.reading.reader import Reading
 
 _FILLING_IN = re.compile(
@@ -50,6 +52,24 @@ def narrate(part: Narration, roster: Roster, cast: Mapping[str, str], notes: Rea
         else:
             notes.unread += told.unread
             roster.add(*told.actions)
+
+
+def perform(direction: Direction, roster: Roster, cast: Mapping[str, str]) -> None:
+    """Play a script's direction, whose movements are settled. Leavers go their separate ways."""
+    text, moves = direction
+    if filling_in := _filling_in(text, cast):
+        roster.add(filling_in)
+        return
+    if text:
+        told = [] if is_staging(text) else story.read_story(text, roster.view()).actions
+        _play(text, moves, _deeds(text, told), roster)
+        return
+    for move in moves:  # These are guesses, which never undo the host's `leave`.
+        for person in move.people:
+            if move.way == "in":
+                roster.bring_in(person)
+            else:
+                roster.move(move._replace(people=(person,)))
 
 
 def tell(text: str, roster: Roster, notes: Reading) -> None:

@@ -14,7 +14,8 @@ from tomplugin.reading.conversation.claims import TurnReader
 from tomplugin.reading.conversation.cues import Names, cues
 from tomplugin.reading.conversation.directions import Movement, huddle, movements, own_movements
 from tomplugin.reading.conversation.roster import Roster
-from tomplugin.reading.conversation.scenes import narrate, tell
+from tomplugin.reading.conversation.scenes import narrate, perform, tell
+from tomplugin.reading.conversation.staging import Direction, SceneChange, is_staged, staged
 from tomplugin.reading.formats.members import joining_late
 from tomplugin.reading.formats.parts import Attendance, Narration, Notice, Part, Turn
 from tomplugin.reading.reader import Reading
@@ -47,7 +48,10 @@ def read_conversation(
         tell(part.text, roster, reading)
         start += 1
     turns = TurnReader(context) if claims else None
-    _Performance(parts[start:], roster, turns, reading).run(infer_presence=infer_presence)
+    if is_staged(parts) and not any(isinstance(part, Notice) for part in parts):
+        _perform_script(parts[start:], roster, turns)
+    else:
+        _Performance(parts[start:], roster, turns, reading).run(infer_presence=infer_presence)
     if _is_foreign([part.text for part in parts if isinstance(part, Turn)]):
         reading.warnings.append(
             "The conversation does not seem to be in English: its stated audiences hold, but "
@@ -96,6 +100,45 @@ def _is_direction(turn: Turn, cast: Mapping[str, str]) -> bool:
         return False
     moves = movements(turn.text.strip("()[]*"), cast)
     return any(fold(name) in cast for move in moves for name in move.people)
+
+
+def _said(
+    turn: Turn, claims: TurnReader | None, sure: frozenset[str], possible: frozenset[str]
+) -> Say:
+    if claims:
+        said = claims.say(delivery.unquoted(turn), sure, possible.union(turn.bcc))
+    else:
+        witnesses = Witnesses(without=turn.without) if turn.without else None
+        said = Say(speaker=turn.speaker, text=turn.text, bcc=turn.bcc, witnesses=witnesses)
+    return delivery.as_sent(said, turn)
+
+
+def _perform_script(parts: Sequence[Part], roster: Roster, claims: TurnReader | None) -> None:
+    """Read a play or screenplay, in which nothing that the characters say moves anyone."""
+    speakers = [part.speaker for part in parts if isinstance(part, Turn)]
+    cast = {fold(name): name for name in speakers} | roster.names
+    lines = [
+        step._replace(speaker=cast[fold(step.speaker)]) if isinstance(step, Turn) else step
+        for step in _steps(parts, cast)
+        if isinstance(step, Turn | Narration)
+    ]
+    roster.keeps_company = False
+    roster.open_with(speakers[:100], {})
+    steps = staged(lines, cast, roster.present())
+    opening = steps[0].moves if isinstance(steps[0], Direction) else []
+    there = {person for move in opening for person in move.people}
+    roster.move(Movement(tuple(one for one in roster.present() if one not in there), "out"))
+    for step in steps:
+        if isinstance(step, SceneChange):
+            roster.change_scene(step.place)
+        elif isinstance(step, Direction):
+            perform(step, roster, cast)
+        elif step.to is None:
+            roster.bring_in(step.speaker)
+            roster.add(_said(step, claims, *roster.audience(step.speaker)))
+        else:
+            hearers = frozenset({step.speaker, *step.to})
+            roster.add(_said(step, claims, hearers, hearers))
 
 
 class _Performance:
@@ -167,7 +210,7 @@ class _Performance:
             elif step.to is not None:
                 hearers = frozenset({step.speaker, *step.to})
                 away = filter(self.roster.is_away, step.to if step.channel else ())
-                self._say(step, hearers.difference(away), hearers)
+                self.roster.add(_said(step, self.claims, hearers.difference(away), hearers))
             else:
                 for person in coming.get(index, ()):
                     self.roster.bring_in(person)
@@ -181,15 +224,7 @@ class _Performance:
         if not self._speaks_elsewhere(index):
             self.roster.bring_in(turn.speaker)
         self.roster.follow(turn.speaker)
-        self._say(turn, *self.roster.audience(turn.speaker))
-
-    def _say(self, turn: Turn, sure: frozenset[str], possible: frozenset[str]) -> None:
-        if self.claims:
-            said = self.claims.say(delivery.unquoted(turn), sure, possible.union(turn.bcc))
-        else:
-            witnesses = Witnesses(without=turn.without) if turn.without else None
-            said = Say(speaker=turn.speaker, text=turn.text, bcc=turn.bcc, witnesses=witnesses)
-        self.roster.add(delivery.as_sent(said, turn))
+        self.roster.add(_said(turn, self.claims, *self.roster.audience(turn.speaker)))
 
     def _speaks_elsewhere(self, index: int) -> bool:
         """Whether a turn is spoken in another place, by someone who has not come back from it."""

@@ -71,6 +71,11 @@ def is_qualified(listing: str) -> bool:
     return _QUALIFIED.match(listing) is not None
 
 
+def is_hushed(note: str) -> bool:
+    """Whether a note on a turn may keep it from some of those who are there."""
+    return any(cue.search(note) for cue in (_PRIVATE, _INWARD, _EARSHOT, _OUT_OF_EARSHOT, _EXCEPT))
+
+
 def states_audience(words: str) -> bool:
     """Whether the words before a colon say whom a turn is for, as "Ana (to Ben)" does."""
     return _ADDRESSING.search(words) is not None

@@ -1,0 +1,270 @@
+"""Stage plays and screenplays: scene headings, speakers' cues, parentheticals and directions."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tomplugin.beliefs.names import fold
+from tomplugin.reading.formats.audiences import is_hushed
+from tomplugin.reading.formats.labels import label, reports_speech, split_stamp
+from tomplugin.reading.formats.parts import Document, Narration, Part, Turn
+from tomplugin.reading.formats.transcripts import direction
+
+_SLUG = re.compile(
+    r"(?:\d{1,4}[A-Z]?\.?\s+)?(?:INT\.?/EXT|EXT\.?/INT|INT|EXT|EST|I/E|[IE][nx]t(?=\.))"
+    r"(?:\.\s*|:?\s+)(?P<place>[^\s\d].*?)(?:\s+[-–—]+\s.*|\s+\d{1,4}[A-Z]?)?"
+    r"|\.(?P<forced>[A-Z][^a-z]+)"
+)
+_NUMBER = r"(?:\d+|[IVXL]+|[ivx]+|(?i:one|two|three|four|five|six|seven|eight|nine|ten))\b"
+_DIVISION = re.compile(
+    rf"(?:(?i:act|scene) {_NUMBER}[.,:]?\s*[-–—]?\s*){{1,2}}(?:(?<=[.:–—-] )(?P<place>.+)|)"
+    r"|SCENE[.:—]\s*(?P<forced>.+)"
+)
+_TRANSITION = re.compile(
+    r"(?:FADE|CUT|DISSOLVE|IRIS) (?:IN|OUT|TO)\b[A-Z ]*[.:]?|[A-Z ]+ (?:TO|CUT):|>[^<]*"
+    r"|\(?(?:MORE|CONTINUED|CONT['’]D)\)?:?|(?:THE )?END(?: OF [A-Z\d ]+)?\.?|CURTAIN\.?|\d{1,4}\."
+)
+_STAGING = re.compile(r"(?i:(?:re-?)?enter|exit|exeunt|manen?t)\b")
+_BARE_STAGING = re.compile(
+    r"(?:[A-Z][a-z ,]{1,40}\. ){0,2}(?:(?:Re-?e|E)nter,? |Exit |Exeunt\b|Exit\.?$)[^?!]*"
+    r"|(?:He|She|They|All|[A-Z]\w+)[\w ,]{0,80} exits?\."
+)
+_CAPITALS = (
+    r"[^\W\d_a-z][^\Wa-z]*(?:(?:[ '’&/-]| ?#|(?<=\b\w\w)\. |(?<=MRS)\. | & |c)[^\Wa-z]+){0,4}"
+)
+_NOTES = r"(?P<notes>(?:\s*[(\[][^()\[\]]{1,120}[)\]]){0,3})"
+_CUES = {
+    "above": re.compile(rf"@?(?P<name>{_CAPITALS}){_NOTES}(?:\.|\s*\^)?(?P<text>)"),
+    "beside": re.compile(rf"(?P<name>{_CAPITALS}){_NOTES}(?:\.\s+|\s{{2,}}|\t)(?P<text>\S.*)"),
+}
+_DOTTED = re.compile(
+    r"_?(?P<name>(?:(?:Mrs?|Ms|Dr)\. )?[A-Z][a-z]+(?: [A-Z][a-z]+){0,2})(?<!Mr)(?<!Mrs)"
+    r"(?:\._?\s+(?P<text>\S.*)|\.?)"
+)
+_WEAK = ("apart", "dotted")
+"""Capitals with a blank line below, and "Ana." in ordinary letters: prose can have either."""
+_NOTE = re.compile(r"\(([^()]{1,300})\)|\[([^\[\]]{1,300})\]")
+_BRACKETED = re.compile(r"\[([^\[\]]{1,300})(?:\]|$)|\(([^()]{1,300})\)")
+_ACTED = re.compile(r"\b(?:exits?|exeunt|enters?|leaves|goes|dies|sleeps|wakes|hides)\b", re.I)
+_CONTINUED = re.compile(r"cont(?:['’]?d|inued|inuing)?\.?", re.I)
+_ADDRESS = re.compile(r"(?:to|aloud|out loud|loud\w*|shout\w*|normal)\b", re.I)
+_SPOKEN = re.compile(r"\b(?:I|[Ww]e|[Yy]our?|[Mm]y|me|[Oo]ur|us|thou|thee|thy)\b|\?")
+_CHORUS = ("ALL", "BOTH", "EVERYONE", "OMNES")
+
+
+class _Cue(NamedTuple):
+    name: str
+    notes: list[str]
+    text: str
+    shape: str
+
+
+def read(lines: list[str]) -> Document | None:
+    """Return the parts of a play or screenplay, or `None` for any other text.
+
+    A script keeps to one shape of cue, so a line in another shape speaks for nobody.
+    """
+    texts = [line.strip() for line in lines]
+    found = _cues(texts)
+    if not found or any(split_stamp(text)[0] for text in texts[: min(found) + 1]):
+        return None
+    marks = [n for n, text in enumerate(texts) if n not in found and _is_mark(text)]
+    first = found[min(found)].shape
+    if marks and marks[0] < max(found) and _is_front_matter(found, marks[0], texts):
+        found = {n: cue for n, cue in found.items() if n > marks[0]}
+        first = Counter(cue.shape for cue in found.values()).most_common(1)[0][0]
+    cues = {n: cue for n, cue in found.items() if cue.shape == first}
+    speakers = Counter(cue.name for cue in cues.values())
+    converses = len(speakers) > 1 and max(speakers.values()) > 1 and 2 * len(cues) > len(found)
+    if not (marks or (first not in ("colon", "dotted") and converses)):
+        return None
+    if first in ("colon", "dotted") and not any(_stages(texts[n], speakers) for n in marks):
+        return None
+    return Document(list(_parts(lines, cues)))
+
+
+def scene_place(text: str) -> str | None:
+    """Return the place in a scene's heading, "" if it names none, and `None` for any other line."""
+    words = text.strip("#*_[]() ")
+    match = len(words) <= 200 and (_SLUG.fullmatch(words) or _DIVISION.fullmatch(words))
+    if not match:
+        return None
+    place = (match["place"] or match["forced"] or "").partition(". ")[0]
+    return re.sub(r"^(?:an?|the) ", "", place.strip(" .").lower())
+
+
+def is_staging(text: str) -> bool:
+    """Whether a direction has a clause in the theatre's own form: "Enter Ana", "Exeunt"."""
+    return any(_STAGING.match(clause) for clause in text.split(". "))
+
+
+def _is_mark(text: str) -> bool:
+    """Whether a line has what only scripts have."""
+    if scene_place(text) is not None or _is_bare_staging(text):
+        return True
+    return any(is_staging(_words(note)) for note in _BRACKETED.finditer(text))
+
+
+def _is_bare_staging(text: str) -> bool:
+    return len(text) < 400 and bool(_BARE_STAGING.fullmatch(text)) and not _SPOKEN.search(text)
+
+
+def _stages(mark: str, speakers: Counter[str]) -> bool:
+    """Whether a mark is about the speakers, as "Enter the code" in a chat's message is not."""
+    words = set(re.findall(r"\w+", fold(mark)))
+    if scene_place(mark) is not None or words & {"exeunt"} or words == {"exit"}:
+        return True
+    return any(words.intersection(fold(name).split()) for name in speakers)
+
+
+def _is_front_matter(found: dict[int, _Cue], mark: int, texts: list[str]) -> bool:
+    """Whether what looks like cues above the first heading is a title and a list of parts."""
+    above = [cue for n, cue in found.items() if n < mark]
+    names = {cue.name for n, cue in found.items() if n > mark}
+    shapes = {cue.shape for n, cue in found.items() if n > mark}
+    speaks = any(cue.name in names and cue.shape == "colon" for cue in above)
+    chats = bool(above) and above[0].shape == "colon" and "colon" in shapes
+    return not above or (scene_place(texts[mark]) is not None and not (speaks or chats))
+
+
+def _cues(texts: list[str]) -> dict[int, _Cue]:
+    """Return the lines that may be cues. One of a weak shape counts only if its name recurs."""
+    found = {n: cue for n in range(len(texts)) if (cue := _cue(texts, n))}
+    counts = Counter((cue.name, cue.shape) for cue in found.values())
+    recurring = Counter(shape for (_, shape), count in counts.items() if count > 1)
+    strong = sum(cue.shape not in _WEAK for cue in found.values())
+    weak = [shape for shape in _WEAK if recurring[shape] and len(found) > 2 * strong]
+    return {
+        n: cue._replace(shape="above") if cue.shape == "apart" else cue
+        for n, cue in found.items()
+        if cue.shape not in _WEAK or cue.shape in weak
+    }
+
+
+def _cue(texts: list[str], index: int) -> _Cue | None:
+    text = texts[index]
+    if not text or scene_place(text) is not None or _TRANSITION.fullmatch(text):
+        return None
+    for shape, pattern in _CUES.items():
+        match = pattern.fullmatch(text.replace("**", ""))
+        if not match or len(match["name"]) < 2 or not match["name"].isupper():
+            continue
+        if _STAGING.match(text) or match["name"] in ("MR", "MRS", "MS", "DR"):
+            continue
+        if shape == "above" and not any(texts[index + 1 : index + 2]):
+            shape = "apart"
+        notes = [_words(note) for note in _NOTE.finditer(match["notes"])]
+        return _Cue(match["name"], notes, match["text"], shape)
+    found = label(text)
+    if found and found.likeness != "heading" and not reports_speech(found.name):
+        return _Cue(found.name, [found.note] if found.note else [], found.text, "colon")
+    if (match := _DOTTED.fullmatch(text)) and not _STAGING.match(text):
+        return _Cue(match["name"], [], match["text"] or "", "dotted")
+    return None
+
+
+def _parts(lines: list[str], cues: dict[int, _Cue]) -> Iterator[Part]:
+    """Yield each speech, and the headings, directions and action around the speeches."""
+    names = Counter(cue.name for cue in cues.values())
+    is_film = any(_SLUG.fullmatch(line.strip()) for line in lines)
+    starts = [n for n, line in enumerate(lines) if scene_place(line) is not None]
+    start = starts[0] if starts and starts[0] < min(cues) else 0
+    cue: _Cue | None = None
+    notes: list[str] = []
+    awaited = False
+    for first, block in _blocks(lines, cues, start, names):
+        text = " ".join(" ".join(block).split())
+        if first in cues:
+            cue = cues[first]
+            notes = [note for note in cue.notes if not _CONTINUED.fullmatch(note)]
+            text = " ".join([cue.text, *text.split()]).strip()
+        elif _TRANSITION.fullmatch(text):
+            continue
+        elif scene_place(text) is not None or _is_bare_staging(text):
+            cue = None if scene_place(text) is not None else cue
+            yield Narration(text.strip("#*_[]() "), direction=True)
+            continue
+        elif cue is None or (
+            not awaited and _is_action(text, lines[first - 1], names, is_film=is_film)
+        ):
+            cue = None if is_film else cue
+            yield Narration(direction(text) or text, direction=True)
+            continue
+        awaited = not _NOTE.sub("", text).strip()
+        yield from _speech(cue, notes, text)
+
+
+def _blocks(
+    lines: list[str], cues: dict[int, _Cue], start: int, names: Counter[str]
+) -> Iterator[tuple[int, list[str]]]:
+    """Yield the number of each block's first line, and its lines without the cue."""
+    first: int | None = None
+    block: list[str] = []
+    for index in range(start, len(lines)):
+        text = lines[index].strip()
+        alone = scene_place(text) is not None or _TRANSITION.fullmatch(text)
+        staged = _is_bare_staging(text) and (
+            _stages(text, names) or text.endswith(("exit.", "exits."))
+        )
+        if first is not None and (index in cues or alone or staged or not text):
+            yield first, block
+            first, block = None, []
+        if index in cues:
+            first = index
+        elif alone or (staged and text.endswith(".")):
+            yield index, [text]
+        elif text:
+            first = index if first is None else first
+            block.append(text)
+    if first is not None:
+        yield first, block
+
+
+def _is_action(text: str, above: str, names: Counter[str], *, is_film: bool) -> bool:
+    """Whether a paragraph with no cue is the narrator's, and not more of the last speech."""
+    if words := direction(text):
+        return not (is_hushed(words) and len(words.split()) <= 4 and not _ACTED.search(words))
+    opening = set(fold(" ".join(text.split()[:2])).split())
+    names_one = any(opening.intersection(fold(name).split()) for name in names)
+    return not above.strip() and (is_film or (names_one and not _SPOKEN.search(text)))
+
+
+def _speech(cue: _Cue, notes: list[str], text: str) -> Iterator[Part]:
+    """Cut a speech at its directions. `notes` holds the manner, which lasts until it is changed."""
+    name = cue.name.title() if cue.name.isupper() and cue.shape != "colon" else cue.name
+
+    def spoken(words: str) -> Iterator[Part]:
+        if not (words := words.strip(" _")):
+            return
+        if cue.name.upper() in _CHORUS:
+            yield Narration(f"{name}: {words}", direction=True)
+            return
+        # In a script "(to Ben)" only says whom the speaker faces. Beside a colon, it is private.
+        facing = cue.shape != "colon" and not any(map(is_hushed, notes))
+        manner = ", ".join(note for note in notes if not (facing and _ADDRESS.match(note)))
+        alone = re.fullmatch(r"aside", manner, re.I) is not None
+        yield Turn(name, words, to=() if alone else None, manner=manner)
+
+    done = 0
+    for match in _BRACKETED.finditer(text):
+        note, before = _words(match), text[done : match.start()]
+        is_set_off = match[1] or not before.strip() or before.rstrip()[-1] in ".!?…-—"
+        if not (is_set_off or is_hushed(note)):
+            continue
+        yield from spoken(before)
+        done = match.end()
+        is_sentence = note[:1].isupper() and len(note.split()) > 1 and not _ADDRESS.match(note)
+        if _ACTED.search(note) or (is_sentence and not is_hushed(note)):
+            is_own = note[0].islower() or (len(note.split()) == 1 and not is_staging(note))
+            yield Narration(f"{name} {note.lower()}" if is_own else note, direction=True)
+        elif is_hushed(note) or _ADDRESS.match(note) or not notes:
+            notes[:] = [
+                *(kept for kept in notes if kept in cue.notes and "." in kept),
+                note.rstrip("."),
+            ]
+    yield from spoken(text[done:])
+
+
+def _words(note: re.Match[str]) -> str:
+    return (note[1] or note[2]).strip("_* ")
