@@ -82,7 +82,7 @@ class Tracker(SharedRecorder):
         return tracker
 
     def close(self) -> None:
-        """Let go of the database, if there is one. All that was recorded is there already."""
+        """Close the database, if there is one. Everything recorded is already saved."""
         self._journal.close()
 
     def __enter__(self) -> Self:
@@ -108,7 +108,7 @@ class Tracker(SharedRecorder):
         return comparing.false_beliefs(self.view())
 
     def copy(self) -> Self:
-        """Return a tracker in memory that goes its own way from here."""
+        """Return an independent copy of this tracker, in memory."""
         tracker = type(self)(reader=self._reader, model=self._model)
         with self._current():
             tracker._journal = Journal(self._journal.contents.copy())

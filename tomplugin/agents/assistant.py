@@ -57,9 +57,20 @@ def shared_assistant(
     """Return a graph that takes `messages`, or a `post`, and answers under `shared=True`.
 
     With no model it still catches people up, points out stale beliefs and answers questions
-    from the beliefs. With a `tracker`, all of its threads share that log. It records every
-    message, and `when` says which it answers. `claims` adds the claim tool and check, and
-    `planning` the tool that finds the fewest messages.
+    from the beliefs.
+
+    Args:
+        model: A chat model or its `provider:name`. It gets the belief tools.
+        name: What the assistant is called.
+        participants: Those present from the start.
+        tracker: The one log of all its threads. Without it each thread has its own, which needs
+            a `checkpointer`.
+        when: Which messages it answers; it records them all. `"addressed"` is `is_addressed`.
+        recall: Bounds the prompt, which otherwise grows with the log. A `ChromaRecall` is also
+            given to the model as a tool.
+        claims: Add the claim tool, and the check on its drafts.
+        planning: Add the tool that finds the fewest messages to correct stale beliefs.
+        checkpointer: Where LangGraph keeps the threads.
     """
     if not callable(when) and when not in ("always", "addressed"):
         raise InputError('`when` is "always", "addressed" or a function of the turn.')

@@ -154,7 +154,7 @@ def grant(
 def revoke(
     message_id: str, people: Names, *, by: str | None = None, id: str | None = None
 ) -> HumanMessage:
-    """Return a message that bars people from being told of an earlier one, as `grant` allows."""
+    """Return a message that bars people from being told of an earlier one, until a `grant`."""
     return _granting(message_id, people, False, by, id)
 
 

@@ -18,6 +18,20 @@ class BeliefNode(Node):
     the settings in one place, and so that nothing is trimmed or edited before it is recorded.
 
     >>> node = BeliefNode(participants=["Ana", "Ben", "Cleo"])
+
+    Args:
+        participants: Those present from the start. Others join on speaking openly or entering,
+            and writing to an unknown name is an error. By default the gated agents are present,
+            and any name can be written to.
+        **options: The other settings, which hold for the whole graph.
+
+    Other Parameters:
+        rules (Rules | str): How people perceive, and whom they believe: a preset or a value.
+        reader (Reader): What turns text into facts. By default, nothing is sent anywhere.
+        model (BaseChatModel | str): A model to read with, unless `reader` is given.
+        infer_presence (bool): Let "gotta run, bye" take its speaker away. Off by default.
+        strict (bool): Refuse a message that was not made by `say`, `narrate` or their like.
+        tracker (Tracker): Keep the log there, for any number of threads, and not in the state.
     """
 
     def __init__(self, participants: Names | None = None, **options: Unpack[Options]) -> None:

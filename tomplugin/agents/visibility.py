@@ -73,7 +73,7 @@ def prompt_for(
 def tracker_from_state(
     state: object, *, participants: Names | None = None, **options: Unpack[Options]
 ) -> Tracker:
-    """Return the beliefs in a state, as a tracker that goes its own way from here."""
+    """Return the beliefs in a state, as an independent tracker."""
     settings = Settings.of(participants, options)
     tracker = Tracker(reader=settings.reader, model=options.get("model"))
     tracker.world = conversation_of(state, settings).world()

@@ -6,6 +6,7 @@ from typing import Literal
 from tomplugin.beliefs.percepts import Belief, Percept
 
 UNKNOWN = "unknown"
+"""The `text` of an answer that the view does not settle."""
 YES, NO = "yes", "no"
 DOUBT = "A later message may have changed this."
 

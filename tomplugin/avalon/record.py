@@ -30,7 +30,7 @@ class Round(NamedTuple):
 
 @dataclass(frozen=True)
 class Record:
-    """What a spectator knows. `propose`, `vote` and `finish` check a move and return the sequel."""
+    """What a spectator knows. `propose`, `vote` and `finish` check a move and return a new one."""
 
     players: tuple[str, ...]
     rounds: tuple[Round, ...] = ()
@@ -60,14 +60,17 @@ class Record:
 
     @property
     def team_size(self) -> int:
+        """How many go on the current quest."""
         return TEAM_SIZES[len(self.players)][len(self.quests)]
 
     @property
     def fails_needed(self) -> int:
+        """How many fail cards sink the current quest."""
         return fails_needed(len(self.players), len(self.quests))
 
     @property
     def last_attempt(self) -> bool:
+        """Whether four teams in a row have been rejected."""
         return self.rejections == ATTEMPTS - 1
 
     @property
@@ -117,11 +120,13 @@ class Record:
         return replace(self, rounds=(*self.rounds, Round(leader, members)))
 
     def vote(self, approvals: Iterable[str]) -> Self:
+        """Add who approved the pending team."""
         if not self.pending or self.pending.approvals is not None:
             raise RuleError("There is no team to vote on.")
         return self._ending(self.pending._replace(approvals=self.seated(approvals)))
 
     def finish(self, fails: int) -> Self:
+        """Add how many fail cards the pending team played."""
         if not self.pending or (self.pending.approvals is None and not self.last_attempt):
             raise RuleError("A quest is played without an approved team.")
         most = min(self.team_size, EVIL_COUNT[len(self.players)])

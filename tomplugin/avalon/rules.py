@@ -42,6 +42,7 @@ class Role(StrEnum):
 
     @property
     def evil(self) -> bool:
+        """Whether this role is on the evil side."""
         return self not in (Role.SERVANT, Role.MERLIN, Role.PERCIVAL)
 
     @property
@@ -137,6 +138,7 @@ class Setup(BaseModel):
 
     @property
     def players(self) -> int:
+        """How many play."""
         return len(self.roles)
 
     @property

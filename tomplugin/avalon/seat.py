@@ -59,6 +59,7 @@ class Seat:
 
     @cached_property
     def role(self) -> Role:
+        """This player's own card."""
         return Role(str(self.view.get(self.name, ROLE)))
 
     @cached_property

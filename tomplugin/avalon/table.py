@@ -57,6 +57,7 @@ class Standings:
 
     @property
     def good_win_rate(self) -> float:
+        """The share of the games that good won."""
         return self.good_wins / self.games
 
     @property

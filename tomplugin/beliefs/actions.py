@@ -238,3 +238,4 @@ Action = Annotated[
     | Mute,
     Field(discriminator="action"),
 ]
+"""Any typed action, as `Tracker.record` and `act` take them."""

@@ -95,7 +95,9 @@ class Formula:
 
 
 TOP = Formula(Op.AND)
+"""The formula that always holds."""
 BOTTOM = Formula(Op.OR)
+"""The formula that never holds."""
 
 
 def atom(name: Atom) -> Formula:

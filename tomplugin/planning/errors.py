@@ -7,7 +7,7 @@ from tomplugin.planning.task import Goal
 
 
 class PlanningError(TomError):
-    """No plan is returned."""
+    """The base of the planner's errors. Raised itself when a plan fails its replay."""
 
 
 class ImpossibleError(PlanningError):

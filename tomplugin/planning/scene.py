@@ -39,7 +39,7 @@ class Scene:
         self._aim_at(self.task)
 
     def copy(self, goals: Iterable[Goal] | None = None) -> Self:
-        """Return a scene that goes its own way from here, with other `goals` if given."""
+        """Return an independent copy of this scene, with other `goals` if given."""
         scene = copy.copy(self)
         scene.tracker = self.tracker.copy()
         if goals is not None:

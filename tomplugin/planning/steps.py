@@ -72,3 +72,4 @@ Step = Annotated[
     | UpdateObjectState,
     Field(discriminator="action"),
 ]
+"""One action of a plan."""

@@ -53,7 +53,7 @@ class RandomBot:
 
 
 class BeliefBot:
-    """Plays by its posterior. As the seer it names a werewolf, and as one it lies back."""
+    """Plays by its posterior. As the seer it names a werewolf; an accused werewolf lies."""
 
     def remark(self, seat: Seat) -> Remark | None:
         """Return what to say, in the night channel or to the village."""

@@ -70,7 +70,7 @@ def lookup(thread: str | None, root: str) -> CachedConversation:
 def forget(thread_id: object = None) -> None:
     """Erase a thread from this process's memory, or with no id every conversation.
 
-    What was read outside any thread, as by `visible`, goes too: it may be that conversation.
+    What was cached outside any thread, as by `visible`, goes too: it may be that conversation.
     The checkpointer and any recall index have their own copies, and their own ways to erase.
     """
     with _lock:

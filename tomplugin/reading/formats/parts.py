@@ -60,6 +60,7 @@ class Notice(NamedTuple):
 
 
 Part = Turn | Narration | Attendance | Notice
+"""One piece of a parsed document."""
 
 
 class Document(NamedTuple):

@@ -4,6 +4,6 @@ from tomplugin.reading.questions.grammar import read_question, read_statement
 from tomplugin.reading.questions.queries import ParsedQuestion
 
 Query = ParsedQuestion
-"""The name under which it was first released."""
+"""A question as `read_question` parses it."""
 
 __all__ = ["Query", "read_question", "read_statement"]
