@@ -59,7 +59,7 @@ def test_a_thread_shows_the_prompt_behind_each_reply(database, tmp_path):
     data = data_in(output.read_text(encoding="utf-8"))
     first, second = (str([data["parts"][n] for n in turn["prompt"]]) for turn in data["turns"])
     assert "Hello Cleo." in first and "Later." not in first and "Later." in second
-    assert "4412" in str(data["lines"]) and "4412" not in first + second
+    assert "4412" in str(data["wordings"]) and "4412" not in first + second
     assert "Elsewhere" not in str(data)
     assert database.read_bytes() == before
 
@@ -98,8 +98,8 @@ def test_a_thread_that_is_stuck_on_a_bad_message_can_be_inspected(state, tmp_pat
             graph.invoke({"messages": [say("Ana", "Psst.", to="Zed", id="bad")]}, thread)
     assert inspect(tmp_path / "stuck.db", "--output", tmp_path / "page.html") == 0
     assert "'bad'" in capsys.readouterr().err
-    lines = data_in((tmp_path / "page.html").read_text(encoding="utf-8"))["lines"]
-    assert [text for text, _ in lines] == ["Ana: Hello."]
+    data = data_in((tmp_path / "page.html").read_text(encoding="utf-8"))
+    assert data["wordings"] == [["", "Ana", "Hello."]]
 
 
 def test_only_its_owner_may_read_a_page(tmp_path):

@@ -11,7 +11,10 @@ from typing import Any
 from tomplugin.inspector.export import export
 from tomplugin.tracker import Tracker
 
-_SCRIPTS = ("vendor/cytoscape.min.js", "vendor/dagre.min.js", "beliefs.js", "drawing.js", "page.js")
+_SCRIPTS = (
+    *("vendor/dagre.min.js", "beliefs.js", "claims.js", "mistakes.js"),
+    *("elements.js", "drawing.js", "minds.js", "lines.js", "page.js"),
+)
 
 
 def page(source: Tracker | Mapping[str, Any] | Any, viewer: str | None = None) -> str:
@@ -21,7 +24,7 @@ def page(source: Tracker | Mapping[str, Any] | Any, viewer: str | None = None) -
     """
     tracker = source if isinstance(source, Tracker) else Tracker.from_state(source)
     view = tracker.view() if viewer is None else tracker.view(viewer)
-    data = export(view)
+    data = export(tracker, view)
     if tracker is not source:
         from tomplugin.inspector.turns import turns
 

@@ -5,6 +5,7 @@ from typing import Any
 from tomplugin.agents import prompt_for
 from tomplugin.agents._log.format import parse
 from tomplugin.agents.state import LOG, record_of
+from tomplugin.beliefs.naming import name_in
 from tomplugin.beliefs.views import View
 from tomplugin.inspector.export import Table
 
@@ -22,7 +23,7 @@ def turns(state: object, view: View) -> dict[str, Any]:
         (steps[entry.id], entry.work, numbers[entry.work.answered] + 1)
         for entry in entries
         if entry.work and entry.work.answered in numbers and entry.id in steps
-        if view.chain in ((), (entry.work.agent,))
+        if view.chain in ((), (name_in(view, entry.work.agent),))
     ]
     parts, found = Table[tuple[str, str]](), []
     for step, work, length in replies[-LATEST:]:
@@ -30,5 +31,5 @@ def turns(state: object, view: View) -> dict[str, Any]:
         then = {"messages": [one for one in messages if one.id in read], LOG: log[:length]}
         prompt = prompt_for(then, work.agent, shared=work.hearers is not None, to=work.hearers)
         given = [parts((message.type, str(message.text))) for message in prompt]
-        found.append({"step": step, "agent": work.agent, "prompt": given})
+        found.append({"step": step, "agent": name_in(view, work.agent), "prompt": given})
     return {"turns": found, "parts": list(parts.numbers)}

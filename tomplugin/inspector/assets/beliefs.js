@@ -17,9 +17,9 @@ class Audience {
     if (!this.secret.size && !this.missed.size) return this;
     const knows = (other) => this.aware.some(([a, b]) => a === person && b === other);
     const secret = [...this.secret].filter((one) => one === person || knows(one));
-    const aware = this.aware.filter(
-      ([a, b]) => a === person || secret.includes(a) || (b === person && knows(a)),
-    );
+    const aware = this.aware
+      .filter(([a, b]) => secret.includes(b) || (secret.includes(a) && this.seems(b)))
+      .filter(([a, b]) => a === person || secret.includes(a) || (b === person && knows(a)));
     return new Audience([[...this.open, ...this.missed], secret, [], aware, this.addressed]);
   }
 
@@ -31,30 +31,38 @@ class Audience {
 class Log {
   constructor(data) {
     const audiences = data.audiences.map((parts) => new Audience(parts));
-    const facts = data.facts.map(([thing, aspect, holder, subject, attribute, value, kind, visible]) => (
-      { key: Log.key(thing, aspect), thing, aspect, holder, subject, attribute, value, kind, visible }
+    const facts = data.facts.map(([thing, aspect, holder, believer, subject, attribute, value, kind, visible, doubted]) => (
+      { key: Log.key(thing, aspect), thing, aspect, holder, believer, subject, attribute, value, kind, visible, doubted }
     ));
     const pick = (numbers = []) => numbers.map((number) => facts[number]);
-    this.trust = data.trust;
-    this.claimsNest = data.claimsNest;
+    const wordings = data.wordings.map(([heading, speaker, words]) => ({ heading, speaker, words }));
+    Object.assign(this, { trust: data.trust, claimsNest: data.claimsNest, sides: data.sides });
     this.folded = new Map(data.people);
-    this.lines = data.lines.map(([text, audience]) => ({ text, audience: audiences[audience] }));
+    this.lines = data.lines.map(([wording, audience, parent]) => (
+      { ...wordings[wording], audience: audiences[audience], parent, events: [] }
+    ));
     this.events = data.events.map((event, number) => ({
-      scans: [], lapses: [], stashes: [], trust: [], ...event, number,
+      scans: [], lapses: [], stashes: [], trust: [], unless: [], ...event, number,
       audience: audiences[event.audience],
+      wording: wordings[event.wording],
+      wordings: new Map((event.wordings ?? []).map(([person, own]) => [person, wordings[own]])),
       facts: pick(event.facts),
       shown: pick(event.shown),
       readings: new Map((event.readings ?? []).map(([person, own]) => [person, pick(own)])),
     }));
     this.topics = new Map(facts.map((fact) => [fact.key, fact]));
-    for (const name of ["seen", "told", "scans", "lapses", "stashes", "trusted", "everIn"]) this[name] = new Map();
+    for (const name of ["seen", "told", "doubted", "reported", "scans", "lapses", "stashes", "trusted", "everIn"]) this[name] = new Map();
     for (const fact of facts) {
       if (fact.aspect === "location") Log.add(this.everIn, fact.holder, fact.thing);
       if (fact.aspect === "label") this.topics.set(Log.key(fact.thing, "contents"), { ...fact, aspect: "contents" });
     }
     for (const event of this.events) {
       const all = [...event.facts, ...event.shown, ...[...event.readings.values()].flat()];
-      for (const fact of all) Log.add(event.speech ? this.told : this.seen, fact.key, event);
+      for (const fact of all) {
+        const said = fact.doubted ? this.doubted : fact.believer === null ? this.told : this.reported;
+        Log.add(event.speech ? said : this.seen, fact.key, event);
+      }
+      if (event.wording) this.lines[event.row].events.push(event);
       for (const name of event.scans) Log.add(this.scans, name, event);
       for (const name of event.stashes) Log.add(this.stashes, name, event);
       for (const [, hearer, speaker] of event.trust) Log.add(this.trusted, Log.key(hearer, speaker), event);
@@ -73,12 +81,26 @@ class Log {
 }
 
 class View {
-  constructor(log, chain, step, end = Infinity) {
-    Object.assign(this, { log, step, end, chain: chain.filter((one, n) => one !== chain[n - 1]) });
+  constructor(log, chain, step, end = Infinity, atTheirWord = false) {
+    Object.assign(this, { log, step, end, atTheirWord, chain: chain.filter((one, n) => one !== chain[n - 1]) });
+  }
+
+  replace(change) {
+    const { log, chain, step, end, atTheirWord } = { ...this, ...change };
+    return new View(log, chain, step, end, atTheirWord);
   }
 
   before(event) {
-    return new View(this.log, this.chain, this.step, event.number);
+    return this.replace({ end: event.number });
+  }
+
+  until(event) {
+    return this.replace({ end: event.number + 1 });
+  }
+
+  // The view of those who are before the last of the chain.
+  outer() {
+    return this.replace({ chain: this.chain.slice(0, -1) });
   }
 
   reaches(event) {
@@ -86,7 +108,7 @@ class View {
   }
 
   holds(event) {
-    return this.reaches(event) && !(event.unless >= 0 && this.reaches(this.log.events[event.unless]));
+    return this.reaches(event) && !event.unless.some((number) => this.reaches(this.log.events[number]));
   }
 
   *backward(timeline = [], after = null) {
@@ -95,8 +117,29 @@ class View {
     }
   }
 
-  factsOf(event) {
+  forward(timeline, after) {
+    return [...this.backward(timeline, after)].reverse();
+  }
+
+  // The events that have words, as {event, rows}. One narrated sentence's events come as one.
+  lines() {
+    const found = [];
+    for (const event of this.forward(this.log.events).filter((one) => one.wording)) {
+      const last = found.at(-1);
+      if (event.sentence === undefined || event.sentence !== last?.event.sentence) found.push({ event, rows: [] });
+      else if (event.speech && !last.event.speech) last.event = event;
+      found.at(-1).rows.push(event.row);
+    }
+    return found;
+  }
+
+  reading(event) {
     return event.readings.get(this.chain[0]) ?? event.facts;
+  }
+
+  // What some speech says of a key, apart from doubts and reported beliefs.
+  claimed(event, key) {
+    return this.reading(event).findLast((one) => one.key === key && !one.doubted && one.believer === null);
   }
 
   // Every belief that has a value, as {fact, event, basis}.
@@ -108,7 +151,8 @@ class View {
   ground(thing, aspect) {
     const key = Log.key(thing, aspect);
     const seen = this.sighting(key);
-    const found = (this.chain.length && this.hearsay(key, seen)) || seen;
+    const own = (this.chain.length && this.hearsay(key, seen)) || seen;
+    const found = (this.chain.length > 1 && this.report(key, own)) || own;
     if (aspect === "contents") return this.contents(thing, found);
     const scan = found && aspect === "location" && this.absence(found);
     return scan ? { fact: { ...found.fact, value: null, holder: null }, event: scan, basis: "gone" } : found;
@@ -138,26 +182,54 @@ class View {
     return event;
   }
 
+  // The last speech since a belief's ground that seemed to change it, and gave no new value.
+  doubt({ fact, event }) {
+    for (const later of this.backward(this.chain.length ? this.log.doubted.get(fact.key) : [], event)) {
+      const casts = this.reading(later).some((one) => one.doubted && one.key === fact.key);
+      if (casts && this.heeds(later.speech.speaker)) return later;
+    }
+    return null;
+  }
+
+  report(key, found) {
+    const [hearers, believer] = [this.outer(), this.log.folded.get(this.chain.at(-1))];
+    for (const event of hearers.backward(this.log.reported.get(key), found?.event)) {
+      const fact = this.reading(event).findLast((one) => one.key === key && one.believer === believer);
+      if (fact && hearers.heeds(event.speech.speaker)) return { fact, event, basis: "reported" };
+    }
+    return null;
+  }
+
   hearsay(key, seen) {
-    const [rest, last] = [this.chain.slice(0, -1), this.chain.at(-1)];
     for (const event of this.backward(this.log.told.get(key), seen?.event)) {
-      const fact = this.factsOf(event).findLast((one) => one.key === key);
-      const { speaker } = event.speech;
-      if (speaker && !this.log.claimsNest && this.chain.length > 1 + this.chain.includes(speaker)) continue;
-      const hearer = new View(this.log, speaker === last ? rest : this.chain, this.step, this.end);
-      const stated = hearer.statedTrust(speaker);
-      if (speaker !== null && !(stated ?? this.log.trust !== "trusted_only")) continue;
-      const expected = speaker === null || rest.includes(speaker);
-      if (fact && (expected || (hearer.chain.length && hearer.before(event).trusts(speaker, fact, stated)))) {
-        return { fact, event, basis: speaker === last ? "said" : "told" };
+      const [fact, { speaker }] = [this.claimed(event, key), event.speech];
+      if (fact && this.heeds(speaker) && this.accepts(event, fact, seen)) {
+        return { fact, event, basis: speaker === this.chain.at(-1) ? "said" : "told" };
       }
     }
     return null;
   }
 
+  accepts(event, fact, seen) {
+    const [{ speaker, lie }, { chain }] = [event.speech, this];
+    if (speaker && !this.log.claimsNest && chain.length > 1 + chain.includes(speaker)) return false;
+    if (speaker === null || chain.slice(0, -1).includes(speaker)) return true;
+    if (speaker === chain.at(-1) && chain.length === 1) return this.atTheirWord && !seen && !lie;
+    const hearer = speaker === chain.at(-1) ? this.outer() : this;
+    return hearer.before(event).trusts(speaker, fact, hearer.statedTrust(speaker));
+  }
+
+  heeds(speaker) {
+    if (speaker === null) return true;
+    const hearer = speaker === this.chain.at(-1) ? this.outer() : this;
+    return hearer.statedTrust(speaker) ?? this.log.trust !== "trusted_only";
+  }
+
   statedTrust(speaker) {
-    const event = this.backward(this.log.trusted.get(Log.key(this.chain.at(-1), speaker))).next().value;
-    return event && event.trust[0][0] === "trust";
+    if (!this.chain.length) return undefined;
+    const hearer = this.chain.at(-1);
+    const event = this.backward(this.log.trusted.get(Log.key(hearer, speaker))).next().value;
+    return event?.trust.some(([kind, one, other]) => kind === "trust" && one === hearer && other === speaker);
   }
 
   trusts(speaker, claim, stated) {
@@ -173,6 +245,13 @@ class View {
     if (lapse || !(located || seen.fact.visible) || (located && this.absence(seen))) return true;
     const there = this.seenPlace(claim.thing);
     return this.seenPlace(hearer) !== there && (located || there !== null);
+  }
+
+  // A thing with all that is taken to hold it, out to its place.
+  holders(thing) {
+    const found = new Set();
+    for (; thing && !found.has(thing); thing = this.ground(thing, "location")?.fact.holder) found.add(thing);
+    return found;
   }
 
   seenPlace(thing) {
@@ -200,24 +279,13 @@ class View {
     const inside = things.filter((one) => one?.fact.holder === holder);
     const last = inside.toSorted((a, b) => a.event.number - b.event.number).at(-1);
     if (last && (!stated || stated.event.number < last.event.number)) {
+      const key = Log.key(holder, "contents");
       const [value, held] = ["subject", "thing"].map((part) => inside.map((one) => one.fact[part]).join(", "));
-      return { ...last, fact: { value, holder: held }, derived: true };
+      return { ...last, fact: { key, value, holder: held }, derived: true };
     }
     const label = !stated && this.chain.length ? this.ground(holder, "label") : null;
     if (!label || !this.backward(this.log.scans.get(holder)).next().done) return stated;
     const fact = { ...label.fact, key: Log.key(holder, "contents"), aspect: "contents", attribute: "contents" };
     return { fact, event: label.event, basis: "label" };
-  }
-
-  // What `truth` has instead of this belief, or null. The room that holds a thing's box is no error.
-  static contradiction({ fact }, truth) {
-    const actual = truth.ground(fact.thing, fact.aspect)?.fact;
-    if (!actual?.holder || actual.holder === "here" || actual.holder === fact.holder) return null;
-    const passed = new Set();
-    for (let at = actual.holder; fact.aspect === "location" && at && !passed.has(at); ) {
-      passed.add(at);
-      at = truth.ground(at, "location")?.fact.holder;
-    }
-    return passed.has(fact.holder) ? null : actual.value;
   }
 }

@@ -1,0 +1,67 @@
+// Builds the page's elements. Text from the log only ever becomes text nodes.
+"use strict";
+
+const byId = (id) => document.getElementById(id);
+
+function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children.flat(Infinity));
+  return element;
+}
+
+function fill(id, ...children) {
+  byId(id).replaceChildren(...children.flat(Infinity));
+}
+
+function link(content, id, onclick) {
+  return make("button", { type: "button", className: "link", id, onclick }, content);
+}
+
+// A template tag. Each value is isolated, so a right-to-left name cannot reorder its neighbours.
+function isolated(strings, ...values) {
+  return strings.flatMap((text, n) => (n < values.length ? [text, make("bdi", {}, values[n])] : [text]));
+}
+
+function joined(parts, between) {
+  return parts.flatMap((part, n) => [n ? between : "", make("bdi", {}, part)]);
+}
+
+// Returns the start of a long text, with a button that shows the rest.
+function clipped(text, most = 300) {
+  if (text.length <= most) return make("bdi", {}, text);
+  const start = make("bdi", {}, `${text.slice(0, most).replace(/[\ud800-\udbff]$/, "")}… `);
+  const more = link(`Show all ${text.length} characters`, "", () => {
+    Object.assign(start, { textContent: text, tabIndex: -1 }).focus({ preventScroll: true });
+    more.remove();
+  });
+  more.classList.add("more");
+  return [start, more];
+}
+
+// A line of the log, after the notes that a prompt puts before it.
+function worded({ heading, speaker, words }, most) {
+  const notes = heading.split(/([\[\]]|[,:] )/).map((part, n) => (n % 2 || !part.trim() ? part : make("bdi", {}, part)));
+  const line = make("span", { className: "words" }, speaker === null ? [] : isolated`${speaker}: `, clipped(words, most));
+  return [make("span", { className: "heading" }, notes), line];
+}
+
+function withoutNarrator(wording) {
+  return { ...wording, heading: wording.heading.replace("[narrator] ", "") };
+}
+
+// Lists the first items, or the last. The button `${id}-more` adds as many again.
+function paged(id, items, render, size, { fromEnd = false } = {}) {
+  const [list, button] = [byId(id), byId(`${id}-more`)];
+  let count = 0;
+  button.onclick = () => {
+    const left = items.length - count;
+    const [start, end] = fromEnd ? [Math.max(0, left - size), left] : [count, count + size];
+    const some = items.slice(start, end).map((item, n) => render(item, start + n));
+    list[fromEnd ? "prepend" : "append"](...some.flat());
+    count += some.length;
+    button.hidden = count === items.length;
+    button.textContent = `Show ${fromEnd ? "earlier" : "more"} (${items.length - count} not shown)`;
+  };
+  list.replaceChildren();
+  button.onclick();
+}
