@@ -28,9 +28,10 @@ from tomplugin import View, agents
 from tomplugin.agents import BeliefNode, BeliefState, Turn, gated
 from tomplugin.beliefs.facts import Fact
 from tomplugin.beliefs.percepts import Percept
-from tomplugin.reading import story
 from tomplugin.reading.keyfree import KeyFreeReader
 from tomplugin.reading.learned import encoder
+from tomplugin.reading.shared import Shared
+from tomplugin.reading.story.live import spoken, things_in
 
 _STEPS = (1, 2, 1, 2, 1, 3, 1)
 _IN_GRAPH, _MESSY = 50, 20
@@ -40,7 +41,8 @@ class _Grammar(KeyFreeReader):
     """The default reader without its encoder."""
 
     def claims(self, speaker: str, text: str, context: View) -> tuple[Fact, ...]:
-        return story.claims(speaker, text, context)
+        shared = Shared.of(context, speaker)
+        return tuple(spoken(text, things_in(speaker, shared.people, shared.facts()[::-1])))
 
 
 class Watched:

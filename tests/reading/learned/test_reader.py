@@ -69,6 +69,14 @@ def test_a_change_with_no_value_leaves_the_old_belief_doubtful():
     assert (belief.value, belief.doubtful) == ("Tuesday", True)
 
 
+def test_an_answer_says_when_its_belief_is_doubtful():
+    tracker = Tracker(participants=["Ana", "Ben", "Cleo"])
+    tracker.say("Ana", "The launch is on Tuesday.")
+    tracker.say("Ana", "the launch got moved", to=["Ben"])
+    answers = [tracker.ask(f"When does {one} think the launch is?") for one in ("Ben", "Cleo")]
+    assert [(one.text, one.doubtful) for one in answers] == [("Tuesday", True), ("Tuesday", False)]
+
+
 def test_a_denial_ends_the_value_that_it_names():
     tracker = chat("Ana: The retro is on Friday.", "Ben: retro's not on friday any more")
     assert tracker.view("Zed").get("retro", "time") is None

@@ -1,4 +1,4 @@
-"""What a speaker's own words assert."""
+"""What a plain sentence, or quoted speech in a story, asserts."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,28 +22,15 @@ _TELLING = frozenset(
 )
 _SUPPOSING = re.compile(r"\b(if|unless|suppose|supposing|imagine|pretend|assuming|kidding)\b", re.I)
 _DISOWNING = re.compile(r"\b(but|though|although|wrong\w*|lie[ds]?|lying|false\w*)\b", re.I)
-_CHECKING = re.compile(
-    r", (ok(ay)?|alright|got it|understood|(can|could|will) you [^?]{0,80})\?$", re.I
-)
-_LABELLED = re.compile(r"^(?:the )?([a-z][a-z -]{1,30}?) ?[:=] ?([^\s:]*\d\S*)$", re.I)
-_ASKING = re.compile(
-    r"\W*((so|and|but|wait|hey|ok|um+)\W+)*(is|are|was|were|do|does|did|has|have|can|could|should|would)"
-    r"(n['’]t)? (the|it|you|we|they|he|she|i|my|your|our|that|this|there)\b",
-    re.I,
-)
 _WHERE = re.compile(r"(?:where(?:['’]s| is| are)|seen) (?:my|the|our|your) ([\w -]{1,40})\?", re.I)
 _WORD = re.compile(r"'?[a-z]+")
 
 
 def claims(speaker: str, text: str, context: View) -> tuple[Fact, ...]:
-    """Return what one message asserts. Questions, requests and suppositions assert nothing.
+    """Return what one message asserts, as the default reader reads it."""
+    from tomplugin.reading.keyfree import KeyFreeReader  # which is built on this module
 
-    Only the last few events of `context` are looked at, for what "it" or "the key" means.
-    """
-    recent = context.recent(_REMEMBERED)
-    present = recent[-1].audience.open if recent else ()
-    stated = [fact for percept in recent for fact in percept.facts]
-    return tuple(spoken(text, things_in(speaker, present, stated)))
+    return KeyFreeReader().claims(speaker, text, context)
 
 
 def things_in(speaker: str, people: Iterable[str], stated: Sequence[Fact]) -> Things:
@@ -65,10 +52,7 @@ def spoken(text: str, things: Things) -> list[Fact]:
     if asked := _WHERE.search(text):
         things.focus = things.add(asked[1])
     for sentence in sentences(text):
-        sentence = _LABELLED.sub(r"The \1 is \2", _CHECKING.sub(".", sentence))
         if "?" in sentence or _SUPPOSING.search(sentence) or not _may_assert(sentence):
-            continue
-        if _ASKING.match(sentence):
             continue
         parsed = [c for c in clauses(sentence, things.people.names) if not _is_idle(c)]
         if not _DISOWNING.search(sentence):
@@ -127,8 +111,6 @@ def _whereabouts(clause: Clause, things: Things) -> list[Fact]:
 
 
 def _may_assert(text: str) -> bool:
-    if ":" in text or "=" in text:
-        return True
     for word in _WORD.findall(text.lower().replace("’", "'")):
         if TAGS.get(word) in ("be", "have") or word == "'s":
             return True
