@@ -126,6 +126,8 @@ class _Talk:
         guessed = going == said.going > said["leaving"] + said["parting"]
         if self.stated and (guessed or going == said["leaving"] == 1) and returning < 2:
             return spoken_of
+        if returning < 2 and self._is_only_waiting(gap, said, going, speaks_again=speaks_again):
+            return spoken_of
         may_go = len(gap) >= 2 and not self.stated and said.may_go
         if not speaks_again:
             return spoken_of + (2 if may_go else len(gap) >= (1 if going >= 2 else 3))
@@ -135,6 +137,14 @@ class _Talk:
         if going == 1 and may_go:
             return 2
         return spoken_of + silent + (len(gap) >= 2 and self.silences.reports_back(last, gap.stop))
+
+    def _is_only_waiting(self, gap: range, said: Cues, going: int, *, speaks_again: bool) -> bool:
+        """Whether a silence shows nothing, since those who stay keep silences like it."""
+        faint = going <= said.going and said["leaving"] + said["parting"] < 2
+        usual = len(gap) <= self.silences.usual
+        if self.silences.is_debate:
+            return going < SURE and (faint or usual)
+        return faint and usual and speaks_again
 
     def _departures(
         self, person: str, last: int, stop: int, intent: int, returning: int
@@ -268,7 +278,11 @@ class _Talk:
         if first <= max(self.opening, 1) or any(person in self.cues[i].called for i in earlier):
             return False
         score = self._coming(person, -_REPLIES, first)
-        if first >= _LONG_UNHEARD and not earlier and score + said["crowd"]:
+        if (
+            first >= max(_LONG_UNHEARD, 2 * len(self.spoke))
+            and not earlier
+            and score + said["crowd"]
+        ):
             return True
         return score + max(first >= 3, spoken_of) >= SURE or score >= said["hello"] >= 2
 

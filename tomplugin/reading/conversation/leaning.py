@@ -30,7 +30,7 @@ _FRAMES = {
         "MUST": r"\blet me\b|(?:^|\b(?:would|had|i) )better \w"
         r"|\babout to\b|\btime (?:to|for)\b|\bjust going to\b"
         r"|\bi will (?:just|go|quickly)\b|(?:\bi |^)(?:\w+ )?(?:must|(?:have|need|got) to)\b",
-        "WILL": r"\bi will\b|(?:\bi am |^)going to (?!the|a\b|my)",
+        "WILL": r"\bi will\b(?! not| never)|(?:\bi am |^)going to (?!the|a\b|my)",
         "DOING": r"(?:\bi am |^)(?:just )?(?:\w{2,}ing|off)\b",
         "DID": r"\b(?:was|were|had|did|went|took|said|\w{3,}ed)\b",
         "THAT": r"^(?:\w+ )?(?:that|it|there|here) (?:is|are|will be)\b",

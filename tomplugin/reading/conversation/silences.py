@@ -5,12 +5,19 @@ missed. Those who stayed take up what was said.
 """
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Sequence
 
 from tomplugin.reading.conversation.cues import SURE, Cues
 
 _NEAR = 4
 """How many turns before or after a remark are searched for what it refers to."""
+
+_HABIT = 20
+"""How many silences it takes to tell what is usual in a conversation."""
+
+_DISCUSSED, _DISCUSSING = 3, 0.2
+"""In a debate, so many people are spoken of, each so often, and in this share of all turns."""
 
 
 class Silences:
@@ -21,13 +28,36 @@ class Silences:
         self._remarks: dict[str, list[tuple[int, int]]] = {}
         self._subject: str | None = None
         latest: dict[str, int] = {}
+        lengths: list[int] = []
         for index, said in enumerate(cues):
-            latest.pop(speakers[index], None)
+            if length := index - 1 - latest.pop(speakers[index], index - 1):
+                lengths.append(length)
             if speakers[index] == self._subject:
                 self._subject = None
             for person, weight in self._spoken_of(index, said, latest).items():
                 self._remarks.setdefault(person, []).append((index, weight))
             latest[speakers[index]] = index
+        self.usual = sorted(lengths)[len(lengths) * 9 // 10] if len(lengths) >= _HABIT else 0
+        """The length that nine silences in ten keep within, or 0 if there are too few to tell."""
+        self.is_debate = self._discuss_one_another()
+        """Whether people speak of one another to their faces, as at a hearing or in a game."""
+        if self.is_debate:
+            self._remarks = {
+                person: [each for each in found if self._cues[each[0]]["gone"] >= 2]
+                for person, found in self._remarks.items()
+            }
+
+    def _discuss_one_another(self) -> bool:
+        """Only remarks on someone who has just spoken, or is about to, are to their face."""
+        turns = {
+            index: person
+            for person, found in self._remarks.items()
+            for index, _ in found
+            if person in self._speakers[max(0, index - 2 * _NEAR) : index + 2 * _NEAR]
+        }
+        discussed = sum(count >= _DISCUSSED for count in Counter(turns.values()).values())
+        is_habit = len(turns) >= _DISCUSSING * len(self._speakers)
+        return bool(self.usual) and discussed >= _DISCUSSED and is_habit
 
     def remarks(self, person: str, start: int, stop: int) -> list[tuple[int, int]]:
         """Return the turns in a span that speak of `person`, and how surely each shows them out."""
