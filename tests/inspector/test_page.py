@@ -7,9 +7,10 @@ from hypothesis import given, settings
 from langchain_core.language_models import FakeListChatModel
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.graph import START, MessagesState, StateGraph
+from support.busy import busy
 from support.histories import histories
 
-from tomplugin import BeliefNode, BeliefState, TomError, Tracker, gated, say
+from tomplugin import BeliefNode, BeliefState, Person, TomError, Tracker, gated, say
 from tomplugin.cli.main import main
 from tomplugin.inspector import page
 
@@ -35,6 +36,33 @@ def test_a_persons_page_does_not_depend_on_what_they_missed(history):
         plotted.enter("Yan", "hall", secretly=True)
     assert page(plotted, "Cleo") == page(plain, "Cleo")
     assert "vault" in page(plotted)
+
+
+def plot(tracker):
+    """Record a little of everything, and none of it where Cleo could perceive it."""
+    tracker.join("plot", "Ana", "Zed")
+    facts = [("launch", "time", "never")]
+    said = tracker.say("Ana", "plotting", channel="plot", facts=facts)
+    reply = tracker.say("Zed", "agreed", to=["Ana"], bcc=["Ben"], reply_to=said, facts=[])
+    tracker.edit(said, "plotting again", facts=facts)
+    tracker.grant(said, ["Ben"])
+    tracker.retract(reply)
+    tracker.trust("Ben", "Ana", False)
+    tracker.say(Person("U9", "Eve"), "a namesake", to=["Zed"], facts=[])
+
+
+def test_a_persons_page_does_not_depend_on_hidden_channels_edits_grants_or_trust():
+    for seed in range(28):
+        (plain, _), (plotted, _) = busy(seed), busy(seed, between=plot)
+        assert data_in(page(plotted, "Cleo")) == data_in(page(plain, "Cleo")), seed
+    assert "plotting again" in page(plotted)
+
+
+def test_a_persons_page_has_no_words_that_their_view_lacks():
+    for seed in range(70):
+        tracker, _ = busy(seed)
+        held, seen = str(data_in(page(tracker, "Cleo"))), tracker.view("Cleo").text()
+        assert set(re.findall(r"Words \d+", held)) == set(re.findall(r"Words \d+", seen)), seed
 
 
 @pytest.fixture(params=[BeliefState, MessagesState])
@@ -99,7 +127,7 @@ def test_a_thread_that_is_stuck_on_a_bad_message_can_be_inspected(state, tmp_pat
     assert inspect(tmp_path / "stuck.db", "--output", tmp_path / "page.html") == 0
     assert "'bad'" in capsys.readouterr().err
     data = data_in((tmp_path / "page.html").read_text(encoding="utf-8"))
-    assert data["wordings"] == [["", "Ana", "Hello."]]
+    assert data["wordings"] == [["", "Ana", "Hello.", []]]
 
 
 def test_only_its_owner_may_read_a_page(tmp_path):

@@ -32,8 +32,11 @@ _VALUES = {
 }
 
 
-def busy(seed, *, revised=True, length=24):
-    """Return a tracker with a random history, and the moment after each of its calls."""
+def busy(seed, *, revised=True, length=24, between=lambda tracker: None):
+    """Return a tracker with a random history, and the moment after each of its calls.
+
+    `between` is called after each, and may record more without changing what follows.
+    """
     random = Random(seed)
     tracker = Tracker(RULES[seed % len(RULES)])
     tracker.enter(PEOPLE, "hall")
@@ -47,13 +50,14 @@ def busy(seed, *, revised=True, length=24):
         with suppress(TomError):  # Such as a word in a channel from someone who is not in it.
             random.choice(steps)(*random.sample(PEOPLE, 2))
         moments.append(tracker.now)
+        between(tracker)
     return tracker, moments
 
 
 class _Maker:
     def __init__(self, tracker, random):
         self.tracker, self.random, self.pick = tracker, random, random.choice
-        self.messages, self.deeds = [], []
+        self.messages, self.deeds, self.count = [], [], 0
 
     def move(self, one, _):
         secretly, seen = (self.random.random() < odds for odds in (0.15, 0.3))
@@ -101,7 +105,7 @@ class _Maker:
             text=self._words(),
             facts=(fact,),
             lie=self.random.random() < 0.1,
-            time=self.pick([None, _START + timedelta(minutes=self.tracker.now)]),
+            time=self.pick([None, _START + timedelta(minutes=self.count)]),
             reply_to=self.pick([None, None, *self.messages[-2:]]),
             **audience,
         )
@@ -139,7 +143,8 @@ class _Maker:
             self.tracker.retract(self.pick(self.messages + self.deeds))
 
     def _words(self):
-        return f"Words {self.tracker.now}."
+        self.count += 1
+        return f"Words {self.count}."
 
     def _fact(self):
         topic = self.pick(list(_VALUES))

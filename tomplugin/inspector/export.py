@@ -35,6 +35,8 @@ class _Wording(NamedTuple):
     heading: str
     speaker: str | None
     words: str
+    tags: tuple[str, ...]
+    """The heading in short, for where room is scarce."""
 
 
 def export(tracker: Tracker, view: View) -> dict[str, Any]:
@@ -145,7 +147,17 @@ def _parent(view: View, percept: Percept) -> Percept | None:
 def _wording(view: View, percept: Percept) -> _Wording:
     speaker = None if percept.reported else percept.speaker
     words = percept.line if percept.reported else percept.line.removeprefix(f"{speaker}: ")
-    return _Wording(heading(percept, _parent(view, percept)), speaker, words)
+    return _Wording(heading(percept, _parent(view, percept)), speaker, words, _tags(percept))
+
+
+def _tags(percept: Percept) -> tuple[str, ...]:
+    is_briefing = percept.reported and percept.is_speech and percept.speaker is None
+    tags = (
+        percept.time and f"{percept.time:%a %d %b %H:%M}",
+        percept.channel and f"#{percept.channel}",
+        "briefing" if is_briefing else percept.private and "private",
+    )
+    return tuple(tag for tag in tags if tag)
 
 
 def _own_wording(event: Event, view: View, theirs: View) -> _Wording | None:

@@ -13,7 +13,7 @@ from tomplugin.tracker import Tracker
 
 _SCRIPTS = (
     *("vendor/dagre.min.js", "beliefs.js", "claims.js", "mistakes.js"),
-    *("elements.js", "drawing.js", "minds.js", "lines.js", "page.js"),
+    *("elements.js", "drawing.js", "minds.js", "summary.js", "lines.js", "page.js"),
 )
 
 

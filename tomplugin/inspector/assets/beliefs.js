@@ -35,7 +35,7 @@ class Log {
       { key: Log.key(thing, aspect), thing, aspect, holder, believer, subject, attribute, value, kind, visible, doubted }
     ));
     const pick = (numbers = []) => numbers.map((number) => facts[number]);
-    const wordings = data.wordings.map(([heading, speaker, words]) => ({ heading, speaker, words }));
+    const wordings = data.wordings.map(([heading, speaker, words, tags]) => ({ heading, speaker, words, tags }));
     Object.assign(this, { trust: data.trust, claimsNest: data.claimsNest, sides: data.sides });
     this.folded = new Map(data.people);
     this.lines = data.lines.map(([wording, audience, parent]) => (

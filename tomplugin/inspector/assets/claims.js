@@ -19,6 +19,14 @@ function claimsIn(view) {
   return found.sort((a, b) => a.event.number - b.event.number);
 }
 
+// Returns the claims that a view knows to be false, newest first, each with its `disproof`. A
+// trusted word that goes against a briefing is left out, since it counts as the latest word.
+function falseClaims(view) {
+  const isNews = ({ event, speaker, disproof }) => disproof.speech && disproof.number < event.number && !event.speech.lie && view.heeds(speaker);
+  const tested = claimsIn(view).map((claim) => ({ ...claim, disproof: disproof(view, claim) }));
+  return tested.filter((claim) => claim.disproof && (view.chain.length || !isNews(claim))).reverse();
+}
+
 // Whether two values of one key cannot both hold. "Not a seer" denies only "seer".
 function conflict(view, first, second) {
   const values = [first, second].map((fact) => fact.holder ?? "here");

@@ -69,7 +69,7 @@ class Drawing {
   // Things stand on the left, then what holds them, then places.
   layout(beliefs) {
     const graph = new dagre.graphlib.Graph({ multigraph: true });
-    graph.setGraph({ rankdir: "LR", nodesep: 8, edgesep: 8, ranksep: 36, marginx: 6, marginy: 6 });
+    graph.setGraph({ rankdir: "LR", nodesep: 8, edgesep: 8, ranksep: this.frames[0].clientWidth < 420 ? 22 : 40, marginx: 6, marginy: 6 });
     const order = (belief) => Drawing.ends(belief).join("\n");
     for (const belief of beliefs.toSorted((a, b) => order(a).localeCompare(order(b)))) {
       const [[source, target, name], { subject, value, aspect, attribute }] = [Drawing.ends(belief), belief.fact];

@@ -38,15 +38,21 @@ function clipped(text, most = 300) {
   return [start, more];
 }
 
-// A line of the log, after the notes that a prompt puts before it.
-function worded({ heading, speaker, words }, most) {
-  const notes = heading.split(/([\[\]]|[,:] )/).map((part, n) => (n % 2 || !part.trim() ? part : make("bdi", {}, part)));
-  const line = make("span", { className: "words" }, speaker === null ? [] : isolated`${speaker}: `, clipped(words, most));
-  return [make("span", { className: "heading" }, notes), line];
+function spoken({ speaker, words }, most) {
+  const name = speaker === null ? [] : [make("bdi", { className: "speaker" }, speaker), ": "];
+  return make("span", { className: "words" }, name, clipped(words, most));
 }
 
-function withoutNarrator(wording) {
-  return { ...wording, heading: wording.heading.replace("[narrator] ", "") };
+// A line exactly as a prompt has it.
+function verbatim(wording) {
+  const notes = wording.heading.split(/([\[\]]|[,:] )/).map((part, n) => (n % 2 || !part.trim() ? part : make("bdi", {}, part)));
+  return [make("span", { className: "heading" }, notes), spoken(wording, 2000)];
+}
+
+// A line with its time, channel and privacy in short.
+function tagged(wording, most) {
+  const tags = wording.tags.map((tag) => [make("bdi", { className: "tag", title: wording.heading }, tag), " "]);
+  return [tags, spoken(wording, most)];
 }
 
 // Lists the first items, or the last. The button `${id}-more` adds as many again.

@@ -28,10 +28,12 @@ function reception(row, person) {
 function showGrid() {
   const first = Math.max(0, state.row - (state.row % GRID_LINES));
   const lines = log.lines.slice(first, first + GRID_LINES);
+  const used = new Set();
   fill("grid", lines.map((line, offset) => {
     const row = first + offset;
     const cells = people.map((person) => {
       const { mark, event } = reception(row, person);
+      used.add(mark);
       const [sign, meaning] = MARKS[mark] ?? ["", "did not perceive"];
       const title = `\u2068${person}\u2069: ${meaning}${mark === "reworded" ? `: ${event.wording.words}` : ""}`;
       return make("td", { className: `mark ${mark}`, title, ariaLabel: title }, sign);
@@ -39,9 +41,10 @@ function showGrid() {
     const number = link(String(row + 1), `line-${row}`, () => update({ step: row }));
     number.title = `Go to the moment of line ${row + 1}`;
     const reply = line.parent === null ? [] : [" ", link(`↩ line ${line.parent + 1}`, `reply-${row}`, () => showLine(line.parent))];
-    const words = make("th", { scope: "row" }, make("span", { className: "number" }, number), worded(withoutNarrator(line)), reply);
+    const words = make("th", { scope: "row" }, make("span", { className: "number" }, number), tagged(line), reply);
     return make("tr", { className: `${row === state.row ? "now" : ""} ${row > state.step ? "later" : ""}` }, words, cells);
   }));
+  fill("legend", Object.entries(MARKS).filter(([mark]) => used.has(mark)).map(([, parts]) => make("span", {}, parts.join(" "))));
   byId("pager").hidden = log.lines.length <= GRID_LINES;
   fill("page", `${first + 1} to ${first + lines.length} of ${log.lines.length}`);
   for (const [id, row] of [["earlier", first - 1], ["later", first + GRID_LINES]]) {
@@ -81,13 +84,13 @@ function showGate() {
   const reached = new Set(held.flatMap(({ rows }) => rows));
   const given = held.map(({ event }) => [event.row, event.wordings.get(agent) ?? event.wording]);
   const withheld = [...log.lines.slice(0, state.step + 1).entries()].filter(([row]) => !reached.has(row));
-  const guess = data.viewer === null || agent === data.viewer ? [] : isolated`, as far as ${data.viewer} knows`;
+  const guess = () => (data.viewer === null || agent === data.viewer ? [] : isolated`, as far as ${data.viewer} knows`);
   for (const [id, words, lines] of [["given", "Given to ", given], ["withheld", "Withheld from ", withheld]]) {
-    fill(`${id}-title`, words, make("bdi", {}, agent), guess, ` (${lines.length})`);
+    fill(`${id}-title`, words, make("bdi", {}, agent), guess(), ` (${lines.length})`);
     paged(id, lines, ([row, wording]) => {
       const mayBeTold = id === "withheld" && wording.audience.addressed.has(agent);
       const note = mayBeTold ? make("span", { className: "faint" }, " ✉ may be told") : [];
-      return make("li", { value: row + 1 }, worded(wording, 2000), note);
+      return make("li", { value: row + 1 }, verbatim(wording), note);
     }, LISTED_LINES, { fromEnd: true });
     byId(id).parentElement.scrollTop = byId(id).scrollHeight;
   }

@@ -1,4 +1,4 @@
-// The panels about beliefs: the summary, the graphs and their table, the evidence and the claims.
+// The panels about beliefs: the graphs and their table, the evidence and the claims.
 "use strict";
 
 const SIGNS = { false: "✗", stale: "✗", differs: "≠", doubtful: "?" };
@@ -8,8 +8,8 @@ function kindOf({ mistake, doubt }) {
   return mistake?.kind ?? (doubt ? "doubtful" : "");
 }
 
-function badge(kind) {
-  return make("span", { className: `badge ${kind}` }, `${SIGNS[kind]} ${kind}`);
+function badge(kind, words = kind) {
+  return make("span", { className: `badge ${kind}` }, `${SIGNS[kind]} ${words}`);
 }
 
 function titled(chain) {
@@ -27,7 +27,7 @@ function attribution(standard, { event }) {
 }
 
 function topicOf({ subject, attribute }) {
-  return isolated`${subject}, ${attribute}`;
+  return isolated`${subject} · ${attribute}`;
 }
 
 function lineLink(event, id) {
@@ -35,7 +35,7 @@ function lineLink(event, id) {
 }
 
 function quoted(label, event, id) {
-  const words = event.wording ? worded(withoutNarrator(event.wording), 200) : "This was in sight.";
+  const words = event.wording ? tagged(event.wording, 200) : "This was in sight.";
   return make("div", { className: "quote" }, `${label} `, lineLink(event, id), ": ", words);
 }
 
@@ -47,29 +47,13 @@ function reasons({ mistake, doubt }, id) {
   ];
 }
 
-function showSummary() {
-  const [found, standard] = [mistaken(log, base, state.step), new Standard(log, base, state.step, true)];
-  fill("summary-none", found.length ? [] : "At this line, nobody holds a belief that is known to be false, stale or doubtful.");
-  paged("summary", found, ({ belief, view, people: holders }, n) => {
-    const { fact, mistake } = belief;
-    const names = holders.map((person, m) => link(person, `summary-${n}-${m}`, () => {
-      update({ chain: person === data.viewer ? [] : [person], against: null });
-      byId("minds").scrollIntoView();
-    }));
-    const verb = belief.isOwnWord ? " last said " : holders.length > 1 ? " believe " : " believes ";
-    const instead = mistake ? ["; ", attribution(standard, mistake.actual), ": ", make("strong", {}, clipped(mistake.actual.fact.value, 80))] : [];
-    const held = [topicOf(fact), ": ", make("strong", {}, clipped(fact.value, 80)), " (", lineLink(view.evidence(belief), `summary-${n}-from`), ")"];
-    return make("li", {}, badge(kindOf(belief)), " ", joined(names, ", "), verb, held, instead, reasons(belief, `summary-${n}`));
-  }, 4);
-}
-
 function showBeliefs() {
   const [view, standard] = [currentView(), currentStandard()];
   const sides = [judged(view, standard), standard.beliefs()];
   const disputed = new Set(sides[0].filter(kindOf).map(({ fact }) => fact.key));
   const calm = ({ fact }) => !disputed.has(fact.key);
   const wanted = state.filter.trim().toLowerCase();
-  const fits = ({ fact }) => `${fact.subject}, ${fact.attribute} ${fact.value}`.toLowerCase().includes(wanted);
+  const fits = ({ fact }) => `${fact.subject} ${fact.attribute} ${fact.value}`.toLowerCase().includes(wanted);
   const listed = sides.map((beliefs) => beliefs.filter(fits).sort((a, b) => calm(a) - calm(b) || b.event.number - a.event.number));
   const drawn = [listed[0].filter((belief) => !belief.since || belief.mistake), listed[1]];
   drawing.draw(drawn);
@@ -122,6 +106,7 @@ function showClaims() {
     const [against, others] = [disproof(view, claim), new Set(claim.contradicts.map((one) => one.speaker))];
     const notes = [
       view.chain.length && view.ground(fact.thing, fact.aspect)?.event === event && "believed",
+      speaker === view.chain.at(-1) && "their own word",
       view.chain.length && speaker !== view.chain.at(-1) && !view.heeds(speaker) && "not taken on trust",
       others.delete(speaker) && "contradicts their own earlier claim",
       others.size && ["contradicts ", joined([...others], ", ")],

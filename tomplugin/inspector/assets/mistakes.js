@@ -70,7 +70,8 @@ function judged(view, standard) {
   return found;
 }
 
-// Returns who is mistaken or in doubt, as {belief, view, people}. Those who err alike come as one.
+// Returns who is mistaken or in doubt, as {belief, view, people, speaker}. Those who err alike come
+// as one. `speaker` is the one among them, if any, who only said it.
 function mistaken(log, base, step) {
   const [standard, groups] = [new Standard(log, base, step, true), new Map()];
   for (const person of log.folded.keys()) {
@@ -80,12 +81,15 @@ function mistaken(log, base, step) {
       const { fact, mistake, doubt, since } = belief;
       if (!mistake && (!doubt || since)) continue;
       const key = JSON.stringify([fact.key, fact.holder, mistake?.kind, Boolean(mistake?.missed), doubt?.row, view.evidence(belief).row]);
-      if (!groups.has(key)) groups.set(key, { belief, view, people: [] });
+      if (!groups.has(key)) groups.set(key, { belief, view, people: [], speaker: null });
       groups.get(key).people.push(person);
+      if (belief.isOwnWord) groups.get(key).speaker = person;
     }
   }
   const names = new Set(log.folded.values());
-  const rank = ({ belief: { fact, mistake } }) => (fact.aspect === "location" && names.has(fact.thing) ? 2 : mistake ? 0 : 1);
+  const rank = ({ belief: { fact, mistake } }) => (
+    fact.aspect === "location" && names.has(fact.thing) ? 3 : ["false", "stale", undefined].indexOf(mistake?.kind)
+  );
   const recency = ({ belief }) => (belief.mistake?.source ?? belief.doubt).number;
   return [...groups.values()].sort((a, b) => rank(a) - rank(b) || recency(b) - recency(a));
 }

@@ -18,13 +18,20 @@ function withoutRepeats(chain) {
   return chain.filter((one, n) => one !== (n ? chain[n - 1] : data.viewer));
 }
 
-// Returns the state in the address. Without one, the page opens on someone who is mistaken.
+// The chain to open on: someone who is mistaken, or else the one who believes the most.
+function opening(step) {
+  const wrong = mistaken(log, base, step)[0]?.people;
+  if (wrong) return wrong.slice(0, 1);
+  const counts = others.map((one) => new View(log, [...base, one], step).beliefs().length);
+  return others.length ? [others[counts.indexOf(Math.max(...counts))]] : [];
+}
+
+// Returns the state in the address.
 function addressed() {
   const given = new URLSearchParams(location.hash.slice(1));
   const line = Number(given.get("line"));
   const step = log.lines[line - 1] ? line - 1 : log.lines.length - 1;
-  const first = () => [...mistaken(log, base, step).flatMap((one) => one.people), ...others].slice(0, 1);
-  const chain = withoutRepeats(given.has("line") ? given.getAll("chain").filter((one) => log.folded.has(one)) : first());
+  const chain = withoutRepeats(given.has("line") ? given.getAll("chain").filter((one) => log.folded.has(one)) : opening(step));
   const against = others.includes(given.get("against")) ? given.get("against") : null;
   return { step, chain, against, filter: given.get("filter") ?? "" };
 }
@@ -74,11 +81,14 @@ function update(change) {
   Object.assign(state, change, "step" in change ? { row: change.step } : {});
   const line = log.lines[state.step];
   byId("time").value = state.step;
+  for (const [id, step] of [["back", state.step - 1], ["forward", state.step + 1]]) {
+    Object.assign(byId(id), { ariaDisabled: !log.lines[step], onclick: () => log.lines[step] && update({ step }) });
+  }
   byId("against").value = state.against ?? "";
   byId("filter").value = state.filter;
   byId("evidence").hidden = true;
   fill("moment", `Line ${state.step + 1} of ${log.lines.length}`);
-  fill("line", line ? worded(withoutNarrator(line), 160) : "Nothing has been perceived.");
+  fill("line", line ? tagged(line, 160) : "Nothing has been perceived.");
   if (hasMoved) showSummary();
   for (const show of [showChain, showBeliefs, showClaims, showGrid, showGate]) show();
   if (focused) (byId(focused) ?? byId("time")).focus({ preventScroll: true });
@@ -88,8 +98,8 @@ function update(change) {
 function find(event) {
   event.preventDefault();
   const wanted = byId("words").value.toLowerCase();
-  const fits = ({ heading, speaker, words }) => `${heading}${speaker ?? ""}: ${words}`.toLowerCase().includes(wanted);
-  const steps = log.lines.flatMap((line, step) => (fits(withoutNarrator(line)) ? [step] : []));
+  const fits = ({ tags, speaker, words }) => `${tags.join(" ")} ${speaker ?? ""}: ${words}`.toLowerCase().includes(wanted);
+  const steps = log.lines.flatMap((line, step) => (fits(line) ? [step] : []));
   const step = steps.find((one) => one > state.step) ?? steps[0];
   fill("found", steps.length ? `${steps.indexOf(step) + 1} of ${steps.length} found` : "No line matches");
   if (steps.length) update({ step });
@@ -123,7 +133,6 @@ addEventListener("resize", () => {
 });
 byId("people").append(...people.map((person) => make("th", { scope: "col", className: "person", title: person }, make("bdi", {}, person))));
 document.body.classList.toggle("crowded", people.length > 8);
-fill("legend", Object.values(MARKS).map((mark) => make("span", {}, mark.join(" "))));
 if (data.viewer !== null) {
   fill("scope", isolated`Only what ${data.viewer} perceived is in this page.`);
   fill("summary-title", isolated`Who is mistaken, as far as ${data.viewer} knows`);
