@@ -13,6 +13,7 @@ from support.histories import histories
 from tomplugin import BeliefNode, BeliefState, Person, TomError, Tracker, gated, say
 from tomplugin.cli.main import main
 from tomplugin.inspector import page
+from tomplugin.inspector.threads import read_thread
 
 
 def data_in(html):
@@ -90,6 +91,13 @@ def test_a_thread_shows_the_prompt_behind_each_reply(database, tmp_path):
     assert "4412" in str(data["wordings"]) and "4412" not in first + second
     assert "Elsewhere" not in str(data)
     assert database.read_bytes() == before
+
+
+def test_the_prompt_behind_a_reply_opens_in_the_browser(database, show):
+    tab = show(page(read_thread(str(database), "one")))
+    tab.select_option("#chain-0", "Cleo")
+    tab.click("#turn-title")
+    assert "Later." in tab.inner_text("#prompt") and "4412" not in tab.inner_text("#prompt")
 
 
 def test_a_persons_page_of_a_thread_has_no_other_agents_prompts(database, tmp_path):

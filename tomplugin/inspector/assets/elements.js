@@ -60,8 +60,8 @@ function paged(id, items, render, size, { fromEnd = false } = {}) {
   const [list, button] = [byId(id), byId(`${id}-more`)];
   let count = 0;
   button.onclick = () => {
-    const left = items.length - count;
-    const [start, end] = fromEnd ? [Math.max(0, left - size), left] : [count, count + size];
+    const [left, added] = [items.length - count, Math.max(size, count)];
+    const [start, end] = fromEnd ? [Math.max(0, left - added), left] : [count, count + added];
     const some = items.slice(start, end).map((item, n) => render(item, start + n));
     list[fromEnd ? "prepend" : "append"](...some.flat());
     count += some.length;
