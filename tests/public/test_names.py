@@ -68,7 +68,7 @@ def test_a_public_module_exports_what_the_list_says(name):
 def test_the_manual_examples_and_graphs_import_only_public_names():
     sources = [path.read_text("utf-8") for path in ROOT.glob("examples/*.py")]
     sources += [path.read_text("utf-8") for path in ROOT.glob("graphs/*.py")]
-    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
+    for page in (ROOT / "README.md", *ROOT.glob("docs/**/*.md")):
         sources += re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
     imported = {
         (node.module, alias.name)
