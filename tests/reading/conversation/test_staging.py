@@ -204,6 +204,98 @@ ANA
 Good, 103.""",
         {"Ben": "101 102", "Ana": "101 102 103"},
     ),
+    "a screenplay with a title page": (
+        """Title: The Spare Key
+Author: A. Writer
+Contact:
+    12 Mill Lane
+
+INT. SHOP - DAY
+
+ANA
+We close at five, 101.
+
+BEN
+(leaving)
+Then I'm off, 102.
+
+Ana checks the till and reads its label:
+
+ANA
+Short again, 103.
+
+Ben is standing at the counter.
+
+BEN
+Forgot my hat, 104.
+
+Ben walks out.
+
+ANA
+At last, 105.
+
+BEN
+And my scarf, 106.""",
+        {"Ben": "101 102 104 106", "Ana": "101 102 103 104 105 106"},
+    ),
+    "an e-book, with italics and wrapped directions": (
+        """The Lodger, a comedy
+
+Author: A. Writer
+
+Language: English
+
+FIRST ACT
+
+MRS. DALE.  [_Sitting down_.]  Tea, 101?
+
+BEN [rising, and crossing slowly to the window with his
+hands behind him] Not for me, 102.
+
+CLEO.  Nor me, 103.  [_Kisses_ MRS. DALE _and goes
+out_.]
+
+BEN.  She suspects, 104.
+
+[_He opens the door for_ DEV.]
+
+MRS. DALE.  Come with me, Ben, 105 [she goes out with Ben].
+
+DEV.  Alone, 106.
+
+ACT SECOND.
+
+CLEO.  Morning, 107.
+
+BEN.  Is it, 108?
+
+End of the Project Gutenberg EBook
+
+DEV.  A licence, 109.""",
+        {
+            "Cleo": "101 102 103 107 108",
+            "Ben": "101 102 103 104 105 107 108",
+            "Dev": "105 106",
+            "Mrs. Dale": "101 102 103 104 105",
+        },
+    ),
+    "a wrapped line is no cue": (
+        """ACT I
+
+Ana.  I shall be away for the whole of 101
+July.  It cannot be helped.
+
+Ben.  So you said, 102.
+
+Cleo.  Twice, 103.
+
+[Ben and Cleo go into the dining room.]
+
+Ana.  Good riddance, 104.
+
+Ana.  And peace, 105.""",
+        {"Ben": "101 102 103", "Ana": "101 102 103 104 105"},
+    ),
     "one comes as another goes": (
         """[Enter Ana and Ben.]
 Ana: Quick, 101.

@@ -69,7 +69,7 @@ _VERB = re.compile(
     _AUXILIARIES + "(?:" + "|".join(f"(?P<{way}>{verbs})" for way, verbs in _WAYS.items()) + ")",
     re.I,
 )
-_CLAUSE_BREAK = re.compile(r"(?<!\bMr)(?<!\bMs)(?<!\bDr)(?<!\bMrs)[.;!] |,? (?:as|while|then|but) ")
+_CLAUSE_BREAK = re.compile(r"(?i:(?<!\bM[rs])(?<!\bDr)(?<!\bMrs))[.;!] |,? (?:as|while|then|but) ")
 _FURTHER_VERB = re.compile(r"(?:,? and|,) (?:then )?")
 _PREAMBLE = re.compile(
     r"(?:(?:[^,]{0,40}\b(?:later|after|point|meanwhile|then|soon|now|suddenly|eventually)"

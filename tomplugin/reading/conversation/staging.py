@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from tomplugin.english.splitting import sentences
-from tomplugin.reading.conversation.directions import Movement, movements
+from tomplugin.reading.conversation.directions import Movement, movements, own_movements
 from tomplugin.reading.conversation.playbill import Playbill, stems
 from tomplugin.reading.formats.parts import Narration, Part, Turn
 from tomplugin.reading.formats.scripts import is_staging, scene_place
@@ -25,6 +25,7 @@ _CLAUSE_BREAK = re.compile(
     r"|,? (?:as|while) (?=[\w ,]{1,60} (?:enter|exit)s?\b)",
     re.I,
 )
+_FULL_STOP = re.compile(r"(?i:(?<!\bM[rs])(?<!\bDr)(?<!\bMrs))\. ")
 _STAYING = re.compile(
     r"\b(?:but|except|save|leaving|manen?t)\b(.+)|(?:^|[,;])([^,;]+) (?:remain|stay)(?:s|ing)?\b",
     re.I,
@@ -40,6 +41,23 @@ _UNNAMED = re.compile(r"(?-i:[A-Z])|\b(?:others?|\w+[^su]s|train|court|company|\
 _OFFSTAGE = re.compile(r"\b(?:within|off(?:[- ]?(?:stage|screen))?$|O\.? ?[SC]\b)", re.I)
 _VOICE_OVER = re.compile(r"\bV\.? ?O\b|voice[- ]?over", re.I)
 _BY_PHONE = re.compile(r"\b(?:on|over|through) (?:the )?(?:\w*phone|radio|line)|filtered", re.I)
+_GONE = re.compile(
+    r"\b(?:leav\w+|left|exit\w*|depart\w*|out(?:side)?|off|away|\w+stairs|home|disappears?"
+    r"|withdraws?)\b|\binto the \w",
+    re.I,
+)
+"""Wording that takes someone off the stage, where "goes to the hall" may only cross it."""
+_IN_PLACE = re.compile(r"\bh[au]ngs? up\b|\bout of (?:bed|\w+ (?:bed|chair|seat))\b", re.I)
+_NEXT_ROOM = re.compile(r"\b(?:go|goes|pass(?:es)?) (?:\w+ )?into the \w+ room", re.I)
+_COMPANIONS = re.compile(r"\b(?:with|(?:followed|accompanied) by|taking|leading) ([^;,]+)")
+_ADMITTED = re.compile(
+    r"\b(?:door (?:for|to)|admit\w*|(?:show|usher|bring|let)\w* in) ([^;,]+)"
+    r"|\b(?:show|usher|bring|let)\w* ([^;,]+) in\b"
+)
+_SUBJECTLESS = re.compile(r"(?:[A-Z][a-z]+ly )?[A-Za-z][a-z]+[^\Wsu]s\b")
+"""A direction such as "Bows and goes out", which is about whoever spoke last."""
+_UNHEARD = 20
+"""Whoever first shows after so many speeches, and after others' entrances, was not there."""
 _SUBJECT = re.compile(
     r"(?:(?:[A-Z][\w.-]*|(?<=[A-Z]) ?\([^()]*\))(?:,? and |, | & | |$))+|(?:[Tt]he|An?) \w+ "
 )
@@ -97,7 +115,7 @@ def _lines(parts: Sequence[Turn | Narration]) -> Iterator[Turn | SceneChange | l
 
 
 def _clauses(sentence: str) -> Iterator[_Clause]:
-    for text in _CLAUSE_BREAK.split(sentence[:600].replace(". ", "; ").strip(" .")):
+    for text in _CLAUSE_BREAK.split(_FULL_STOP.sub("; ", sentence[:600]).strip(" .")):
         entrance, going = _ENTRANCE.search(text), _EXIT.search(text)
         if entrance and not (going and going.start() < entrance.start()):
             before, after = text[: entrance.start()], text[entrance.end() :]
@@ -174,6 +192,7 @@ class _Stage:
         self.on, self.left, self.entrances = {}, {}, []
         self.opening = len(self.steps)
         self.opens_empty = False
+        self.speeches = 0
         self.steps.append(Direction("", []))
 
     def _move(
@@ -194,6 +213,9 @@ class _Stage:
             self.left[person] = len(self.steps)
 
     def _speak(self, turn: Turn) -> None:
+        acted = own_movements(turn.speaker, turn.text, turn.manner)
+        if acted.arrives and turn.speaker not in self.on and not _is_elsewhere(turn):
+            self._arrive([turn.speaker], unseen=False)
         if _is_elsewhere(turn):
             others = [one for one in self.on if one != turn.speaker]
             by_phone, unheard = _BY_PHONE.search(turn.manner), _VOICE_OVER.search(turn.manner)
@@ -205,6 +227,9 @@ class _Stage:
                 self._find(person)
         self.steps += [turn, Direction("", [])]
         self.heard[turn.speaker] = len(self.steps) - 1
+        self.speeches += 1
+        if acted.leaves and _GONE.search(turn.manner or turn.text):
+            self._move(self.steps[-1], [turn.speaker], "out")
 
     def _find(self, person: str) -> None:
         """Note that someone acts. If nothing brought them on, find the likeliest moment."""
@@ -221,15 +246,17 @@ class _Stage:
                 at
                 for at, clause in since
                 if any(map(_UNNAMED.search, self.bill.strangers(clause.subject)))
+                and (is_staging(clause.text) or len(self.steps) - at < _UNHEARD)
             ]
-            first = [] if person in self.left or self.opens_empty else [self.opening]
+            is_late = self.speeches > _UNHEARD and bool(self.entrances or self.left)
+            first = [] if person in self.left or self.opens_empty or is_late else [self.opening]
             at = (by_role or first or unnamed or [len(self.steps) - 1])[-1]
             self._move(self.steps[at], [person], "in")
         self.on.pop(person, None)
         self.on[person] = None
 
     def _enter(self, clause: _Clause, number: int) -> None:
-        people = [names[0] for names in self.bill.named(clause.subject) if len(names) == 1]
+        people = self._sure(clause.subject)
         if not people and _PRONOUN.match(clause.subject) and self.left:
             people = [max(self.left, key=self.left.__getitem__)]
         self.opens_empty |= is_staging(clause.text) and not (self.on or self.left)
@@ -275,34 +302,58 @@ class _Stage:
             unseen = (one for names in self.bill.named(text) for one in names)
             self.left.update((one, len(self.steps)) for one in unseen if one not in self.on)
             return
-        if pronoun := _PRONOUN.match(text):
-            free = [one for one in self.on if not self._next(one, number)]
-            meant = free if len(pronoun[1]) > 3 else [*self.on][-1:]
-            text = " and ".join(meant[-10:]) + text[pronoun.end() :]
+        text = self._with_subject(text, number)
         subject = _SUBJECT.match(text)
-        acting = [
-            names[0] for names in self.bill.named(subject[0] if subject else "") if len(names) == 1
-        ]
-        step = self.steps[-1]
-        for move in movements(text, self.cast):
+        acting = self._sure(subject[0] if subject else "")
+        for move in [] if _IN_PLACE.search(text) else movements(text, self.cast):
             people = [names[0] for one in move.people for names in self.bill.named(one)[:1]]
             acting = [one for one in acting if one not in people]
-            if move.way == "in":
-                self._arrive([one for one in people if one not in self.on], unseen=move.unnoticed)
-                continue
-            for person in people if move.way != "hiding" else ():
-                self._find(person)
-            if move.way == "out":
-                going = [one for one in people if not self._next(one, number)]
-                self._move(step, going, "out", unseen=move.unnoticed)
-            elif people and isinstance(step, Direction):
-                step.moves.append(move._replace(people=tuple(people)))
-                self.on = dict.fromkeys(people) | self.on
+            self._follow(move._replace(people=tuple(people)), text, number)
         for person in acting:
             if self.opens_empty and person not in self.on and person not in self.left:
                 self._arrive([person], unseen=False)
             if person not in self.left or person in self.on:
                 self._find(person)
+        admitted = self._sure(" ".join(map("".join, _ADMITTED.findall(text))))
+        self._arrive([one for one in admitted if one not in self.on], unseen=False)
+
+    def _with_subject(self, text: str, number: int) -> str:
+        """Put names for the pronoun that opens a direction, or for a subject that is left out."""
+        if _SUBJECTLESS.match(text) and not self.bill.named(text.partition(" ")[0]):
+            text = f"He {text[0].lower()}{text[1:]}"
+        if (pronoun := _PRONOUN.match(text)) is None:
+            return text
+        rest = text[pronoun.end() :]
+        if len(pronoun[1]) > 3:
+            meant = [one for one in self.on if not self._next(one, number)]
+        else:
+            others = self._sure(rest) if rest.startswith(" and ") else []
+            meant = [one for one in self.on if one not in others][-1:]
+        return " and ".join(meant[-10:]) + rest
+
+    def _follow(self, move: Movement, text: str, number: int) -> None:
+        people, step = list(move.people), self.steps[-1]
+        company = self._sure(" ".join(_COMPANIONS.findall(text))) if people else []
+        leaves_room = _NEXT_ROOM.search(text) and all(one in self.on for one in people)
+        if move.way == "in" and not leaves_room:
+            coming = [one for one in (*people, *company) if one not in self.on]
+            self._arrive(coming, unseen=move.unnoticed)
+            return
+        for person in people if move.way != "hiding" else ():
+            self._find(person)
+        if move.way in ("in", "out"):
+            going = [one for one in people if _GONE.search(text) or not self._next(one, number)]
+            going += [
+                one for one in company if going and one in self.on and not self._next(one, number)
+            ]
+            self._move(step, going, "out", unseen=move.unnoticed)
+        elif people and isinstance(step, Direction):
+            step.moves.append(move)
+            self.on = dict.fromkeys(people) | self.on
+
+    def _sure(self, text: str) -> list[str]:
+        """Return the characters whom a text names beyond doubt."""
+        return [names[0] for names in self.bill.named(text) if len(names) == 1]
 
 
 def _is_elsewhere(turn: Turn) -> bool:

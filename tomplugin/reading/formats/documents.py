@@ -76,7 +76,7 @@ def _read(marked: str) -> Document:
         found = mail.read(text) or captions.read(text) or zoom.read(text) or whatsapp.read(marked)
         found = found or tables.read(text)
     if found is None:
-        return scripts.read(text.split("\n")) or transcripts.read(plain_lines(text))
+        return scripts.read(text) or transcripts.read(plain_lines(text))
     if all(isinstance(part, Notice | Attendance) for part in found.parts):
         raise InputError(" ".join(["The file holds no messages.", *found.warnings]))
     return found

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from tomplugin.beliefs.names import fold
@@ -16,11 +17,22 @@ _SLUG = re.compile(
     r"(?:\.\s*|:?\s+)(?P<place>[^\s\d].*?)(?:\s+[-–—]+\s.*|\s+\d{1,4}[A-Z]?)?"
     r"|\.(?P<forced>[A-Z][^a-z]+)"
 )
-_NUMBER = r"(?:\d+|[IVXL]+|[ivx]+|(?i:one|two|three|four|five|six|seven|eight|nine|ten))\b"
-_DIVISION = re.compile(
-    rf"(?:(?i:act|scene) {_NUMBER}[.,:]?\s*[-–—]?\s*){{1,2}}(?:(?<=[.:–—-] )(?P<place>.+)|)"
-    r"|SCENE[.:—]\s*(?P<forced>.+)"
+_ORDINAL = r"(?i:first|second|third|fourth|fifth|last)"
+_NUMBER = (
+    r"(?:\d+[A-Z]?|[IVXL]+|[ivx]+|(?i:one|two|three|four|five|six|seven|eight|nine|ten)"
+    rf"|(?i:the )?{_ORDINAL})\b"
 )
+_DIVISION = re.compile(
+    rf"(?:(?:(?i:act|scene) {_NUMBER}|{_ORDINAL} (?:ACT|SCENE))[.,:]?\s*[-–—]*\s*){{1,2}}"
+    r"(?:(?<=[.:–—-] )(?P<place>.+)|(?<=[–—-])(?P<joined>.+)|)"
+    r"|(?:SCENE[.:—]|Scene:)[-\s]*(?P<forced>.+)"
+)
+_TITLE_PAGE = re.compile(
+    r"title|credit|authors?|(?:written )?by|source|draft(?: date)?|date|contact|notes|copyright"
+    r"|revision|episode|series|format|language|translator|editor|release date",
+    re.I,
+)
+_IMPRINT = re.compile(r"(?:\*{3} ?)?END OF (?:THE |THIS )?PROJECT GUTENBERG", re.I)
 _TRANSITION = re.compile(
     r"(?:FADE|CUT|DISSOLVE|IRIS) (?:IN|OUT|TO)\b[A-Z ]*[.:]?|[A-Z ]+ (?:TO|CUT):|>[^<]*"
     r"|\(?(?:MORE|CONTINUED|CONT['’]D)\)?:?|(?:THE )?END(?: OF [A-Z\d ]+)?\.?|CURTAIN\.?|\d{1,4}\."
@@ -33,10 +45,12 @@ _BARE_STAGING = re.compile(
 _CAPITALS = (
     r"[^\W\d_a-z][^\Wa-z]*(?:(?:[ '’&/-]| ?#|(?<=\b\w\w)\. |(?<=MRS)\. | & |c)[^\Wa-z]+){0,4}"
 )
-_NOTES = r"(?P<notes>(?:\s*[(\[][^()\[\]]{1,120}[)\]]){0,3})"
+_NOTES = r"(?P<notes>(?:\s*[(\[][^()\[\]]{1,600}[)\]]){0,3})"
 _CUES = {
     "above": re.compile(rf"@?(?P<name>{_CAPITALS}){_NOTES}(?:\.|\s*\^)?(?P<text>)"),
-    "beside": re.compile(rf"(?P<name>{_CAPITALS}){_NOTES}(?:\.\s+|\s{{2,}}|\t)(?P<text>\S.*)"),
+    "beside": re.compile(
+        rf"(?P<name>{_CAPITALS}),?{_NOTES}(?:\.\s+|\s{{2,}}|\t|(?<=[)\]]) (?![a-z]))(?P<text>\S.*)"
+    ),
 }
 _DOTTED = re.compile(
     r"_?(?P<name>(?:(?:Mrs?|Ms|Dr)\. )?[A-Z][a-z]+(?: [A-Z][a-z]+){0,2})(?<!Mr)(?<!Mrs)"
@@ -44,13 +58,20 @@ _DOTTED = re.compile(
 )
 _WEAK = ("apart", "dotted")
 """Capitals with a blank line below, and "Ana." in ordinary letters: prose can have either."""
-_NOTE = re.compile(r"\(([^()]{1,300})\)|\[([^\[\]]{1,300})\]")
-_BRACKETED = re.compile(r"\[([^\[\]]{1,300})(?:\]|$)|\(([^()]{1,300})\)")
+_NOTE = re.compile(r"\(([^()]{1,600})\)|\[([^\[\]]{1,600})\]")
+_BRACKETED = re.compile(r"\[([^\[\]]{1,2000})(?:\]|$)|\(([^()]{1,600})\)")
+_WRAPPED = re.compile(r"\[(?:[^\[\]\n]{0,200}\n(?! *\n)){1,12}[^\[\]\n]{0,200}\]")
+_ITALICS = re.compile(r"(?<!\w)_+|_+(?!\w)")
 _ACTED = re.compile(r"\b(?:exits?|exeunt|enters?|leaves|goes|dies|sleeps|wakes|hides)\b", re.I)
 _CONTINUED = re.compile(r"cont(?:['’]?d|inued|inuing)?\.?", re.I)
 _ADDRESS = re.compile(r"(?:to|aloud|out loud|loud\w*|shout\w*|normal)\b", re.I)
 _SPOKEN = re.compile(r"\b(?:I|[Ww]e|[Yy]our?|[Mm]y|me|[Oo]ur|us|thou|thee|thy)\b|\?")
+_ANOTHER = re.compile(r"M(?:RS?|S|ISS)\.?|LADY|YOUNG\w*|OLD\w*|LITTLE|FIRST|SECOND|\w*OTHER|\d.*")
 _CHORUS = ("ALL", "BOTH", "EVERYONE", "OMNES")
+_TOP = 4
+"""A chat's first message is within so many lines of the top. Above it may stand a title."""
+_LONGEST_TITLE = 40
+"""The most lines of a title page and a list of parts. To leave out any more takes a warning."""
 
 
 class _Cue(NamedTuple):
@@ -60,28 +81,80 @@ class _Cue(NamedTuple):
     shape: str
 
 
-def read(lines: list[str]) -> Document | None:
+def read(text: str) -> Document | None:
     """Return the parts of a play or screenplay, or `None` for any other text.
 
     A script keeps to one shape of cue, so a line in another shape speaks for nobody.
     """
+    lines = _lines(text)
     texts = [line.strip() for line in lines]
     found = _cues(texts)
-    if not found or any(split_stamp(text)[0] for text in texts[: min(found) + 1]):
+    if not found or any(split_stamp(text)[0] for text in texts[: min(found) + 1][: _TOP * 2]):
         return None
     marks = [n for n, text in enumerate(texts) if n not in found and _is_mark(text)]
-    first = found[min(found)].shape
-    if marks and marks[0] < max(found) and _is_front_matter(found, marks[0], texts):
-        found = {n: cue for n, cue in found.items() if n > marks[0]}
-        first = Counter(cue.shape for cue in found.values()).most_common(1)[0][0]
-    cues = {n: cue for n, cue in found.items() if cue.shape == first}
+    shape = _shape(found, texts)
+    cues = {n: cue for n, cue in found.items() if cue.shape == shape}
     speakers = Counter(cue.name for cue in cues.values())
     converses = len(speakers) > 1 and max(speakers.values()) > 1 and 2 * len(cues) > len(found)
-    if not (marks or (first not in ("colon", "dotted") and converses)):
+    if shape in ("colon", "dotted"):
+        if not any(_stages(texts[n], speakers) for n in marks):
+            return None
+    elif not (marks or converses):
         return None
-    if first in ("colon", "dotted") and not any(_stages(texts[n], speakers) for n in marks):
-        return None
-    return Document(list(_parts(lines, cues)))
+    start = _opening(texts, cues)
+    cues = _as_later_called({n: cue for n, cue in cues.items() if n >= start})
+    warning = f"The {start:,} lines above the first scene were taken for front matter."
+    return Document(list(_parts(lines, cues, start)), [warning] if start > _LONGEST_TITLE else [])
+
+
+def _lines(text: str) -> list[str]:
+    """Return the lines without italics or an e-book's licence, and each direction on one line."""
+    text = _WRAPPED.sub(lambda note: " ".join(note[0].split()), _ITALICS.sub("", text))
+    return list(takewhile(lambda line: not _IMPRINT.match(line), text.split("\n")))
+
+
+def _shape(found: dict[int, _Cue], texts: list[str]) -> str:
+    """Return the usual shape of cue. A chat keeps its own, whatever is pasted into a message."""
+    uses = Counter((cue.name, cue.shape) for cue in found.values())
+    recurring = Counter(cue.shape for cue in found.values() if uses[cue.name, cue.shape] > 1)
+    usual = (recurring or Counter(cue.shape for cue in found.values())).most_common(1)[0][0]
+    top = list(islice((n for n, text in enumerate(texts) if text), _TOP))
+    above = takewhile(lambda n: found[n].shape != usual, found)
+    heading = next((n for n, text in enumerate(texts) if _is_mark(text)), len(texts))
+    chats = any(
+        n in top or uses[found[n].name, "colon"] > 1
+        for n in above
+        if n < heading and found[n].shape == "colon"
+    )
+    return "colon" if chats else usual
+
+
+def _as_later_called(cues: dict[int, _Cue]) -> dict[int, _Cue]:
+    """Give "JUDGE HALE", cued so only at his first line, the name "HALE" that he has after it."""
+    uses = Counter(cue.name for cue in cues.values())
+    firsts = {cue.name: n for n, cue in reversed(cues.items())}
+    for name, number in firsts.items():
+        lead, _, short = name.partition(" ")
+        is_later = uses[name] == 1 and uses[short] > 2 and number < firsts[short]
+        if is_later and short.isupper() and not _ANOTHER.fullmatch(lead):
+            cues[number] = cues[number]._replace(name=short)
+    return cues
+
+
+def _opening(texts: list[str], cues: dict[int, _Cue]) -> int:
+    """Return the line where the action starts, below any title page, preface and list of parts."""
+    heading = next((n for n, text in enumerate(texts) if scene_place(text) is not None), 0)
+    below = {cue.name for n, cue in cues.items() if n > heading}
+    above = [cue for n, cue in cues.items() if n < heading]
+    speaks = len(above) > len({cue.name for cue in above}) or any(
+        cue.name in below and (cue.shape == "colon" or cue.notes) for cue in above
+    )
+    if heading and below and not speaks:
+        return heading
+    first = next(n for n, text in enumerate(texts) if text)
+    titled = _TITLE_PAGE.fullmatch(texts[first].partition(":")[0]) and ":" in texts[first]
+    ends = (n for n in range(first, len(texts)) if not texts[n] or n in cues)
+    return next(ends, 0) if titled else 0
 
 
 def scene_place(text: str) -> str | None:
@@ -90,7 +163,7 @@ def scene_place(text: str) -> str | None:
     match = len(words) <= 200 and (_SLUG.fullmatch(words) or _DIVISION.fullmatch(words))
     if not match:
         return None
-    place = (match["place"] or match["forced"] or "").partition(". ")[0]
+    place = next(filter(None, match.groups()), "").partition(". ")[0]
     return re.sub(r"^(?:an?|the) ", "", place.strip(" .").lower())
 
 
@@ -118,28 +191,26 @@ def _stages(mark: str, speakers: Counter[str]) -> bool:
     return any(words.intersection(fold(name).split()) for name in speakers)
 
 
-def _is_front_matter(found: dict[int, _Cue], mark: int, texts: list[str]) -> bool:
-    """Whether what looks like cues above the first heading is a title and a list of parts."""
-    above = [cue for n, cue in found.items() if n < mark]
-    names = {cue.name for n, cue in found.items() if n > mark}
-    shapes = {cue.shape for n, cue in found.items() if n > mark}
-    speaks = any(cue.name in names and cue.shape == "colon" for cue in above)
-    chats = bool(above) and above[0].shape == "colon" and "colon" in shapes
-    return not above or (scene_place(texts[mark]) is not None and not (speaks or chats))
-
-
 def _cues(texts: list[str]) -> dict[int, _Cue]:
     """Return the lines that may be cues. One of a weak shape counts only if its name recurs."""
     found = {n: cue for n in range(len(texts)) if (cue := _cue(texts, n))}
     counts = Counter((cue.name, cue.shape) for cue in found.values())
     recurring = Counter(shape for (_, shape), count in counts.items() if count > 1)
     strong = sum(cue.shape not in _WEAK for cue in found.values())
+    if 10 * sum(_follows_break(texts, n) for n in found) >= 8 * len(found):
+        # Speeches are set apart, so "July." at the start of a wrapped line is no cue.
+        wrapped = [n for n in found if found[n].shape == "dotted" and not _follows_break(texts, n)]
+        found = {n: found[n] for n in sorted(found.keys() - wrapped)}
     weak = [shape for shape in _WEAK if recurring[shape] and len(found) > 2 * strong]
     return {
         n: cue._replace(shape="above") if cue.shape == "apart" else cue
         for n, cue in found.items()
         if cue.shape not in _WEAK or cue.shape in weak
     }
+
+
+def _follows_break(texts: list[str], index: int) -> bool:
+    return not index or not texts[index - 1] or texts[index - 1].startswith(("[", "("))
 
 
 def _cue(texts: list[str], index: int) -> _Cue | None:
@@ -157,19 +228,19 @@ def _cue(texts: list[str], index: int) -> _Cue | None:
         notes = [_words(note) for note in _NOTE.finditer(match["notes"])]
         return _Cue(match["name"], notes, match["text"], shape)
     found = label(text)
-    if found and found.likeness != "heading" and not reports_speech(found.name):
+    if found and (found.likeness == "heading" or _TITLE_PAGE.fullmatch(found.name)):
+        return None
+    if found and not reports_speech(found.name):
         return _Cue(found.name, [found.note] if found.note else [], found.text, "colon")
     if (match := _DOTTED.fullmatch(text)) and not _STAGING.match(text):
         return _Cue(match["name"], [], match["text"] or "", "dotted")
     return None
 
 
-def _parts(lines: list[str], cues: dict[int, _Cue]) -> Iterator[Part]:
+def _parts(lines: list[str], cues: dict[int, _Cue], start: int) -> Iterator[Part]:
     """Yield each speech, and the headings, directions and action around the speeches."""
     names = Counter(cue.name for cue in cues.values())
     is_film = any(_SLUG.fullmatch(line.strip()) for line in lines)
-    starts = [n for n, line in enumerate(lines) if scene_place(line) is not None]
-    start = starts[0] if starts and starts[0] < min(cues) else 0
     cue: _Cue | None = None
     notes: list[str] = []
     awaited = False
@@ -189,7 +260,7 @@ def _parts(lines: list[str], cues: dict[int, _Cue]) -> Iterator[Part]:
             not awaited and _is_action(text, lines[first - 1], names, is_film=is_film)
         ):
             cue = None if is_film else cue
-            yield Narration(direction(text) or text, direction=True)
+            yield Narration(direction(text) or text.removeprefix("["), direction=True)
             continue
         awaited = not _NOTE.sub("", text).strip()
         yield from _speech(cue, notes, text)
@@ -223,7 +294,9 @@ def _blocks(
 
 def _is_action(text: str, above: str, names: Counter[str], *, is_film: bool) -> bool:
     """Whether a paragraph with no cue is the narrator's, and not more of the last speech."""
-    if words := direction(text):
+    if text.startswith("[") and "]" not in text:
+        return True
+    if (words := direction(text)) and not re.search(r"[)\]].*[(\[]", words):
         return not (is_hushed(words) and len(words.split()) <= 4 and not _ACTED.search(words))
     opening = set(fold(" ".join(text.split()[:2])).split())
     names_one = any(opening.intersection(fold(name).split()) for name in names)
@@ -235,7 +308,7 @@ def _speech(cue: _Cue, notes: list[str], text: str) -> Iterator[Part]:
     name = cue.name.title() if cue.name.isupper() and cue.shape != "colon" else cue.name
 
     def spoken(words: str) -> Iterator[Part]:
-        if not (words := words.strip(" _")):
+        if not (words := words.strip().removeprefix(". ")).strip(".,;:"):
             return
         if cue.name.upper() in _CHORUS:
             yield Narration(f"{name}: {words}", direction=True)
@@ -255,7 +328,8 @@ def _speech(cue: _Cue, notes: list[str], text: str) -> Iterator[Part]:
         yield from spoken(before)
         done = match.end()
         is_sentence = note[:1].isupper() and len(note.split()) > 1 and not _ADDRESS.match(note)
-        if _ACTED.search(note) or (is_sentence and not is_hushed(note)):
+        closes = bool(before.strip()) and not text[done:].strip(" .")
+        if _ACTED.search(note) or ((is_sentence or closes) and not is_hushed(note)):
             is_own = note[0].islower() or (len(note.split()) == 1 and not is_staging(note))
             yield Narration(f"{name} {note.lower()}" if is_own else note, direction=True)
         elif is_hushed(note) or _ADDRESS.match(note) or not notes:
