@@ -107,7 +107,6 @@ def test_a_question_with_no_answer_is_unknown(either, question):
         ("Who has the pricing page?", "Cleo", "Cleo"),
         ("Who is responsible for the pricing page?", "Cleo", "Cleo"),
         ("What is Cleo working on?", "pricing page", "Cleo"),
-        ("What does Tom want?", "longer trial", "Tom"),
         ("What is the status of staging?", "down", "Tom"),
     ],
 )
@@ -201,7 +200,25 @@ def test_a_plan_is_not_a_lie(said, expected):
     assert tracker.ask("Did Mira lie?").text == expected
 
 
-def test_a_question_about_nothing_that_was_said_is_refused(read):
+def test_people_are_taken_at_their_word_on_their_own_wishes(read):
+    found = read.ask("What does Tom want?")
+    assert (found.text, found.said_by) == ("longer trial", "Tom")
+
+
+@pytest.mark.parametrize(("said", "asked"), [("wed at 2pm", "Wednesday"), ("Saturday", "Sat")])
+def test_a_day_is_the_same_when_cut_short(said, asked):
+    tracker = Tracker(participants=["Ana", "Ben", "Cleo"])
+    tracker.say("Ana", f"demo: {said}", facts=[("demo", "time", said)])
+    tracker.say("Ana", "demo: Friday", to="Ben", facts=[("demo", "time", "Friday")])
+    assert tracker.ask(f"Who still thinks the demo is on {asked}?").text == "Cleo"
+
+
+@pytest.mark.parametrize("question", ["What is the budget?", "Who is the CEO?"])
+def test_a_matter_that_never_came_up_is_unknown(read, question):
+    assert read.ask(question).text == "unknown"
+
+
+def test_a_question_about_the_wider_world_is_refused(read):
     with pytest.raises(QuestionError):
         read.ask("What is the capital of Peru?")
 

@@ -1,5 +1,6 @@
 """The way in: read a question, put it to the right view, and word the answer."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -38,6 +39,8 @@ from tomplugin.reading.questions.queries import (
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
+
+_NAME = re.compile(r"\b[A-Z][a-z]")
 
 
 def answer(
@@ -167,9 +170,12 @@ def _qualified(found: Finding, ask: Ask, standpoint: Standpoint) -> Finding:
     if standpoint.view.chain or not isinstance(ask, Worldly):
         return found
     if found.hearsay and not isinstance(ask, Topic):
-        speaker = found.evidence[-1].speaker
-        return replace(found, text=None, reason=f"There is only {speaker}'s word on this.")
-    if found.text is None and isinstance(ask, Detail):
+        last = found.evidence[-1]
+        if any(fact[:3] == (last.speaker, "wants", found.text) for fact in last.facts):
+            return found  # nobody is a better witness of someone's wishes
+        return replace(found, text=None, reason=f"There is only {last.speaker}'s word on this.")
+    if found.text is None and isinstance(ask, Detail) and _NAME.search(ask.text):
+        # An unknown name marks a question about the wider world: "the capital of Peru".
         said = set(terms(f"{ask.asking} {ask.text}"))
         is_on_record = keys_asked(ask.asking, ask.text, standpoint)
         if not is_on_record and all(

@@ -3,6 +3,7 @@
 import re
 
 from tomplugin.caching import text_cache
+from tomplugin.english.dates import with_full_days
 from tomplugin.english.lexicon import GRAMMAR, TAGS, lemma, stem
 from tomplugin.english.negation import NEGATIONS
 from tomplugin.english.numbers import with_digits
@@ -24,7 +25,8 @@ def terms(text: str) -> tuple[str, ...]:
     >>> terms("She hid the keys, all twenty-one of them")
     ('hide', 'key', '21')
     """
-    stems = tuple(stem(word) for word in with_digits(words(text)) if word not in _SKIPPED)
+    found = with_digits(words(with_full_days(text)))
+    stems = tuple(stem(word) for word in found if word not in _SKIPPED)
     return stems + tuple(state.lower() for state in _SWITCHED.findall(text))
 
 
