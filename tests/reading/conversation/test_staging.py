@@ -296,6 +296,28 @@ Ana.  Good riddance, 104.
 Ana.  And peace, 105.""",
         {"Ben": "101 102 103", "Ana": "101 102 103 104 105"},
     ),
+    "cues above verse and beside prose": (
+        """Scene 1
+=======
+[Enter Ana, Ben and Cleo.]
+
+ANA  Well met, 101.
+
+BEN, [aside]  Ill met, 102.
+
+CLEO
+I will not stay, 103.\t[She exits.]
+
+ANA
+Then she is gone, 104.
+
+BEN  She is, 105.""",
+        {"Ana": "101 103 104 105", "Cleo": "101 103"},
+    ),
+    "no blank lines": (
+        "INT. HALL - DAY\nANA\nHi, 101.\nBEN\nBye, 102.\nBen leaves.\nANA\nAlone, 103.",
+        {"Ben": "101 102", "Ana": "101 102 103"},
+    ),
     "one comes as another goes": (
         """[Enter Ana and Ben.]
 Ana: Quick, 101.

@@ -39,8 +39,13 @@ def plain_lines(text: str) -> list[str]:
     lines = lines[start:]
     if len(lines) > 1 and _is_title(lines):
         lines = lines[1:]
-    lines = ["" if _RULE.fullmatch(line) else line for line in lines]
+    lines = ["" if is_rule(line) else line for line in lines]
     return _unmarked(lines)
+
+
+def is_rule(line: str) -> bool:
+    """Whether a line is only a row of marks that sets parts apart."""
+    return _RULE.fullmatch(line) is not None
 
 
 def is_heading(line: str) -> bool:

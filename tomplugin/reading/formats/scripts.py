@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tomplugin.beliefs.names import fold
 from tomplugin.reading.formats.audiences import is_hushed
 from tomplugin.reading.formats.labels import label, reports_speech, split_stamp
+from tomplugin.reading.formats.layout import is_rule
 from tomplugin.reading.formats.parts import Document, Narration, Part, Turn
 from tomplugin.reading.formats.transcripts import direction
 
@@ -63,6 +64,10 @@ _BRACKETED = re.compile(r"\[([^\[\]]{1,2000})(?:\]|$)|\(([^()]{1,600})\)")
 _WRAPPED = re.compile(r"\[(?:[^\[\]\n]{0,200}\n(?! *\n)){1,12}[^\[\]\n]{0,200}\]")
 _ITALICS = re.compile(r"(?<!\w)_+|_+(?!\w)")
 _ACTED = re.compile(r"\b(?:exits?|exeunt|enters?|leaves|goes|dies|sleeps|wakes|hides)\b", re.I)
+_MOVING = re.compile(
+    r"([A-Z][\w .]{1,40}?) (?:leaves|enters|exits|returns|arrives"
+    r"|(?:walks|goes|comes|storms|steps|runs|heads) (?:in|out|off|away|back))\b[\w ,]{0,60}\."
+)
 _CONTINUED = re.compile(r"cont(?:['’]?d|inued|inuing)?\.?", re.I)
 _ADDRESS = re.compile(r"(?:to|aloud|out loud|loud\w*|shout\w*|normal)\b", re.I)
 _SPOKEN = re.compile(r"\b(?:I|[Ww]e|[Yy]our?|[Mm]y|me|[Oo]ur|us|thou|thee|thy)\b|\?")
@@ -93,7 +98,7 @@ def read(text: str) -> Document | None:
         return None
     marks = [n for n, text in enumerate(texts) if n not in found and _is_mark(text)]
     shape = _shape(found, texts)
-    cues = {n: cue for n, cue in found.items() if cue.shape == shape}
+    cues = _in_shape(found, shape, " ".join(texts[n] for n in marks))
     speakers = Counter(cue.name for cue in cues.values())
     converses = len(speakers) > 1 and max(speakers.values()) > 1 and 2 * len(cues) > len(found)
     if shape in ("colon", "dotted"):
@@ -110,7 +115,8 @@ def read(text: str) -> Document | None:
 def _lines(text: str) -> list[str]:
     """Return the lines without italics or an e-book's licence, and each direction on one line."""
     text = _WRAPPED.sub(lambda note: " ".join(note[0].split()), _ITALICS.sub("", text))
-    return list(takewhile(lambda line: not _IMPRINT.match(line), text.split("\n")))
+    lines = ("" if is_rule(line) else line for line in text.split("\n"))
+    return list(takewhile(lambda line: not _IMPRINT.match(line), lines))
 
 
 def _shape(found: dict[int, _Cue], texts: list[str]) -> str:
@@ -127,6 +133,18 @@ def _shape(found: dict[int, _Cue], texts: list[str]) -> str:
         if n < heading and found[n].shape == "colon"
     )
     return "colon" if chats else usual
+
+
+def _in_shape(found: dict[int, _Cue], shape: str, staging: str) -> dict[int, _Cue]:
+    """Return the cues of one shape. Capitals may stand above verse and beside prose in one play."""
+    capitals = [cue for cue in found.values() if cue.shape in _CUES and shape in _CUES]
+    known = {cue.name for cue in capitals if cue.shape == shape}
+    known |= {name for name in {cue.name for cue in capitals} if name.title() in staging}
+    return {
+        n: cue
+        for n, cue in found.items()
+        if cue.shape == shape or (cue.shape in _CUES and cue.name in known)
+    }
 
 
 def _as_later_called(cues: dict[int, _Cue]) -> dict[int, _Cue]:
@@ -252,7 +270,7 @@ def _parts(lines: list[str], cues: dict[int, _Cue], start: int) -> Iterator[Part
             text = " ".join([cue.text, *text.split()]).strip()
         elif _TRANSITION.fullmatch(text):
             continue
-        elif scene_place(text) is not None or _is_bare_staging(text):
+        elif scene_place(text) is not None or _is_bare_staging(text) or _moves(text, names):
             cue = None if scene_place(text) is not None else cue
             yield Narration(text.strip("#*_[]() "), direction=True)
             continue
@@ -278,6 +296,7 @@ def _blocks(
         staged = _is_bare_staging(text) and (
             _stages(text, names) or text.endswith(("exit.", "exits."))
         )
+        staged = staged or (index - 1 not in cues and _moves(text, names))
         if first is not None and (index in cues or alone or staged or not text):
             yield first, block
             first, block = None, []
@@ -290,6 +309,12 @@ def _blocks(
             block.append(text)
     if first is not None:
         yield first, block
+
+
+def _moves(text: str, names: Counter[str]) -> bool:
+    """Whether a line is only a character's coming or going, with no blank line to set it off."""
+    match = _MOVING.fullmatch(text)
+    return bool(match and match[1].upper() in names and not _SPOKEN.search(text))
 
 
 def _is_action(text: str, above: str, names: Counter[str], *, is_film: bool) -> bool:
@@ -331,7 +356,9 @@ def _speech(cue: _Cue, notes: list[str], text: str) -> Iterator[Part]:
         closes = bool(before.strip()) and not text[done:].strip(" .")
         if _ACTED.search(note) or ((is_sentence or closes) and not is_hushed(note)):
             is_own = note[0].islower() or (len(note.split()) == 1 and not is_staging(note))
-            yield Narration(f"{name} {note.lower()}" if is_own else note, direction=True)
+            is_own = is_own and not re.match(r"(?:s?he|they) ", note)
+            told = f"{name} {note[0].lower()}{note[1:]}" if is_own else note
+            yield Narration(told, direction=True)
         elif is_hushed(note) or _ADDRESS.match(note) or not notes:
             notes[:] = [
                 *(kept for kept in notes if kept in cue.notes and "." in kept),
