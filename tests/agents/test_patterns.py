@@ -11,7 +11,7 @@ from langgraph.types import Command, Send
 from support.graphs import PEOPLE, SECRET, Chat, texts, whisper
 from support.models import FakeModel, calls_tool
 
-from tomplugin import TomError, Tracker
+from tomplugin import Person, TomError, Tracker
 from tomplugin.agents import BeliefMiddleware, BeliefState, Verdict, gated, narrate, say
 
 THREAD = {"configurable": {"thread_id": "1"}}
@@ -246,3 +246,16 @@ def test_the_middleware_refuses_a_private_write_to_the_state():
     assert send(agent(), say("Ana", "Hello."))["note"] == "Written."
     with pytest.raises(TomError, match="`note`"):
         send(agent(), whisper(to="Cleo"))
+
+
+def test_a_request_is_not_passed_on_to_hearers_of_the_reply_who_never_got_it():
+    graph, clerk = desk(to_clerk(), to="present")
+    output = send(graph, whisper(to="Lead"))
+    assert SECRET in clerk.texts[0] and texts(output, "Ben") == []
+    assert texts(output, "Ana")[-1] == "Booked."
+
+
+def test_someone_with_a_display_name_gets_the_answer_to_a_request_that_was_passed_on():
+    graph, _ = desk(to_clerk())
+    output = send(graph, say(Person("U7", "Uma"), "I need a room.", to="Lead"))
+    assert texts(output, "U7")[-1] == "Booked."

@@ -47,8 +47,10 @@ def passed_on(
     if request.secret:
         _logger.warning("%s hands over without the request, which is marked secret.", agent)
         return []
+    # A reply may be for more people than the request was, and they are not told of it.
+    to = [one for one in everyone if one in targets or opened.all_heard(request, [one])]
     # With no facts, since the agent repeats the words and does not vouch for them.
-    return [say(agent, prompt("gate_forward", line=request.line), to=everyone, facts=())]
+    return [say(agent, prompt("gate_forward", line=request.line), to=to, facts=())]
 
 
 def as_action(message: BaseMessage) -> Say:
