@@ -19,6 +19,7 @@ from tomplugin.agents._prompt import audience
 from tomplugin.agents._prompt.frame import NOTES, STATEMENT, Frame
 from tomplugin.agents._prompt.notes import room_for_notes
 from tomplugin.agents._prompt.render import transcript
+from tomplugin.agents._prompt.rewriting import revoked
 from tomplugin.agents._prompt.summaries import NewSummary, summarised
 from tomplugin.agents._prompt.viewer_cache import ViewerCache, viewer_cache
 from tomplugin.agents.messages import Names, name, names
@@ -131,7 +132,9 @@ class OpenTurn:
 
     def all_heard(self, message: Percept, people: Sequence[str]) -> bool:
         """Return whether these people got a message, as far as the agent knows."""
-        audience = self._own_view.lens.shown(message.event)
+        lens = self._own_view.lens
+        # The percept's own event may have the view's names, and these people go by handles.
+        audience = lens.shown(lens.log[message.event.moment])
         return audience is not None and set(map(fold, people)) <= set(map(fold, audience.open))
 
     @property
@@ -211,6 +214,10 @@ class OpenTurn:
         replay, recorder = cached.replay, self.conversation.recorder(cached)
         if earlier := self.conversation.reply_to(self._last, self._agent, replay):
             return [earlier]
+        if self._has_lost_its_request(replay.world):
+            _logger.warning("%s's turn is dropped: what it answers was erased.", self._agent)
+            return []
+        work = self._still_allowed(work, replay.world)
         if self._agent in replay.world.scene.muted:
             _logger.warning("%s is muted, so its reply and actions are withheld.", self._agent)
             reply, actions = None, ()
@@ -235,6 +242,29 @@ class OpenTurn:
         for number, action in enumerate(actions[before:], before):
             recorder.act(action, f"{id}/{number}", carrier, self._work())
         return [marked(reply, MessageLabel(to=address.hearers), replay.stamp(id))] if reply else []
+
+    def _has_lost_its_request(self, world: World) -> bool:
+        """Return whether the turn's message, or one of its people, was erased while it ran."""
+        if not self._own_view.lens.log.is_replaced:
+            return False
+        log, message = world.log, self._cue.message
+        if not all(fold(one) in log.people for one in (self._agent, *self.hearers)):
+            return True
+        return message is not None and not any(
+            event.text for event in log.sources.get(message.event.source, ())
+        )
+
+    def _still_allowed(self, work: Work, world: World) -> Work:
+        """Return a turn's work, less what may quote words that were withdrawn while it ran."""
+        then, log = self._own_view.shared_with(self._sharers or ()).lens, world.log
+        if then.log.is_replaced and (work.traffic or work.summary or work.writes):
+            texts = {event.moment: event.text for event in log}
+            if any(one.text != texts.get(one.moment) for one in then.forward(then.log.story)):
+                _logger.warning("%s's tool traffic is dropped: it may be erased.", self._agent)
+                return work.model_copy(update={"traffic": (), "summary": None, "writes": ()})
+        if self._sharers and any(revoked(log, self._agent, self._sharers, then.at)):
+            return work.model_copy(update={"hearers": None})
+        return work
 
     def _speech(self, address: audience.Address) -> Say:
         """Return the reply's action. It stays in the reply thread of what it answers."""

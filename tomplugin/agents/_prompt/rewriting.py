@@ -8,7 +8,9 @@ from tomplugin.agents._log.format import Entry
 from tomplugin.agents._log.replay import Replay
 from tomplugin.beliefs.events import Event
 from tomplugin.beliefs.grants import ANYONE
+from tomplugin.beliefs.lens import Lens
 from tomplugin.beliefs.log import Log
+from tomplugin.beliefs.rules import Rules
 
 
 def untouched(replay: Replay, count: int, hearers: frozenset[str] | None) -> tuple[int, int]:
@@ -73,7 +75,7 @@ def _is_change(log: Log, event: Event) -> bool:
 
 
 def revoked(log: Log, viewer: str, hearers: frozenset[str], start: int) -> Iterator[range]:
-    """Yield, for each revocation from `start` on, the moments at which a hearer had its message.
+    """Yield, for each grant that ends from `start` on, the moments at which a hearer had it.
 
     What the viewer's tools found then may quote it.
     """
@@ -86,3 +88,28 @@ def revoked(log: Log, viewer: str, hearers: frozenset[str], start: int) -> Itera
                 if viewer in perceivers and name not in perceivers:
                     yield range(event.moment, moment + 1)
                     break
+        if _may_end_grants(log[moment], hearers):
+            yield from _ended(log, viewer, hearers, moment)
+
+
+def _may_end_grants(change: Event, hearers: frozenset[str]) -> bool:
+    """Return whether it retracts a grant, closes a channel or takes a hearer out of one."""
+    return bool(change.supersedes) or any(
+        (kind == "public" and value is None) or (kind == "nonmember" and name in hearers)
+        for kind, name, value in change.marks
+    )
+
+
+def _ended(log: Log, viewer: str, hearers: frozenset[str], moment: int) -> Iterator[range]:
+    """Yield the moments at which the hearers had what they lose at this one, if anything."""
+    lens = Lens(log, Rules(), (viewer,), moment, hearers=hearers)
+
+    def is_shared(event: Event, change: int) -> bool:
+        return lens._replace(at=change + 1).shown(event) is not None
+
+    for audience, events in list(log.audiences.items()):
+        if viewer in audience.perceivers and log.grants.may_touch(audience):
+            had = (one for one in events if one.text and lens.reaches(one))
+            if lost := next((one for one in had if not is_shared(one, moment)), None):
+                granted = next((one for one in log.grants.changes if is_shared(lost, one)), 0)
+                yield range(max(lost.moment, granted), moment + 1)
