@@ -154,3 +154,23 @@ def test_the_command_binds_to_loopback_and_never_prints_a_token(tmp_path, monkey
             main(words)
         assert ended.value.code == status
     assert bound == ["127.0.0.1"] and "0123" not in capsys.readouterr().err
+
+
+async def test_someone_whose_name_looks_like_another_s_is_served_as_themselves():
+    tracker = Tracker(participants=["Nguyen", "Ben"])
+    tracker.say("Ben", "Psst.", to="Nguyen")
+    tracker.say("An Nguyen", "Hello.")
+    recall = ChromaRecall(embeddings=WordEmbeddings())
+    async with Client(mcp_server(tracker, "An Nguyen", recall=recall)) as client:
+        assert await text_of(client, "say", text="Mine.", to=["Ben"]) == "Said."
+        seen = await text_of(client, "view")
+    assert "Mine." in seen and "Psst." not in seen and "Mine." not in tracker.view("Nguyen").text()
+
+
+async def test_a_caller_who_was_erased_is_told_nobody_s_name():
+    tracker = filled(Tracker(participants=["Ana", "Ben", "Cleo"]))
+    recall = ChromaRecall(embeddings=WordEmbeddings())
+    async with Client(mcp_server(tracker, "Cleo", recall=recall)) as client:
+        tracker.erase(person="Cleo")
+        refusal = await text_of(client, "view")
+    assert "no longer a participant" in refusal and "Zed" not in refusal

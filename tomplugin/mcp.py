@@ -25,8 +25,9 @@ from tomplugin.agents.tools import belief_tools
 from tomplugin.agents.tools.acting import whispering
 from tomplugin.agents.turn import Turn, current_turn, taking
 from tomplugin.beliefs import naming
-from tomplugin.beliefs.names import fold
-from tomplugin.errors import InputError, ModelError
+from tomplugin.beliefs.names import fold, unnumbered
+from tomplugin.beliefs.views import View
+from tomplugin.errors import InputError, ModelError, UnknownNameError
 from tomplugin.prompting import prompt
 from tomplugin.tracker import Tracker
 
@@ -96,6 +97,13 @@ def _handle(tracker: Tracker, participant: str) -> str:
     return naming.handle_of(view, view.chain[0])
 
 
+def _view_of(tracker: Tracker, handle: str) -> View:
+    try:
+        return tracker.view(handle)
+    except UnknownNameError:  # They were erased, and its message would name those who are left.
+        raise InputError("You are no longer a participant.") from None
+
+
 def _server(
     tracker: Tracker, caller: Callable[[], str], recall: ChromaRecall | None, say: bool, **auth: Any
 ) -> MCPServer:
@@ -104,7 +112,7 @@ def _server(
         def run(**arguments: Any) -> str:
             # Only the caller's own mistakes are told to it: other errors may name the database.
             try:
-                view = tracker.view(caller())
+                view = _view_of(tracker, caller())
                 with taking(Turn(view.chain[0], (), False, tracker._key, view)):
                     return function(**arguments)
             except InputError as error:
@@ -180,4 +188,4 @@ def _say(tracker: Tracker, text: str, to: list[str] | None, channel: str | None)
         with tracker._current():
             if speaker not in tracker.world.scene.channels.get(fold(channel), ()):
                 raise InputError("You are in no channel of that name.")
-    tracker.say(speaker, text, to, channel=channel)
+    tracker.say(unnumbered(speaker), text, to, channel=channel)

@@ -10,8 +10,7 @@ from tomplugin import storage
 from tomplugin.beliefs import comparing
 from tomplugin.beliefs.actions import Enter
 from tomplugin.beliefs.facts import HERE
-from tomplugin.beliefs.names import fold
-from tomplugin.beliefs.people import looked_up
+from tomplugin.beliefs.people import looked_up, newcomers
 from tomplugin.beliefs.rules import Rules, resolve
 from tomplugin.beliefs.world import World
 from tomplugin.errors import InputError, UnknownNameError
@@ -221,16 +220,12 @@ class Tracker(SharedRecorder):
             return
         validated(Enter, people=people)
 
-        def newcomers() -> tuple[str, ...]:
-            log = self.world.log
-            return tuple(one for one in people if fold(looked_up(log, one)) not in log.people)
-
         def enter() -> None:
-            if new := newcomers():
+            if new := tuple(newcomers(self.world.log, people)):
                 place = None if self.world.scene.whereabouts else HERE
                 self.record([Enter(people=new, place=place, text="")], people=new)
 
-        if newcomers():
+        if newcomers(self.world.log, people):
             self._write(enter)
 
     def __repr__(self) -> str:

@@ -8,7 +8,8 @@ from support.graphs import in_a_row
 from support.models import FakeModel, calls_tool
 from support.workers import app, on
 
-from tomplugin.agents import ChromaRecall, belief_tools, gated, say
+from tomplugin import Tracker
+from tomplugin.agents import BeliefNode, ChromaRecall, belief_tools, gated, say
 from tomplugin.errors import StorageError
 
 
@@ -69,3 +70,15 @@ def test_a_recall_that_is_down_is_reported_and_the_log_is_erased_all_the_same(sq
     with pytest.raises(StorageError, match=r"erase again.*Chroma"):
         tracker.erase("m", recall=Down())
     assert "771942" not in sqlite.everything() + tracker.view().text()
+
+
+@pytest.mark.parametrize("by_graph", [False, True])
+def test_a_new_participant_whose_name_looks_like_a_known_one_is_someone_else(tmp_path, by_graph):
+    path, people = tmp_path / "team.db", ["An Nguyen", "Bo"]
+    Tracker.open(path, ["Nguyen", "Bo"]).close()
+    for _ in range(2):
+        with Tracker.open(path, () if by_graph else people) as tracker:
+            if by_graph:
+                BeliefNode(people, tracker=tracker).invoke({"messages": []})
+            tracker.say("Bo", "For An.", to="An Nguyen")
+            assert tracker.view("Nguyen").text() == "" and len(tracker.view().people()) == 3

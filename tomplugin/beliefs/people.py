@@ -68,7 +68,7 @@ def looked_up(log: Log, name: str) -> str:
     """Return a name in a form that finds its person, even if another's name looks like it."""
     if isinstance(name, Person):
         return identified(log, name.key, is_key=True)
-    if not log.numbered or not isinstance(name, str):
+    if not log.numbered or not isinstance(name, str) or NUMBERED.search(name):
         return name
     return _as_stated(name, _by_spelling(log, name, any_case=True) or name)
 
@@ -87,6 +87,16 @@ def identified(log: Log, name: str, *, is_key: bool = False) -> str:
         return name
     numbered = (f"{name.strip()} ⟨{number}⟩" for number in count(2))
     return next(handle for handle in numbered if fold(handle) not in log.people)
+
+
+def newcomers(log: Log, people: Iterable[str]) -> list[str]:
+    """Return those of some declared people whom the log lacks, each under a handle of their own."""
+    found = []
+    for person in people:
+        handle = identified(log, str(person), is_key=isinstance(person, Person))
+        if fold(handle) not in log.people:
+            found.append(person if isinstance(person, Person) else handle)
+    return found
 
 
 def resolved(log: Log, action: _Part, keys: Iterable[str] = ()) -> _Part:

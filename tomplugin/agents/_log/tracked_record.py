@@ -15,7 +15,7 @@ from tomplugin.beliefs.actions import Enter, Say
 from tomplugin.beliefs.events import Event
 from tomplugin.beliefs.facts import HERE
 from tomplugin.beliefs.names import fold
-from tomplugin.beliefs.people import looked_up, with_name
+from tomplugin.beliefs.people import looked_up, newcomers, with_name
 from tomplugin.beliefs.world import World
 from tomplugin.errors import InputError
 from tomplugin.recording import Recorder, introduce
@@ -63,12 +63,11 @@ def undeclared(world: World, setup: LogSetup) -> tuple[list[str], list[str]]:
     if setup.rules not in (None, world.rules):
         raise InputError("The tracker has other `rules` than this graph states.")
 
-    def new(keys: Iterable[str]) -> list[str]:
-        people = (with_name(key, dict(setup.names)) for key in keys)
-        return [one for one in people if fold(looked_up(world.log, one)) not in world.log.people]
-
-    agents = new(setup.agents)
-    return new(setup.participants) if setup.participants else agents, agents
+    log, names = world.log, dict(setup.names)
+    gated = (with_name(key, names) for key in setup.agents)
+    agents = [one for one in gated if fold(looked_up(log, one)) not in log.people]
+    declared = newcomers(log, (with_name(key, names) for key in setup.participants))
+    return declared if setup.participants else agents, agents
 
 
 def declare(tracker: "Tracker", setup: LogSetup) -> list[str]:
