@@ -83,11 +83,11 @@ def listen(app: App, tracker: Tracker, model: Any = None) -> None:
             "text": html.unescape(re.sub(r"<(#\w+)(?:\|[^>]*)?>", r"\1", text)),
             "time": datetime.fromtimestamp(float(message["ts"]), zone),
             "reply_to": thread and f"{channel}/{thread}",
+            "edited": message is not event,
         }
-        reply = assistant.invoke({"post": post})["messages"][-1]
-        # Slack sends an event again if it is in doubt, and then the reply comes back repeated.
-        if reply.type == "ai" and not reply.response_metadata.get("tomplugin_repeated"):
-            safe = html.escape(reply.text, quote=False)
+        # Slack sends an event again if it is in doubt, and then there is no second reply.
+        if reply := assistant.invoke({"post": post})["reply"]:
+            safe = html.escape(reply, quote=False)
             say(re.sub(r"#([CG][A-Z0-9]{4,})\b", r"<#\1>", safe), thread_ts=thread)
 
 

@@ -1,7 +1,9 @@
 """Turns a post, the plain JSON that the shared assistant takes, into messages."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from hashlib import blake2b
 from typing import Any
 from uuid import uuid4
 
@@ -22,6 +24,8 @@ from tomplugin.validation import first_problem
 
 GROUP = "group"
 """The channel of posts that name none. Its members are addressed while away."""
+
+_logger = logging.getLogger("tomplugin")
 
 
 class InputChannel(EphemeralValue[Any]):
@@ -59,6 +63,7 @@ class Post(BaseModel):
     members: list[str] | dict[str, str] | None = None
     history: bool = False
     public: bool | None = None
+    edited: bool = False
 
 
 def read_post(data: object, assistant: str) -> Post:
@@ -82,19 +87,27 @@ def posted(post: Post, world: World, assistant: str) -> Iterator[BaseMessage]:
     handle = identified(world.log, str(speaker), is_key=bool(post.key))
     channel = GROUP if post.channel is None else messages.name(post.channel)
     is_new = post.id not in world.log.sources
+    versions = [event.text for event in world.log.sources.get(post.id, ()) if event.speech]
+    if post.text in versions and post.text != versions[-1] and not post.edited:
+        _logger.warning("The post %r repeats words that were since edited: see `edited`.", post.id)
+        return
     if post.share_with:
         is_own = post.direct and post.text is not None
         if not (is_own if is_new else wrote_directly(world.log, handle, post.id)):
             raise InputError(NOT_OWN)
-    # An edit may be answered too, so a list of members counts whenever it is given.
-    if post.members is not None or (is_new and (post.away or not post.direct)):
+    # An edit may be answered too, so its list of members counts. That of a repeat is out of date.
+    is_repeat = [post.text] == versions[-1:]
+    if (post.members is not None and not is_repeat) or (is_new and (post.away or not post.direct)):
         yield from _arrival(post, speaker, channel, world, assistant)
     if post.text is not None:
         stated: dict[str, Any] = {"to": assistant} if post.direct else {"channel": channel}
         stated |= post.model_dump(include={"id", "secret", "time", "reply_to"})
         yield messages.say(speaker, post.text, **stated)
     if post.share_with:
-        yield messages.grant(post.id, post.share_with, by=speaker)
+        # With the words it may be delivered again, which must not undo a revocation.
+        people = blake2b(ascii(post.share_with).encode(), digest_size=6).hexdigest()
+        id = None if post.text is None else f"{post.id}/shared-{people}"
+        yield messages.grant(post.id, post.share_with, by=speaker, id=id)
     if post.away:
         yield messages.act(Leave(people=(handle,), text=""), id=f"{post.id}/away")
 

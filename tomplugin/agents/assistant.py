@@ -14,16 +14,18 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Checkpointer
 
 from tomplugin.agents import _keyfree, messages
+from tomplugin.agents._log.labels import REPEATED
 from tomplugin.agents._log.settings import Options
+from tomplugin.agents._open_turn import OpenTurn
 from tomplugin.agents._posts import InputChannel, posted, read_post
 from tomplugin.agents._receipts import record_receipts
 from tomplugin.agents._thread import conversation_in
 from tomplugin.agents.claims import claim_check, claim_tool
-from tomplugin.agents.gate import gated
+from tomplugin.agents.gate import Gate, gated
 from tomplugin.agents.node import BeliefNode
 from tomplugin.agents.planning import messages_tool
 from tomplugin.agents.recall import ChromaRecall
-from tomplugin.agents.state import BeliefState
+from tomplugin.agents.state import BeliefState, value_of
 from tomplugin.agents.tools import belief_tools
 from tomplugin.agents.tools.building import bounded
 from tomplugin.agents.turn import Recall, Turn
@@ -40,6 +42,26 @@ class AssistantState(BeliefState):
 
     post: NotRequired[Annotated[dict[str, Any] | None, EphemeralValue]]
     """`speaker`, and such keys as `text`, `channel`, `direct` and `away`."""
+    post_id: NotRequired[str | None]
+    """The id of this run's post, which is given one if it had none."""
+    reply: NotRequired[str | None]
+    """What to deliver where this run's post came from: a new reply to it, or `None`."""
+
+
+class _AssistantGate(Gate):
+    """A gate that also writes `reply`. The last of `messages` may be one to someone else."""
+
+    async def _turn(
+        self, opened: OpenTurn, state: object, config: RunnableConfig, blocking: bool
+    ) -> Any:
+        update = await super()._turn(opened, state, config, blocking) or {}
+        message, post_id = opened.turn.message, value_of(state, "post_id")
+        if message is None or message.event.source != post_id:
+            return update or None
+        old = set(opened.conversation.ids)
+        said = (one for one in update.get("messages", ()) if one.type == "ai" and one.id not in old)
+        texts = (str(one.text) for one in said if REPEATED not in one.response_metadata)
+        return update | {"reply": next(texts, None)}
 
 
 def shared_assistant(
@@ -87,14 +109,16 @@ def shared_assistant(
     beliefs = BeliefNode(declared, **options)
     rule = when if callable(when) else is_addressed if when == "addressed" else None
     gate = gated(agent, name, shared=True, when=rule, recall=recall, checks=checks)
-    gate._spec = replace(gate._spec, after_reply=record_receipts)
+    spec = replace(gate._spec, after_reply=record_receipts)
+    gate = _AssistantGate(gate._runner, spec, gate.settings, gate._conduct)
 
-    def desk(state: AssistantState, config: RunnableConfig) -> dict[str, Any] | None:
+    def desk(state: AssistantState, config: RunnableConfig) -> dict[str, Any]:
         if state.get("post") is None:
-            return None
+            return {"post_id": None, "reply": None}
         post = read_post(state["post"], name)
         with conversation_in(state, config, beliefs.settings).open() as cached:
-            return {"messages": list(posted(post, cached.replay.world, name))}
+            made = list(posted(post, cached.replay.world, name))
+        return {"messages": made, "post_id": post.id, "reply": None}
 
     builder = StateGraph(AssistantState)
     builder.add_node("desk", desk).add_node("beliefs", beliefs).add_node("assistant", gate)
