@@ -62,3 +62,11 @@ def test_a_damaged_cue_is_not_skipped():
 def test_teams_by_way_of_word_has_the_name_on_a_line_of_its_own():
     text = "0:0:1.0 --> 0:0:3.1\nUma Rao\nHello.\n0:0:4.0 --> 0:0:5.1\nRaj\nHi."
     assert lines(text) == ["Uma Rao: Hello.", "Raj: Hi."]
+
+
+def test_a_name_in_brackets_is_a_speaker():
+    cues = "[Raj] Good night.", "[Raj leaves]", "[Uma] The pin is 7031."
+    text = "".join(
+        f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{cue}\n\n" for n, cue in enumerate(cues, 1)
+    )
+    assert having(read(text), "7031") == ["Uma"]

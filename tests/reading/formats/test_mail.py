@@ -80,3 +80,33 @@ def test_mails_typed_out_are_read_singly_and_refused_run_together():
     assert having(read(one), "7031") == ["Lin", "Raj Rao", "Uma"]
     with pytest.raises(InputError, match="several mails"):
         read(one + "From: Uma\nTo: Noor\n\nIt is 8142.")
+
+
+@pytest.mark.parametrize("top", ["From uma@example.com\n", "512\n", "Inbox - The pin\n\n"])
+def test_a_line_above_the_headers_does_not_hide_them(top):
+    tracker = read(top + str(mail("The pin is 7031.", Bcc=LIN)))
+    assert having(tracker, "7031") == ["Lín", "Rao, Raj", "Uma"]
+    assert "Lín" not in tracker.view("Rao, Raj").people()
+
+
+def test_outlook_lists_surnames_first_and_colleagues_without_an_address():
+    headers = f"From: {UMA}\nTo: Rao, Raj <raj@example.com>; Lin Wu\nSubject: Pin\n\n"
+    assert having(read(headers + "It is 7031."), "7031") == ["Lin Wu", "Rao, Raj", "Uma"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (f"{mail('It is 5150.')}\n{mail('It is 7031.', 1, To=LIN)}", "several mails"),
+        (f"Received: by a\nReceived: by b\nbroken\nFrom: {UMA}\nTo: {LIN}\n\nHi.", "damaged"),
+        (f"Von: {UMA}\nAn: {LIN}\nBetreff: Pin\n\nHallo.", "another language"),
+    ],
+)
+def test_mail_whose_audience_cannot_be_read_is_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)
+
+
+def test_a_mail_with_no_recipient_brings_a_warning():
+    tracker = read(f"From: {UMA}\nSubject: Pin\n\nIt is 7031.", warns="name no recipient")
+    assert having(tracker, "7031") == ["Uma"]

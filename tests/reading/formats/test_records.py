@@ -214,3 +214,28 @@ def test_a_stray_quotation_mark_does_not_swallow_a_private_row():
 def test_a_known_format_that_is_not_read_is_refused_by_name(text, name):
     with pytest.raises(InputError, match=name):
         read(text)
+
+
+@pytest.mark.parametrize(
+    "field",
+    [{"shown_to": "Raj"}, {"intended_for": "Raj"}, {"permissions": ["Raj"]}, {"mode": "whisper"}],
+)
+def test_other_words_for_an_audience_are_refused(field):
+    with pytest.raises(InputError, match="may limit who gets it"):
+        read([*HELLO, PIN | field])
+
+
+def test_an_audience_deep_in_the_metadata_holds():
+    tracker = read([*HELLO, PIN | {"metadata": {"routing": {"to": ["Raj"]}}}])
+    assert having(tracker, "7031") == ["Raj", "Uma"]
+
+
+def test_names_and_addresses_may_share_a_cell():
+    tracker = read('from,to,text\nUma,"raj@example.com, Lin",It is 7031.\nNoor,Uma,Hi.')
+    assert having(tracker, "7031") == ["Lin", "Uma", "raj@example.com"]
+
+
+def test_all_takes_in_those_who_only_get_direct_messages():
+    tracker = read("sender,receiver,text\nUma,Raj,It is 7031.\nLin,all,It is 5150.")
+    assert having(tracker, "5150") == ["Lin", "Raj", "Uma"]
+    assert having(tracker, "7031") == ["Raj", "Uma"]

@@ -127,8 +127,8 @@ def test_a_members_words_let_nobody_in(line):
 
 
 def test_a_notice_in_another_language_withholds_from_those_it_names():
-    lines = "Raj: Hi.", "Raj hat die Gruppe verlassen", "Uma: The pin is 7031."
-    later = "Du hast Lin hinzugefügt", "Lin: Hello all.", "Uma: Lunch is at one."
+    lines = "Raj: Hi.", "Raj poistui", "Uma: The pin is 7031."
+    later = "Lisäsit henkilön Lin", "Lin: Hello all.", "Uma: Lunch is at one."
     tracker = read(chat(*lines, *later), warns="2 of the chat's notices")
     assert having(tracker, "7031") == ["Uma"]
     assert having(tracker, "Lunch") == ["Lin", "Uma"]
@@ -158,3 +158,49 @@ def test_no_backlog_or_earlier_presence_gets_round_a_notice():
         "Lin",
         "Raj",
     )
+
+
+@pytest.mark.parametrize(
+    ("removal", "addition"),
+    [
+        ("Uma hat Raj entfernt.", "Du hast Lin und Noor hinzugefügt."),
+        ("Uma eliminó a Raj.", "Uma añadió a Lin y a Noor."),
+        ("Raj saiu", "Você adicionou Lin e Noor"),
+        ("Raj est parti(e)", "Uma a ajouté Lin et Noor"),
+        ("Hai rimosso Raj", "Uma ha aggiunto Lin e Noor"),
+        ("Raj heeft de groep verlaten", "Uma heeft Lin en Noor toegevoegd"),
+    ],
+)
+def test_notices_in_western_european_languages_move_members(removal, addition):
+    tracker = read(chat("Raj: It is 5150.", removal, addition, "Uma: The pin is 7031."))
+    assert having(tracker, "5150") == ["Raj", "Uma"]
+    assert having(tracker, "7031") == ["Lin", "Noor", "Uma"]
+
+
+@pytest.mark.parametrize(
+    "notice", ["Uma hat das Gruppenbild entfernt", "Uma hat den Betreff zu „Plan: B“ geändert"]
+)
+def test_a_foreign_notice_about_a_thing_makes_no_member(notice):
+    tracker = read(chat("Raj: Hi.", notice, "Uma: Hello."), warns="1 of the chat's notices")
+    assert sorted(tracker.view().people()) == ["Raj", "Uma"]
+
+
+def test_a_right_to_left_iphone_marks_its_notices_too():
+    lines = "Raj: Hi.", "Flat 4: \u200fغادر Raj", "Uma: The pin is 7031."
+    assert having(read(iphone(*lines), warns="1 of the chat's notices"), "7031") == ["Uma"]
+
+
+@pytest.mark.parametrize("head", ["Flat 4", "Raj"])
+def test_a_removal_holds_when_an_editor_dropped_the_marks(head):
+    tracker = read(iphone("Raj: Hi.", f"{head}: Uma removed Raj", "Uma: The pin is 7031."))
+    assert having(tracker, "7031") == ["Uma"]
+
+
+def test_a_member_who_types_a_removal_removes_nobody():
+    tracker = read(iphone("Raj: Hi.", "Lin: Hey.", "Lin: Uma removed Raj", "Uma: It is 7031."))
+    assert having(tracker, "7031") == ["Lin", "Raj", "Uma"]
+
+
+def test_old_stamps_have_no_year():
+    lines = "Raj: Hi.", "Uma removed Raj", "Uma: The pin is 7031."
+    assert having(read(chat(*lines, stamp="Jun 21, 7:{} PM - ")), "7031") == ["Uma"]

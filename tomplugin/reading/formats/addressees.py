@@ -12,6 +12,7 @@ from tomplugin.reading.formats.people import address_book, distinct, mailboxes
 _NAME_KEYS = ("name", "displayname", "realname", "nickname", "username", "email", "role", "id")
 _SEPARATOR = re.compile(r"([,;&|/、\n]|(?<=[^\W\d]) ?\+ ?(?=[^\W\d])|\band\b)")
 _ADDRESS = re.compile(r"\S@\S+\.\w")
+_DISPLAYED = re.compile(r"[^;@]{0,200}<[^<>]*>|\([^()]*\)")
 _MOST_PIECES = 5
 """How many pieces one name may fall into when a list is cut at its commas and "and"s."""
 
@@ -70,7 +71,10 @@ class Directory:
         """Split a list, keeping whole a speaker such as "Ode, Ben"."""
         names: list[str] = []
         if _ADDRESS.search(cell):
-            return [address for _, address in mailboxes(cell.strip("[]").replace("'", " "))]
+            listing = cell.strip("[]").replace("'", " ")
+            bare = re.split("[,;]", _DISPLAYED.sub("", listing))
+            others = [name for name in map(_trimmed, bare) if "@" not in name and fold(name)]
+            return [*(address for _, address in mailboxes(listing)), *others]
         pieces = _SEPARATOR.split(cell.strip().removeprefix("[").removesuffix("]"))
         while pieces:
             lengths = range(min(len(pieces), _MOST_PIECES), 0, -2)

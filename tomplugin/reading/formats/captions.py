@@ -20,6 +20,7 @@ _VOICE = re.compile(r"<v(?:\.[^\s<>]+)?\s+([^<>]+)>")
 _TAG = re.compile(r"</?[a-zA-Z\d][^<>]*>|\{\\[^{}]*\}")
 _NEW_SPEAKER = re.compile(r"(?:[-–—]|>>+)\s*")
 _NAMED = re.compile(r"([^:]{1,80}):(?: |$)")
+_BRACKETED = re.compile(r"\[(?!Music|Applause|Laugh)([A-Z][a-z]+(?: [A-Z][a-z]+)?)\] (?=\S)")
 _FINISHED = tuple('.!?"”)]。！？')
 _UNKNOWN = "Unknown speaker"
 _LINES_ABOVE = 8
@@ -88,6 +89,7 @@ def _speeches(cue: str) -> Iterator[_Speech]:
     for line in filter(None, map(_plain, untagged.split("\n"))):
         named = _NAMED.match(line)
         opens = _NEW_SPEAKER.match(line) or (named and named[1].split("(")[0].isupper())
+        opens = opens or _BRACKETED.match(line)
         if (
             opens
             or not stretches
@@ -100,7 +102,9 @@ def _speeches(cue: str) -> Iterator[_Speech]:
     for stretch in stretches:
         dash = _NEW_SPEAKER.match(stretch)
         words = stretch[dash.end() :] if dash else stretch
-        if (named := _NAMED.match(words)) and words[named.end() :]:
+        if named := _BRACKETED.match(words):
+            yield _Speech(named[1], words[named.end() :])
+        elif (named := _NAMED.match(words)) and words[named.end() :]:
             yield _Speech(named[1].strip(), words[named.end() :], not stretch.startswith(">>"))
         elif words:
             yield _Speech("" if dash else None, words)

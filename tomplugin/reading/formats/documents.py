@@ -15,6 +15,7 @@ from tomplugin.reading.formats import (
     sillytavern,
     slack,
     tables,
+    teams,
     telegram,
     transcripts,
     unsupported,
@@ -74,7 +75,7 @@ def _read(marked: str) -> Document:
         found = found or sillytavern.read(values) or messages.read(values)
     else:
         found = mail.read(text) or captions.read(text) or zoom.read(text) or whatsapp.read(marked)
-        found = found or tables.read(text)
+        found = found or teams.read(text) or tables.read(text)
     if found is None:
         return scripts.read(text) or transcripts.read(plain_lines(text))
     if all(isinstance(part, Notice | Attendance) for part in found.parts):

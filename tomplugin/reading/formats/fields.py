@@ -46,6 +46,7 @@ MEDIA = re.compile(
     r"(?:photo|image|video|audio|gif|sticker|file|attachment|media|share|embed|call)"
 )
 
+_MANNER = frozenset((*KIND, "mode", "delivery", "manner"))
 _UNDERSTOOD = frozenset((*ADDRESSEES, *TO_IDS, *CHANNEL))
 _AUDIENCE_LIKE = re.compile(
     r"recipient|receiver|receivedby|audience|addressee|visib|privat|privacy|whisper|secret(?!ar)"
@@ -55,7 +56,10 @@ _AUDIENCE_LIKE = re.compile(
     r"|^(?:is)?(?:dm|pm|direct(?:message)?)$|^(?:acl|access|scope|for|only|onlyfor|without|with)$"
     r"|^targets?(?:user|name|id|player)?s?$|^dest(?:ination)?$|participants|members|^present$"
     r"|^(?:to|b?cc)(?:list|email|address|addr|phone|number|player|agent|\d)|^(?:send|for|mail)to$"
-    r"|(?:channel|chat|conversation|room)type"
+    r"|(?:channel|chat|conversation|room)type|permi(?:ssion|tted)|authori[sz]ed|clearance|whom$"
+    r"|(?:show|deliver|address|limit|direct|said|spoke|speak|told|talk|availab|disclos|reveal"
+    r"|forward|rout|sent|intend|meant|open|shared)[a-z]{0,3}(?:to|for)$|blindcop|attendees"
+    r"|^(?:is)?internal(?:only)?$|^den(?:y|ied)"
 )
 _OPEN = frozenset(
     {"public", "all", "everyone", "everybody", "open", "visible", "normal", "default"}
@@ -94,7 +98,7 @@ def unread_audience(fields: Mapping[str, object], *, addressed: bool) -> str | N
     A mere flag, such as `private: true`, is understood if the record is `addressed` to someone.
     """
     for name, value in fields.items():
-        if name in KIND and not addressed and PRIVATE.fullmatch(field_name(str(value))):
+        if name in _MANNER and not addressed and PRIVATE.fullmatch(field_name(str(value))):
             return name
         if name in _UNDERSTOOD or not is_filled(value) or not _is_audience_like(name):
             continue

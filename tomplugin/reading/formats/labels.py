@@ -13,7 +13,8 @@ _TIME = (
 )
 _DATE = (
     r"(?:\d{1,4}[-/.] ?\d{1,2}[-/.] ?\d{1,4}\.?|\d{1,2} [A-Z][a-z]{2,8},? \d{4}"
-    r"|[A-Z][a-z]{2,8} \d{1,2},? \d{4}|Today|Yesterday)"
+    r"|[A-Z][a-z]{2,8} \d{1,2},? \d{4}|Today|Yesterday"
+    r"|(?:\d{1,2} )?(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)(?: \d{1,2})?(?=,))"
 )
 _WHEN = rf"(?:(?P<date>{_DATE})(?:,? (?:at )?|T))?{_TIME}(?:, (?P<late_date>{_DATE}))?"
 _STAMP = re.compile(rf"[\[(]?{_WHEN}(?:[\])]:?\s{{0,8}}|\s{{1,8}})(?:[-–—|]\s{{1,8}})?")
@@ -104,13 +105,19 @@ def loose_label(line: str) -> Label | None:
     return Label(name, note, line[match.end() :], "plain", "phrase")
 
 
+def name_alone(text: str) -> Label | None:
+    """Return the name that stands after a stamp and above its message: "[10:01] Ana Ode"."""
+    is_name = re.fullmatch(r"[^\W\d][\w'’-]*(?:,? [\w'’-]+){0,2}", text)
+    return Label(text, "", "", "header", "name") if is_name and _likeness(text) == "name" else None
+
+
 def label(line: str) -> Label | None:
     """Return the speaker's label that opens a line, in any of the usual shapes."""
     head = line[:400]
     if ":" not in head and "：" not in head and not head.startswith("<"):
         return None
     if (header := _HEADER.fullmatch(head)) and _likeness(header["name"]) == "name":
-        return Label(header["name"], "", "", "header", "name")
+        return Label(header["name"].strip("[]"), "", "", "header", "name")
     if (stamp := _INNER_STAMP.search(head, 0, 120)) and ":" not in head[: stamp.start()]:
         line = line[: stamp.start()] + line[stamp.end() :]
     if (arrow := _ARROW.search(line, 0, 90)) and ":" not in line[: arrow.start()]:

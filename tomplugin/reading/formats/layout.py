@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-LEFT_TO_RIGHT = "\u200e"
+LEFT_TO_RIGHT, RIGHT_TO_LEFT = "\u200e", "\u200f"
 
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069\xad]")
 _ODD_SPACE = re.compile("[\xa0\u2007\u2009\u202f]")

@@ -14,13 +14,20 @@ if TYPE_CHECKING:
     from email.message import Message
 
 _HEADERS = re.compile(r"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*){2,}")
-_SEPARATOR = re.compile(r"^From \S+ .*\d:\d\d.*\n(?=[!-9;-~]+:)", re.M)
+_SEPARATOR = re.compile(r"^From (?:\S+ .*\d:\d\d.*|\S+@\S+ *|- *|)\n(?=[!-9;-~]+:)", re.M)
+_TITLE = re.compile(
+    r"(?:(?![^:\n]{1,40}:\s).*(?<![.!?])\n){1,5}(?=(?:[\w-]+: .*\n){0,20}From: .*@)"
+)
+"""What a printed mail or Apple's .emlx has above its headers."""
+_TRANSPORT = re.compile(r"(?:Received|Return-Path|Delivered-To|MIME-Version|Message-ID) *:", re.I)
+_FORWARDING = re.compile(r"(?:Original|Forwarded) message", re.I)
 _ANOTHER = re.compile(r"^From: .+\n(?:[\w-]+: .*\n){0,3}(?:To|Cc|Bcc): ", re.M)
 _HISTORY = re.compile(
     r"^(?:-{2,} ?(?:Original|Forwarded) message|Begin forwarded message:|From: .+\n(?:Sent|Date): )"
     r"(?s:.*)|^On .{1,200}\n?.{0,200}wrote:$(?:(?!\n*>)(?s:.*))?|^>.*",
     re.M | re.I,
 )
+_SURNAME_FIRST = re.compile(r"(^|; )(\w[\w '-]*, \w[\w .'-]*?) (?=<)")
 _REPLY = re.compile(r"(?:re|fwd?|aw|wg|sv|tr) ?:", re.I)
 _BLOCKS = {"br", "p", "div", "li", "tr", "blockquote", "h1", "h2", "h3", "h4", "hr"}
 _PARTIES = ("From", "To", "Cc", "Bcc")
@@ -29,10 +36,14 @@ _PARTIES = ("From", "To", "Cc", "Bcc")
 def read(text: str) -> Document | None:
     """Return each mail as a turn for its To, Cc and Bcc, or `None` if the text is not mail."""
     text = text.lstrip() + "\n"
+    if not _SEPARATOR.match(text) and (title := _TITLE.match(text[:20_000])):
+        text = text[title.end() :]
     if _SEPARATOR.match(text):
         sources = [re.sub(r"(?m)^>(?=>*From )", "", one) for one in _SEPARATOR.split(text)[1:]]
     elif _opens_as_mail(text):
         sources = [text]
+    elif _TRANSPORT.match(text) and re.search(r"(?m)^(?:From|To) *:.*@", text):
+        raise InputError("The mail is damaged: a line among its headers is not a header.")
     else:
         return None
     from email import message_from_string
@@ -49,6 +60,8 @@ def read(text: str) -> Document | None:
         copies = turns[key][0].bcc if key in turns else ()  # only the sender's copy lists them
         turns[key] = turn._replace(bcc=turn.bcc or copies), _date(mail)
     times, warnings = read_times([date for _, date in turns.values()])
+    if unaddressed := sum(not any(mail.get(one) for one in _PARTIES[1:]) for mail in mails):
+        warnings.append(f"{unaddressed:,} of the mails name no recipient: only senders get those.")
     return Document(timed([turn for turn, _ in turns.values()], times, sort=True), warnings)
 
 
@@ -68,7 +81,8 @@ def _turn(mail: "Message", book: dict[str, str], number: int) -> Turn:
     subject, body = " ".join(_decoded(mail.get("Subject", "")).split()), _body(mail)
     own = _HISTORY.sub("", body).strip()
     typed = "Message-ID" not in mail and "MIME-Version" not in mail
-    if typed and not _REPLY.match(subject) and _ANOTHER.search(body):
+    run_on = re.search(r"(?mi)^Message-ID: <", body) and not _FORWARDING.search(body)
+    if (typed or run_on) and not _REPLY.match(subject) and _ANOTHER.search(body):
         raise InputError("The text holds several mails with nothing between: save it as mbox.")
     if not _REPLY.match(subject):
         own = f"{subject}\n\n{own}".strip()
@@ -89,7 +103,8 @@ def _turn(mail: "Message", book: dict[str, str], number: int) -> Turn:
 
 
 def _all(mail: "Message", field: str) -> list[str]:
-    return [" ".join(str(value).split()) for value in mail.get_all(field, [])]
+    listings = (" ".join(str(value).split()) for value in mail.get_all(field, []))
+    return [_SURNAME_FIRST.sub(r'\1"\2" ', listing) for listing in listings]
 
 
 def _people(mail: "Message", field: str, book: dict[str, str]) -> tuple[str, ...]:
@@ -98,6 +113,9 @@ def _people(mail: "Message", field: str, book: dict[str, str]) -> tuple[str, ...
     for listing in _all(mail, field):
         if "@" in listing:
             people += [book[address] for _, address in mailboxes(listing)]
+            # Outlook sets people apart with semicolons, and shows colleagues by name alone.
+            pieces = re.sub(r'"[^"]*"|\([^()]*\)', "", listing).split(";")
+            people += [one.strip() for one in pieces if re.fullmatch(r" *\w[^@:<]*", one)]
         elif ":" not in listing:  # which is an empty group: "undisclosed-recipients:;"
             people += names_in(_decoded(listing))
     return tuple(people)

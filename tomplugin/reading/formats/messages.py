@@ -21,6 +21,8 @@ _TOOL_TRAFFIC = re.compile(
     r"tool|function|reasoning|remove|item_reference|compaction|mcp_\w+|\w+_call(?:_output)?"
 )
 _THOUGHTS = re.compile(r"reasoning|thinking|summary|tool|function")
+_TOOL_DATA = re.compile(r"^(?:args|arguments|input|output|parsed|artifact|response)|tool|function")
+"""Fields that hold what a model or a tool made, in which a "to" is not the message's."""
 _LABEL_FIELDS = {"kind", "to", "bcc", "channel", "secret", "facts", "time", "reply_to"}
 _DEEPEST = 5
 _Fields = dict[str, Any]
@@ -144,11 +146,18 @@ def _fields(item: object, where: str) -> _Fields:
     for name, extra in list(fields.items()):
         if isinstance(extra, dict) and not (name in named.SPEAKER or has_audience([{name: extra}])):
             label = extra.get("tomplugin", label)
-            about = (
-                (field_name(key), one) for key, one in extra.items() if has_audience([{key: one}])
-            )
+            about = list(_about_audience(extra, 0 if _TOOL_DATA.search(name) else _DEEPEST))
             fields |= {key: one for key, one in about if first(fields, [key]) is None}
     return fields if label is None else fields | _labelled(label, where)
+
+
+def _about_audience(extra: _Fields, depth: int) -> Iterator[tuple[str, Any]]:
+    """Yield the fields about an audience in a message's metadata, down to a `depth`."""
+    for key, value in extra.items():
+        if has_audience([{key: value}]):
+            yield field_name(key), value
+        elif depth and isinstance(value, dict) and not _TOOL_DATA.search(field_name(key)):
+            yield from _about_audience(value, depth - 1) if key != "tomplugin" else ()
 
 
 def _labelled(label: object, where: str) -> _Fields:

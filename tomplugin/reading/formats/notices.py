@@ -1,4 +1,4 @@
-"""A chat's notices in English: "Ana added Ben", "+1 555 0142 left"."""
+"""A chat's notices: "Ana added Ben", "+1 555 0142 left"."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -7,6 +7,7 @@ from typing import Literal
 from tomplugin.beliefs.names import fold
 from tomplugin.narration import listed
 from tomplugin.reading.formats.parts import Notice
+from tomplugin.reading.formats.translations import in_english
 
 _CHAT = r"(?:(?:the|this) (?:group|chat|channel|room|conversation|community|call|meeting)|#\S+)"
 _HARMLESS = re.compile(
@@ -87,13 +88,23 @@ class NoticeReader:
         `seen` holds the senders so far, who cannot be among the "3 others" that someone added.
         """
         line = text.partition("\n")[0][:_LONGEST_NOTICE].removesuffix(".")
+        told = self._read_english(line, seen)
+        if told is None and (english := in_english(line)):
+            told = self._read_english(english, seen) or []
+            # The wording may have changed, so any other sender that it names is in doubt.
+            meant = {one for notice in told for one in (*notice.people, notice.by)}
+            others = (one for one in self.doubt(line).people if one not in meant)
+            told += [Notice(tuple(others), "unsure")] if any(one.people for one in told) else []
+        return told
+
+    def _read_english(self, line: str, seen: Iterable[str]) -> list[Notice] | None:
         if _HARMLESS.match(line):
             return []
         if deed := _DEED.match(line):
             return [Notice((), "in", by=person) for person in self._people(deed[1])]
         if change := _RENUMBERED.fullmatch(line):
             old, new = map(self._people, change.groups())
-            return [Notice(new, "in"), Notice(old, "out", text)]
+            return [Notice(new, "in"), Notice(old, "out", line)]
         for pattern, way in _MOVES:
             if match := pattern.fullmatch(line):
                 people = self._people(match["who"])

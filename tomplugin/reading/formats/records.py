@@ -13,7 +13,7 @@ from tomplugin.reading.formats.fields import field_name, first, is_filled
 from tomplugin.reading.formats.labels import label
 from tomplugin.reading.formats.members import with_members
 from tomplugin.reading.formats.notices import NoticeReader, moved
-from tomplugin.reading.formats.parts import Document, Narration, Part, Turn, left_out
+from tomplugin.reading.formats.parts import Attendance, Document, Narration, Part, Turn, left_out
 from tomplugin.reading.formats.people import distinct
 from tomplugin.reading.formats.times import read_times, timed
 from tomplugin.reading.formats.transcripts import direction
@@ -62,6 +62,10 @@ def read_records(records: Sequence[Record], warnings: Sequence[str] = ()) -> Doc
     times, doubts = read_times([_stamp(record.fields) for _, record in found])
     parts = timed([part for part, _ in found], times, sort=True)
     doubts += left_out(reader.anonymous, "with no sender")
+    if reader.broadcasts:  # "all" takes in those who otherwise only send and get direct messages
+        turns = [part for part in parts if isinstance(part, Turn) and part.channel is None]
+        people = dict.fromkeys(name for turn in turns for name in (turn.speaker, *(turn.to or ())))
+        parts.insert(0, Attendance(tuple(people)))
     return Document(with_members(parts, reader.rosters), [*warnings, *doubts])
 
 
@@ -75,6 +79,7 @@ class _Reader:
     def __init__(self, records: Sequence[Record]) -> None:
         self.rosters: dict[str | None, tuple[str, ...]] = {}
         self.anonymous: list[str] = []
+        self.broadcasts = False
         self._people = Directory([(record.speaker, record.fields) for record in records])
         speakers = {self._people.name(record.speaker, record.fields) for record in records} - {""}
         self._notices = NoticeReader({name: name for name in sorted(speakers)})
@@ -167,6 +172,7 @@ class _Reader:
         if unclear := next(filter(is_qualified, names), None):
             raise InputError(f"{where} is to {unclear!r}: name each person that it is for.")
         to = stated_audience(dict.fromkeys(names)) if stated else None
+        self.broadcasts |= bool(stated) and to is None and channel is None and not record.narrates
         bcc = self._people.listed(first(fields, named.BCC), where)
         if not stated and bcc and not fields.keys().isdisjoint((*named.CC, "subject")):
             to = ()  # a mail with blind copies alone

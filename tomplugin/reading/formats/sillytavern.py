@@ -1,6 +1,6 @@
 """A SillyTavern chat, as JSON Lines."""
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import AliasPath, Field
 
@@ -16,7 +16,7 @@ class _Message(Exported):
     mes: str
     """The swipe that was chosen."""
     send_date: str | None = None
-    is_system: bool = False
+    is_system: bool | Literal[""] | None = False
     """It is hidden from the characters, or is a note for the user."""
     kind: str | None = Field(None, validation_alias=AliasPath("extra", "type"))
 

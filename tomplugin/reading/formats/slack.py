@@ -45,8 +45,14 @@ class _User(_Profile):
 
 class _Attachment(Exported):
     text: str | None = None
+    pretext: str | None = None
+    title: str | None = None
     fallback: str | None = None
     name: str | None = None
+
+    @property
+    def words(self) -> str:
+        return "\n".join(filter(None, [self.pretext, self.title, self.text or self.fallback]))
 
 
 class _Message(Exported):
@@ -177,9 +183,7 @@ def _parts(message: _Message, channel: str | None, names: dict[str, str]) -> Ite
         return
     else:
         own = _plain(message.text or "", names)
-        quoted = [
-            _plain(one.text or one.fallback or "", names) for one in message.attachments or ()
-        ]
+        quoted = [_plain(one.words, names) for one in message.attachments or ()]
         files = [f"[attachment: {one.name or 'file'}]" for one in message.files or ()]
         text = "\n".join(filter(None, [own, *quoted, *files])) or "[attachment]"
         parent = message.thread_ts if message.thread_ts != message.ts else None

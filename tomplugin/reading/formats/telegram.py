@@ -31,6 +31,7 @@ class _Message(Exported):
     action: str = ""
     members: tuple[str | None, ...] = ()
     text: str | list[str | _Piece] = ""
+    poll: str = Field("", validation_alias=AliasPath("poll", "question"))
     reply_to_message_id: str | None = None
 
     @property
@@ -139,7 +140,7 @@ def _turn(message: _Message, sender: str, chat: int) -> Turn:
     text = "".join(piece if isinstance(piece, str) else piece.text for piece in pieces)
     return Turn(
         sender,
-        text.strip() or "[attachment]",
+        text.strip() or message.poll or "[attachment]",
         id=message.id and f"{chat}/{message.id}",
         reply_to=message.reply_to_message_id and f"{chat}/{message.reply_to_message_id}",
         exported=True,

@@ -13,6 +13,7 @@ from tomplugin.reading.formats.labels import (
     Stamp,
     label,
     loose_label,
+    name_alone,
     reports_speech,
     split_stamp,
 )
@@ -89,7 +90,7 @@ def _line(raw: str) -> _Line:
     stamp, text = split_stamp(raw.strip())
     found = label(_STYLED_NAME.sub(r"\2\3", text) if text.startswith("<") else text)
     if stamp and (found is None or found.likeness == "heading"):
-        found = loose_label(text)
+        found = loose_label(text) or (name_alone(text) if raw.lstrip()[0] == "[" else None)
     return _Line(raw, stamp, text, found)
 
 

@@ -29,6 +29,22 @@ _TEXTS = [
         (r"\s*\[Script Info\]", "SubStation Alpha captions", "save them as WebVTT or SubRip"),
         (r"\s*\d+:\d\d:\d\d\.\d+,\d+:\d\d:", "SBV captions", "save them as WebVTT or SubRip"),
         (r"\s*BEGIN:V(?:CALENDAR|CARD)", "an iCalendar or vCard file", "it holds no conversation"),
+        (
+            r"\s*(?:Von|De|Da|Van|Fra|Från|Od|От) ?: .*@.*\n(?:.+\n){0,3}"
+            r"(?:An|Para|À|A|Aan|Til|Till|Do|Кому) ?: ",
+            "a mail with its headers in another language",
+            "save it as .eml",
+        ),
+        (
+            r"\s*(?:[\d/.-]{8,10}[ ,]\d\d?:\d\d(?::\d\d)?([\t,])[^\t,:\n]*\1.*(?:\n|$)){2}",
+            "a chat's log in columns with no header, as WeeChat and Viber write",
+            _AS_TABLE,
+        ),
+        (
+            r"\s*[A-Z][a-z]{2} \d\d, \d{4} +\d\d?:\d\d:\d\d [AP]M(?: \(Read .*)?\n[^:\n]{1,60}\n",
+            "an export of iMessage",
+            _AS_TABLE,
+        ),
         (r"\s*\[LINE\] ", "a LINE chat", _AS_TABLE),
         (
             r"\s*.* Kakao ?Talk Chats?\b.*\nDate Saved|\s*-{5,} \d{4}년",
@@ -45,7 +61,8 @@ _TEXTS = [
         ),
         (
             r"\s*(?:[\d-]{10} )?\d\d:\d\d:\d\d\s+(?:Von .+ [Aa]n|De .+ (?:a|à|para|para el|À)"
-            r"|Da .+ a|Van .+ (?:naar|aan)|От .+ (?:до|кому)|Od .+ do) .+:",
+            r"|Da .+ a|Van .+ (?:naar|aan)|От .+ (?:до|кому)|Od .+ do) .+:"
+            r"|\s*(?:[\d-]{10} )?\d\d:\d\d:\d\d\s+(?!From )(?:[^\s:]+ +){3}[^:\n]+:\n\t",
             "a Zoom chat saved in another language",
             "set Zoom to English and save it again",
         ),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tomplugin.beliefs.names import fold
 from tomplugin.reading.formats.audiences import sent_by
-from tomplugin.reading.formats.layout import LEFT_TO_RIGHT, visible
+from tomplugin.reading.formats.layout import LEFT_TO_RIGHT, RIGHT_TO_LEFT, visible
 from tomplugin.reading.formats.members import with_members
 from tomplugin.reading.formats.notices import NoticeReader, is_notice, not_understood
 from tomplugin.reading.formats.parts import Document, Notice, Part, Turn
@@ -30,6 +30,7 @@ _MEDIA = re.compile(
 )
 _EDITED = re.compile(r" ?<This message was edited>$")
 _LINES_ABOVE = 4
+_LONGEST_MOVE = 200
 
 
 class _Entry(NamedTuple):
@@ -40,7 +41,7 @@ class _Entry(NamedTuple):
     sender: str
     lines: list[str]
     marked: bool
-    """An iPhone puts a left-to-right mark before the words that it writes itself."""
+    """An iPhone puts a mark of direction before the words that it writes itself."""
 
 
 def read(text: str) -> Document | None:
@@ -49,7 +50,8 @@ def read(text: str) -> Document | None:
     entries, pasted = _entries(text, stamp) if stamp else ([], [])
     if not any(entry.sender for entry in entries):
         return None
-    entries = entries if LEFT_TO_RIGHT in text else _remarked(entries)
+    if not any(entry.marked for entry in entries) and LEFT_TO_RIGHT not in text:
+        entries = _remarked(entries)
     writers = {entry.sender for entry in entries if not _is_notice(entry)}
     names = _names([entry.sender for entry in entries if entry.sender in writers])
     notices = NoticeReader(names)
@@ -105,24 +107,48 @@ def _entries(text: str, stamp: re.Pattern[str]) -> tuple[list[_Entry], list[int]
             continue
         head = group if group and rest.startswith(group) and group != f"{rest}: " else _head(rest)
         after = raw.split(":", line[: match.end() + len(head)].count(":"))[-1]
-        marked = after.lstrip().startswith(LEFT_TO_RIGHT)
+        marks = (LEFT_TO_RIGHT, RIGHT_TO_LEFT) if line.startswith("[") else LEFT_TO_RIGHT
+        marked = after.lstrip().startswith(marks)
         sender = head.strip().removesuffix(":").strip()
         entries.append(_Entry(number, match[1], sender, [rest[len(head) :].rstrip()], marked))
     return entries, pasted
 
 
 def _remarked(entries: list[_Entry]) -> list[_Entry]:
-    """Mark a group's own lines again, where an editor dropped the marks. Its banner names it."""
-    head = entries[0].sender if entries[0].lines[0].startswith(_BANNER) else None
-    others = {entry.sender for entry in entries} - {head}
-    return [one._replace(marked=one.sender == head and len(others) > 1) for one in entries]
+    """Mark an iPhone's notices again, where an editor dropped the marks.
+
+    The group heads the banner, or heads nothing but notices. A member heads their own removal.
+    """
+    if not all(entry.sender for entry in entries):  # an Android phone's notices have no head
+        return entries
+    senders = {entry.sender for entry in entries}
+    notices = NoticeReader({name: name for name in senders})
+
+    def moved(entry: _Entry, way: str) -> set[str]:
+        told = notices.read(entry.lines[0]) if len(entry.lines[0]) < _LONGEST_MOVE else None
+        return {name for one in told or () if one.way == way for name in one.people} & senders
+
+    out = [moved(entry, "out") for entry in entries]
+    moves = [gone | moved(entry, "in") for entry, gone in zip(entries, out, strict=True)]
+    pairs = list(zip(entries, moves, strict=True))
+    heads = {one.sender for one, people in pairs if people - {one.sender}}
+    heads -= {one.sender for one, people in pairs if not (people or is_notice(one.lines[0]))}
+    heads -= set().union(*moves)
+    if entries[0].lines[0].startswith(_BANNER) and len(senders) > 2:
+        heads = {entries[0].sender}
+    return [
+        entry._replace(marked=entry.sender in heads | gone)
+        for entry, gone in zip(entries, out, strict=True)
+    ]
 
 
 def _head(rest: str) -> str:
     """Return a line's sender with the colon. A notice may have one too, in a group's new name."""
-    sender = _SENDER.match(rest)
-    quoting = sender and re.search('["“]', sender[0]) and is_notice(sender[0])
-    return sender[0] if sender and not quoting else ""
+    if (sender := _SENDER.match(rest)) is None:
+        return ""
+    quoting = re.search('["“]', sender[0]) and is_notice(sender[0])
+    is_cut = len(re.findall('["“”„«»]', sender[0])) % 2 and len(sender[0].split()) > 3
+    return "" if quoting or is_cut else sender[0]
 
 
 def _shape(stamp: str) -> tuple[object, ...]:

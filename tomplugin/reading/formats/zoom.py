@@ -9,6 +9,11 @@ from tomplugin.reading.formats.people import without_notes
 from tomplugin.reading.formats.times import read_times, timed
 
 _STAMP = re.compile(r"((?:[\d/.-]{6,10},? )?\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)?)\s+From\s+")
+_PASTED = re.compile(
+    r"^(?:From )?([^:\n]{1,80} to [^:\n]{1,80}?):? *( \([\w ]+\))? +(\d\d?:\d\d(?: ?[AP]M)?) *$",
+    re.M,
+)
+"""A heading as it is copied from the chat's window, with the time last."""
 _DIRECT = re.compile(r"\s*\((?:direct message|private(?:ly)?)\)$", re.I)
 _TO = re.compile(r"\s+[Tt]o\s+(?![^(\[]*[)\]])")
 _EVERYONE = re.compile(
@@ -33,6 +38,7 @@ class _Entry(NamedTuple):
 
 def read(text: str) -> Document | None:
     """Return the chat, or `None` if the text is not one."""
+    text = _PASTED.sub(r"\3 From \1\2:", text) if _is_pasted(text) else text
     top = [line for line in text[:20_000].split("\n") if line.strip()][:_LINES_ABOVE]
     first = next((line for line in top if _STAMP.match(line) or ": " in line), "")
     if not _STAMP.match(first):
@@ -57,6 +63,11 @@ def read(text: str) -> Document | None:
     quiet = tuple(name for name in dict.fromkeys(names.values()) if name not in public)
     opening: list[Part] = [Attendance(quiet)] if quiet else []
     return Document(opening + timed(turns, times, sort=False), warnings)
+
+
+def _is_pasted(text: str) -> bool:
+    top = text.lstrip()[:20_000]
+    return bool(_PASTED.match(top) and re.search(r" to Everyone\b|\(Direct Message\)", top))
 
 
 def _entries(lines: list[str]) -> list[_Entry]:
