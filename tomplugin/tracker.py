@@ -40,8 +40,8 @@ class Tracker(SharedRecorder):
     >>> tracker.view("Ben").text(), tracker.view("Cleo").text()
     ('Ana: The code is 4412.', '')
 
-    Calls that record something are all or nothing, and return the id by which `edit`, `retract`
-    and `view(at=...)` refer to it. Any number of threads may use one tracker and its views.
+    Calls that record something are all or nothing. All but `read` and `retract` return an id
+    for `edit`, `retract` and `view(at=...)`. Threads can share one tracker and its views.
     """
 
     @classmethod
