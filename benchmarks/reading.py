@@ -15,6 +15,7 @@ from benchmarks import timing
 from tomplugin import Tracker
 from tomplugin.beliefs.world import World
 from tomplugin.reading.story import claims, read_story
+from training.stories import corpus
 
 PEOPLE = ("Ana", "Ben", "Cleo", "Dev", "Eli", "Fay")
 SENTENCES = (
@@ -26,6 +27,7 @@ SENTENCES = (
     "{person} likes the {thing}.",
 )
 SLOWEST_RATE = 2_000
+SLOWEST_PROSE = 50
 STEEPEST_GROWTH = 13
 
 
@@ -60,6 +62,14 @@ def track(text: str) -> None:
     Tracker().read(text)
 
 
+def prose_rate() -> float:
+    """Return the rate on sentences that are all different, since tags are cached."""
+    first, *lines = [sentence.text for sentence in corpus.written()][::5]
+    track(first)
+    texts = [" ".join(lines[start : start + 20]) for start in range(0, len(lines), 20)]
+    return len(lines) / timing.seconds(lambda: [Tracker().read(text) for text in texts])
+
+
 def claim_time(messages: int, text: str) -> float:
     tracker = Tracker(participants=list(PEOPLE))
     for number in range(messages):
@@ -83,6 +93,8 @@ def main() -> int:
         rate = 5_000 / seconds(partial(work, story(5_000)))
         met &= rate >= SLOWEST_RATE
         print(f"plain sentences a second, {name}: {rate:,.0f}")
+    met &= (rate := prose_rate()) >= SLOWEST_PROSE
+    print(f"sentences of prose a second, read and recorded: {rate:,.0f}")
     for text in ("Thanks, sounds good!", "I moved the review to Thursday."):
         early, late = (1e6 * claim_time(count, text) for count in (50, 5_000))
         print(f"claims of {text!r}: {early:.0f} µs after 50 messages, {late:.0f} after 5,000")

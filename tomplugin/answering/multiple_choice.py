@@ -152,6 +152,8 @@ def _latest(
         pass  # the question picks out one sentence, whatever has changed since
     elif fact.evidence:
         since = max(event.event for event in fact.evidence)
+        read = {event.text for event in fact.evidence if event.reported}
+        news = [one for one in news if one.passage.text not in read]
         news = [one for one in news if _overrules(one, since, choices, standpoint)]
         if not news:
             return fact

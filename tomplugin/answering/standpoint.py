@@ -150,6 +150,8 @@ class Standpoint:
         key, people = fold(name), self.root._by_key
         if key in people:
             return [people[key]]
+        if key in ("him", "her") and self.chain:
+            return [one for one in people.values() if one not in (self.chain[-1], "someone")]
         if key in _SELF:
             return list(self.asker.chain[:1])
         return [one for other, one in people.items() if key and _is_variant(name, key, other)]
@@ -163,7 +165,7 @@ def _is_variant(name: str, key: str, other: str) -> bool:
     """Match "Meilin" to "Mei Lin", "Voss" to "Mr. Voss", and "Dr. Ito" to "Ito"."""
     if _SPACING.sub("", key) == _SPACING.sub("", other):
         return True
-    if owned := re.fullmatch(r"\S+'s (.+)", key):
+    if owned := re.fullmatch(r"(?:his|her|their|\S+'s) (.+)", key):
         return owned[1] == other and other in PERSON_NOUNS
     if _NOT_OF_A_NAME.search(key) or key in ("the", "a", "an"):
         return False

@@ -179,7 +179,7 @@ def _contents(lens: Lens, holder: str, stated: Ground | None) -> Ground | None:
     if stated or not lens.chain:
         return stated
     label = ground(lens, (holder, LABEL))
-    if label is None:
+    if label is None or label.fact.value is None:
         return None
     for scan in lens.backward(lens.log.scans.get(holder, ())):
         return Ground(Fact(label.fact.subject, CONTENTS, None), scan, "gone")

@@ -40,6 +40,7 @@ NOUNS = _classes("nouns")
 NOUNS["time"] |= NOUNS["weekday"] | NOUNS["month"]
 MODIFIERS = _classes("modifiers")
 NAMES = _classes("names")
+KINDS_OF = _classes("kinds")
 
 _IRREGULAR = [line.split() for line in _lines("irregular")]
 _SINGULARS = {row[1]: row[0] for row in _IRREGULAR if len(row) == 2}

@@ -16,7 +16,7 @@ class Reading:
     unread: list[str] = field(default_factory=list)
     """Sentences that gave no facts or movements. Each is still an action with an audience."""
     warnings: list[str] = field(default_factory=list)
-    """Doubts about the whole text, such as that it is not English or is told out of order."""
+    """Doubts about the whole text, such as that it is not English."""
 
 
 class Reader(Protocol):

@@ -149,7 +149,6 @@ def test_warnings():
         "小明把钥匙放进了抽屉里，然后离开了房间。",
     ):
         assert "English" in reading(foreign).warnings[0]
-    assert "out of order" in reading("Ana left. Earlier, she had hidden the key.").warnings[0]
 
 
 def test_any_run_of_words_is_read_and_every_word_is_kept():

@@ -5,7 +5,7 @@ from dataclasses import replace
 from tomplugin.answering.facts.subjects import meant
 from tomplugin.answering.findings import Finding, believed
 from tomplugin.answering.standpoint import Standpoint
-from tomplugin.beliefs.facts import LOCATION
+from tomplugin.beliefs.facts import HERE, LOCATION
 from tomplugin.beliefs.names import same
 from tomplugin.beliefs.percepts import Belief
 from tomplugin.beliefs.views import View
@@ -35,10 +35,12 @@ def sought(ask: Where, onlooker: Standpoint, seeker: Standpoint) -> Finding | No
         and same(view.place(thing), view.place(held.value))
     ):
         return replace(believed(actual), reason="It is in plain sight there.")
-    now = history[-1]
-    arrived = any(same(fact.subject, seeker.holder) for fact in now.evidence.facts)
-    if now.basis == "gone" and arrived:
-        return replace(believed(held), reason="It has gone, but that is where it was last seen.")
+    now, earlier = history[-1], [belief for belief in history[:-1] if belief.value]
+    arrivals = [fact for fact in now.evidence.facts if same(fact.subject, seeker.holder)]
+    # A place with no name may be a whole house, so coming back to it is no proof of seeing.
+    unsure = now.basis == "gone" or (now.kind == "surface" and not _shows(now, view))
+    if earlier and arrivals and unsure and (now.basis == "gone" or arrivals[0].value == HERE):
+        return replace(believed(earlier[-1]), reason="That is where it was last seen.")
     return None
 
 

@@ -1,10 +1,11 @@
 """Which recorded thing or person a phrase means: "her keys" may be on record as "van keys"."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from tomplugin.answering.standpoint import Standpoint
-from tomplugin.beliefs.facts import LOCATION
+from tomplugin.beliefs.facts import CONTENTS, LOCATION
 from tomplugin.beliefs.names import fold
 from tomplugin.english.terms import name_terms, terms
 
@@ -25,10 +26,27 @@ def meant(phrase: str, attribute: str, standpoint: Standpoint) -> list[str]:
     """Return the things that fit a phrase best. More than one means that it is ambiguous."""
     if standpoint.asker.belief(phrase, attribute):
         return [phrase]
+    if phrase in ("it", "them", "they"):
+        return _in_focus(attribute, standpoint)
     if standpoint.is_person(phrase):
         return [standpoint.person(phrase)]
     found = closest(phrase, things(standpoint))
     return [name for name in found if standpoint.asker.belief(name, attribute)] or found
+
+
+def _in_focus(attribute: str, standpoint: Standpoint) -> list[str]:
+    """Return what a bare "it" means: the thing that was moved most, or what holds it."""
+    moves = [
+        fact
+        for event in standpoint.root.events
+        for fact in event.facts
+        if fact.attribute == LOCATION and fact.kind in ("container", "surface") and fact.value
+    ]
+    if attribute == CONTENTS:
+        counts = Counter(str(fact.value) for fact in moves if fact.kind == "container")
+    else:
+        counts = Counter(fact.subject for fact in moves)
+    return [name for name, count in counts.items() if count == max(counts.values())]
 
 
 def closest(phrase: str, names: Iterable[str]) -> list[str]:

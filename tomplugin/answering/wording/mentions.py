@@ -48,7 +48,9 @@ def mentions(choices: Sequence[str], standpoint: Standpoint) -> list[Mention]:
     """Return every place where the view names a choice in its own words, in order."""
     passages = _current(standpoint)
     matcher, found = matcher_for(standpoint), []
-    for choice, own in distinctive(choices).items():
+    names = {term for person in standpoint.people for term in terms(person)}
+    for choice, words in distinctive(choices).items():
+        own = words - names or words  # to name Nora is not to name Nora's closet
         scores = matcher.each(choice, passages, own)
         least = max(_NAMED, max(scores, default=0.0) * _NEAR_BEST)
         for at, passage in enumerate(passages):

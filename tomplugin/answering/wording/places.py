@@ -47,7 +47,10 @@ def where(ask: Where, standpoint: Standpoint, moment: Moment | None) -> Finding:
         return found
     latest = [found, *_placings(ask.thing, standpoint.view.recent(_RECENT))][-1]
     outdated = found.evidence and (found.text or found.gone) and _when(latest) <= _when(found)
-    return found if outdated or name_match(latest.text or "", found.text or "") else latest
+    # A sentence that gave no fact and names an earlier location only looks back on it.
+    stages = [found] if latest is found else [found, *past_locations(ask, subject, standpoint)]
+    known = any(name_match(latest.text or "", stage.text or "") for stage in stages)
+    return found if outdated or known else latest
 
 
 def talked_of(thing: str, standpoint: Standpoint) -> Finding | None:

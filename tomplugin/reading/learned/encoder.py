@@ -1,5 +1,6 @@
 """The shipped encoder, on onnxruntime. It needs no download."""
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ from tomplugin.reading.learned.windows import Window
 FOLDER = Path(__file__).parent / "weights"
 _WORD_TOKENS = 6
 """The most tokens kept of one word, which bounds a window of links, keys or other scripts."""
+_OPENING, _SEPARATOR = 1, 2
 
 
 class Scores(NamedTuple):
@@ -33,6 +35,19 @@ def encode(word: str) -> tuple[int, ...]:
 def score(window: Window) -> Scores:
     """Return the encoder's scores. A window runs alone, so no other text can affect them."""
     return _score(tuple(window.tokens), tuple(window.blocks), tuple(window.firsts))
+
+
+def word_states(words: Sequence[str]) -> NDArray[np.float32]:
+    """Return a middle layer's state for the opening mark of one sentence, and for each word."""
+    tokens, firsts = [_OPENING], [0]
+    for word in words:
+        firsts.append(len(tokens))
+        tokens += encode(word)
+    tokens.append(_SEPARATOR)
+    rows = {"tokens": tokens, "blocks": [0] * len(tokens), "firsts": firsts}
+    inputs = {name: np.array([row], np.int64) for name, row in rows.items()}
+    states: NDArray[np.float32] = _model()[1].run(["states"], inputs)[0][0]
+    return states
 
 
 @text_cache(maxsize=32)

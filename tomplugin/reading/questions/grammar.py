@@ -222,8 +222,9 @@ class _QuestionParser:
             self._note_first(mind)
             return self._attitude(asking, person, mind, strict=strict)
         if p.WHERE.fullmatch(asking) and (seek := p.SEEK.fullmatch(text)):
-            thing = seek["thing"]
-            if not re.match(w.ADVERB + "|after|before|when", thing, re.I) and (
+            journey = not (seek["thing"] or self.depth) and re.search(r" (go|head)\b", text)
+            thing = seek["thing"] or "it"
+            if not (journey or re.match(w.ADVERB + "|after|before|when", thing, re.I)) and (
                 person := self._person(seek, strict)
             ):
                 thing, self.moment = split_moment(thing, past=self.past, seeking=True)
@@ -238,6 +239,8 @@ class _QuestionParser:
 
     def _person(self, match: re.Match[str], strict: bool) -> str | None:
         name = match["person"]
+        if name in ("him", "her") and self.depth:
+            return name  # "does Ana expect him to": someone else, whom only the view can tell
         if re.fullmatch(w.PRONOUN, name, re.I):
             return self.last or self._antecedent()
         if not self.is_person(name):
@@ -325,6 +328,8 @@ class _QuestionParser:
         elif asking in ("what", "who") and (contents := p.CONTENTS.fullmatch(timeless)):
             container = p.TRAILING.sub("", contents["a"] or contents["b"])
             ask = Contents(container, asking == "who", bool(contents["supposed"]))
+        elif asking == "what" and self.depth and re.fullmatch(r"to find(?: inside| there)?", text):
+            ask = Contents("it")
         if ask is None and len(timeless.split()) > _SHORT_SUBJECT:
             return self._held_by(Detail(asking, text))
         self.moment = moment or self.moment

@@ -26,7 +26,7 @@ MIND = _pattern(
 )
 SEEK = _pattern(
     rf"(?:that )?{_NAME}{_HELPERS} {w.SEEK}(?: (?:{w.ADVERB}|first|in|and look))*"
-    rf"(?: {w.FETCH})? (?P<thing>.+)"
+    rf"(?:(?: {w.FETCH})? (?P<thing>.+))?"
 )
 OPINION = _pattern(rf"{_NAME}'s? {w.OPINION}(?: (?:is|was|are))? {w.ABOUT} (?P<rest>.+)")
 WHO = _pattern(

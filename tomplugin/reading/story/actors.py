@@ -1,5 +1,6 @@
 """Whom a clause is about."""
 
+from tomplugin.beliefs.actions import Change
 from tomplugin.beliefs.names import fold
 from tomplugin.english.lexicon import KNOWN_NOUNS, NOUNS, PERSON_NOUNS
 from tomplugin.reading.story.cues import achieved
@@ -66,9 +67,11 @@ def actors_of(stage: Stage, clause: Clause) -> list[str]:
         there = stage.at(stage.place_of(stage.things.focus))
         elsewhere = set(people.recent) - there if there else people.away.intersection(people.recent)
         people.prefer_others(subject, elsewhere)
+    elif subject and subject.pronoun and (unfit := _unfit(stage, clause)):
+        people.prefer_others(subject, unfit)
     elif subject and subject.others:
         _enrol_company(stage, subject)
-    elif subject and not stage.things.glossary.ornate and _acts_like_a_person(clause, subject):
+    elif subject and _acts_like_a_person(clause, subject):
         people.enrol(subject)
     if actors := people.of(subject):
         aside = clause.relative or clause.link == "because" or "little did" in clause.marks
@@ -84,6 +87,22 @@ def actors_of(stage: Stage, clause: Clause) -> list[str]:
         actors = [owner] if owner and owner in people else []
     excepted = [name for word, n in clause.qualifiers if word in EXCEPTING for name in people.of(n)]
     return [name for name in actors if name not in excepted]
+
+
+def _unfit(stage: Stage, clause: Clause) -> set[str]:
+    """Those whom a pronoun is unlikely to mean, going by what the tagger says that it does."""
+    at = clause.subject and clause.subject.start
+    kinds = {tag.kind for tag in stage.hints.likely(within=clause) if at in tag.who}
+    recent = set(stage.people.recent)
+    if "wake" in kinds and stage.inattentive:
+        return recent - stage.inattentive
+    if "come" in kinds and stage.people.away:
+        return recent - stage.people.away
+    if kinds & {"spy", "miss"} and clause.subject and clause.subject.word != "they":
+        doers = (beat.actors for beat in stage.beats[:-6:-1] if beat.kind is Change and beat.actors)
+        watched = any(inner.does("perceive") for inner in clause.inner) or clause.does("know")
+        return set() if watched else set(next(doers, ()))
+    return set()
 
 
 def _is_role(noun: Noun) -> bool:

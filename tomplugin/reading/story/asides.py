@@ -25,7 +25,7 @@ def read_plain(stage: Stage, clause: Clause, actors: list[str]) -> None:
         return
     _mentions(stage, clause, actors)
     noun = clause.phrase("in", "inside")
-    if noun is None and not stage.things.glossary.ornate:
+    if noun is None:
         noun = clause.phrase("^in")
     if (
         actors
@@ -70,7 +70,7 @@ def _is_unseen(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     if clause.does("steal") or (clause.marks & MODIFIERS["apart"] and clause.act != "leave"):
         return True
     inward = any(word == "to" and n.word.endswith("self") for word, n in clause.phrases)
-    if inward and not stage.things.glossary.ornate:
+    if inward:
         return True
     return not clause.does("put") and any(
         beat.roles.get(actors[0]) == "secret" and beat.sentence >= stage.sentence - 2

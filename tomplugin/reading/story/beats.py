@@ -8,6 +8,7 @@ from typing import Any
 
 from tomplugin.beliefs.actions import Action, Change, Container, Enter, Happen, Say, Witnesses
 from tomplugin.beliefs.facts import Fact
+from tomplugin.english.lexicon import GIVEN_NAMES
 from tomplugin.reading.story.frames import Clause
 
 _ROLES = ("also", "without", "missed", "secret")
@@ -40,6 +41,8 @@ class Beat:
     """It is how things already stood, so missing what its sentence tells does not undo it."""
     aside: bool = False
     """It is a thought or the narrator's remark, which nobody else can come to perceive."""
+    before: "Beat | None" = None
+    """For a flashback, the first beat that happened after it."""
     only: list[str] | None = None
     roles: dict[str, str] = field(default_factory=dict)
     """People, each with the field of `Witnesses` that they belong in."""
@@ -62,6 +65,16 @@ class Beat:
         """Whether it changes or tells something."""
         return self.kind in (Change, Say, Container) and not self.aside
 
+    @property
+    def source(self) -> Clause | None:
+        """The clause whose words it carries or shares."""
+        return self.clause or (self.echoes.clause if self.echoes else None)
+
+    @property
+    def is_told(self) -> bool:
+        """Whether its sentence says so, where other beats are only assumed."""
+        return bool(self.clause or self.echoes or self.described)
+
     def reaches(self, person: str) -> bool:
         """Whether a person perceives it, as far as the reader can tell."""
         if person in self.roles:
@@ -74,7 +87,7 @@ class Beat:
         present = self.present - self.drowsy if only is None else None
         if self.left_behind is not None and self.present.issubset(self.actors):
             present = self.left_behind - self.drowsy
-        return present, only, self.roles, self.aware, self.fields.get("to")
+        return present, only, self.roles, self.aware, self.fields.get("to"), self.before
 
     def _is_minor(self) -> bool:
         if self.kind is Change:
@@ -83,6 +96,15 @@ class Beat:
 
     def _is_plain(self) -> bool:
         return self.kind is Happen and not self.facts
+
+    def _leans_on(self, other: "Beat") -> bool:
+        """Whether it is a mere phrase, which all who get the other's words may get too."""
+        verb = self.clause and self.clause.verb
+        if not verb or (verb.finite and verb.word) or not self._is_plain() or other.kind is Enter:
+            return False
+        named = (*other.present, *(other.only or ()), *(other.fields.get("to") or ()), *other.roles)
+        hearers = {name for name in named if other.reaches(name)}.difference(other.actors)
+        return not self.aside and all(map(self.reaches, hearers)) and not other._is_plain()
 
     def _action(self, text: str | None) -> Action:
         if text and self.quote and self.quote not in text:
@@ -99,17 +121,32 @@ class Beat:
 
 
 def actions(beats: list[Beat], sentences: list[str]) -> Iterator[Action]:
+    """Yield the beats' actions, in the order in which they happened."""
+    worded = dict(_worded(beats, sentences))
+    flashbacks: dict[Beat, list[Beat]] = {}
+    for beat in beats:
+        if beat.before:
+            flashbacks.setdefault(beat.before, []).append(beat)
+    waiting = [beat for beat in reversed(beats) if not beat.before]
+    while waiting:
+        if earlier := flashbacks.pop(waiting[-1], None):
+            waiting += reversed(earlier)
+        elif (beat := waiting.pop()) in worded:
+            yield beat._action(worded[beat])
+
+
+def _worded(beats: list[Beat], sentences: list[str]) -> Iterator[tuple[Beat, str | None]]:
     """Give each beat its words. A sentence is cut only where its parts differ in what they do."""
     for index, group in groupby(beats, key=lambda beat: beat.sentence):
         members = list(group)
         texts = _texts([beat for beat in members if beat.clause], sentences[index])
         for beat in members:
             if beat in texts:
-                yield beat._action(texts[beat])
+                yield beat, texts[beat]
             elif beat.echoes in texts and beat.echoes._audience() == beat._audience():
-                yield beat._action(texts[beat.echoes])
+                yield beat, texts[beat.echoes]
             elif beat.kind is not Happen or beat.facts:
-                yield beat._action(None if beat.described else "")
+                yield beat, None if beat.described else ""
 
 
 def _texts(beats: list[Beat], sentence: str) -> dict[Beat, str]:
@@ -122,12 +159,16 @@ def _texts(beats: list[Beat], sentence: str) -> dict[Beat, str]:
     for beat in beats:
         assert beat.clause is not None
         carrier, run = runs[-1] if runs else (None, [])
-        if (
-            carrier
-            and carrier._audience() == beat._audience()
-            and (beat._is_minor() or (carrier._is_minor() and beat.kind is not Enter))
+        if carrier and (
+            beat._leans_on(carrier)
+            or (len(run) == 1 and carrier._leans_on(beat))
+            or (
+                carrier._audience() == beat._audience()
+                and (beat._is_minor() or (carrier._is_minor() and beat.kind is not Enter))
+            )
         ):
-            runs[-1] = (carrier if beat._is_minor() else beat), [*run, beat.clause]
+            leads = beat._is_minor() and not (len(run) == 1 and carrier._leans_on(beat))
+            runs[-1] = (carrier if leads else beat), [*run, beat.clause]
             continue
         runs.append((beat, [beat.clause]))
     return {
@@ -141,8 +182,33 @@ def _texts(beats: list[Beat], sentence: str) -> dict[Beat, str]:
 def _words(run: list[Clause], sentence: str) -> str:
     words = sentence[run[0].start : max(clause.end for clause in run)].strip(" ,;:—–-")
     first = run[0]
-    if len(run) == 1 and first.verb.finite and first.link not in ("", "if", "unless", "whether"):
+    alone = first.verb.finite and not any(clause.verb.finite for clause in run[1:])
+    if alone and first.link not in ("", "if", "unless", "whether"):
         words = re.sub(rf"^((and|but|so) )?{re.escape(first.link)}\b,? ", "", words, flags=re.I)
-    words = f"{first.lead} {words}".strip()
+    if first.verb.form == "gerund" and not any(clause.verb.finite for clause in run):
+        words = _made_finite(first, max(clause.end for clause in run), sentence) or words
+    else:
+        words = f"{first.lead} {words}".strip()
     ended = words.rstrip("\"”’')").endswith((".", "!", "?"))
     return words[:1].upper() + words[1:] + ("" if ended else ".")
+
+
+def _made_finite(clause: Clause, end: int, sentence: str) -> str | None:
+    """Return "holding them up" as "Ana was holding them up"."""
+    subject, verb = clause.subject, clause.verb
+    if (
+        subject is None
+        or subject.start > verb.start
+        or clause.negated
+        or verb.perfect
+        or verb.text in ("being", "having")
+    ):
+        return None
+    if sentence[subject.end : verb.start].strip() and not (
+        subject.pronoun or subject.word in GIVEN_NAMES
+    ):
+        return None  # the subject is borrowed from another clause, and may be the wrong one
+    plural = subject.head != subject.word and not subject.proper
+    be = "were" if plural or subject.others or subject.word in ("they", "we", "you") else "was"
+    rest = sentence[verb.start : end].strip(" ,;:—–-")
+    return f"{sentence[subject.start : subject.end]} {be} {rest[:1].lower()}{rest[1:]}"

@@ -46,6 +46,8 @@ class People:
         self.crowd_mentioned = False
         self.common: set[str] = set()
         """Words that have a capital only because they open a sentence."""
+        self.roles: dict[str, str] = {}
+        """Roles that the text puts beside a name: "the conductor, Agnes"."""
         self._genders: dict[str, str] = {}
         self._by_word: dict[str, list[str]] = {}
         self._resolved: dict[int, tuple[Noun, list[str]]] = {}
@@ -160,7 +162,7 @@ class People:
         if noun.proper in self.common and noun.proper not in self:
             return []
         words = noun.proper.split()
-        epithet = words[0].lower() in ("little", "young", "poor", "only")
+        epithet = words[0].lower() in ("little", "young", "poor", "only", "today", "tonight")
         if len(words) > 1 and (epithet or (words[0] == "Old" and len(words) > 2)):
             del words[0]
         name = " ".join(words)
@@ -191,6 +193,8 @@ class People:
         return found.pop() if len(found) == 1 else None
 
     def _role(self, noun: Noun, besides: list[str]) -> str:
+        if (named := self.roles.get(noun.word)) and noun.determiner not in ("a", "an", "another"):
+            return self.names.get(fold(named)) or self._fuller(named) or self._add(named)
         holders = [
             name for name in self._by_word.get(noun.word, [])[-_RECENT:] if name not in besides
         ]
@@ -205,6 +209,8 @@ class People:
                 if self._genders.get(name) == _GENDERS[noun.word]:
                     return name
         if noun.owner:
+            if noun.owner.proper and not noun.owner.determiner:
+                self.recent += [name for name in self._named(noun.owner) if name not in self.recent]
             return self._add(f"{self.owner(noun)}'s {noun.name}")
         name = noun.name.removeprefix("new ")
         return self._add(f"the {name}" if noun.determiner else name)

@@ -6,12 +6,16 @@ from tomplugin.english.lexicon import (
     MODIFIERS,
     NOUNS,
     VERBS,
+    is_adjective,
+    singular,
 )
 from tomplugin.reading.story.beats import Beat
 from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.phrases import Noun
 from tomplugin.reading.story.stage import Stage
 from tomplugin.reading.story.things import core
+
+_NOT_GOODS = NOUNS["place"] | MODIFIERS["clear"] | {"storage", "display", "cool", "lunch", "gift"}
 
 
 def _container(stage: Stage, noun: Noun | None) -> str | None:
@@ -23,7 +27,8 @@ def _container(stage: Stage, noun: Noun | None) -> str | None:
     return name if known or (name and name == stage.things.container) else None
 
 
-def _show(stage: Stage, actors: list[str], name: str, **fields: str | bool) -> Beat:
+def show(stage: Stage, actors: list[str], name: str, **fields: str | bool) -> Beat:
+    """Add the beat in which a container is met, opened or closed."""
     stage.settle(actors, stage.place_of(name))
     place = (actors and stage.where[actors[0]]) or stage.place_of(name) or stage.scene
     if actors and not stage.at(stage.scene):
@@ -40,8 +45,11 @@ def imply_label(stage: Stage, fact: Fact) -> None:
     """A "biscuit tin" that is used for something else still suggests biscuits."""
     *rest, head = (fact.value or "?").split()
     if head in NOUNS["packaging"] and rest and fact.value and fact.value not in stage.labelled:
-        goods = rest[-1]
-        if goods in NOUNS["goods"] and goods not in fact.subject:
+        goods = " ".join(word for word in rest if not is_adjective(word) and "'" not in word)
+        made = (
+            goods in MODIFIERS["material"] or goods in _NOT_GOODS or goods.endswith(("ing", "ed"))
+        )
+        if goods and not made and singular(goods.split()[-1]) not in fact.subject:
             stage.labelled.add(fact.value)
             place = stage.place_of(fact.value) or stage.scene
             label = goods.replace("-", " ")
@@ -82,11 +90,23 @@ def read_label(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     label = clause.quote.strip(" .,") or (nouns and not nouns[0].pronoun and nouns[0].name)
     if not name or not label:
         return False
+    mark(stage, actors, name, label)
+    return True
+
+
+def mark(stage: Stage, actors: list[str], name: str, label: str) -> None:
+    """Add the beat that gives a container its label."""
     stage.sealed.add(name)
     stage.labelled.add(name)
     stage.things.focus = stage.things.focus or name
-    _show(stage, actors, name, label=label.lower() if label.isupper() else label)
-    return True
+    show(stage, actors, name, label=label.lower() if label.isupper() else label)
+
+
+def look(stage: Stage, actors: list[str], name: str) -> None:
+    """Add the beat in which someone looks into a container."""
+    stage.settle(actors, stage.place_of(name))
+    stage.things.container = name
+    stage.voice(stage.emit(Look, actors, stage.where[actors[0]], by=actors[0], target=name))
 
 
 def _marking(clause: Clause) -> Noun | None:
@@ -104,8 +124,7 @@ def _samples(clause: Clause) -> bool:
 def read_lid(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     """Read opening, closing and looking inside."""
     if actors and _samples(clause) and (name := _container(stage, None)) in stage.labelled:
-        stage.settle(actors, stage.place_of(name))
-        stage.voice(stage.emit(Look, actors, stage.where[actors[0]], by=actors[0], target=name))
+        look(stage, actors, name)
         return True
     if clause.does("inspect") and actors:
         noun = clause.phrase("in", "into", "inside", "through")
@@ -114,9 +133,7 @@ def read_lid(stage: Stage, clause: Clause, actors: list[str]) -> bool:
         noun = None if noun and noun.head == "lid" else noun
         inside |= any(word == "through" and n.head == "lid" for word, n in clause.phrases)
         if (noun or direct or inside) and (name := _container(stage, noun or direct)):
-            stage.settle(actors, stage.place_of(name))
-            stage.things.container = name
-            stage.voice(stage.emit(Look, actors, stage.where[actors[0]], by=actors[0], target=name))
+            look(stage, actors, name)
             return True
         return False
     made_of = (n.name.split() for n in clause.objects if not n.determiner)
@@ -126,7 +143,7 @@ def read_lid(stage: Stage, clause: Clause, actors: list[str]) -> bool:
         and not MODIFIERS["clear"].isdisjoint([*clause.marks, *next(made_of, ())])
     ):
         name = _container(stage, clause.subject)
-        return bool(name and _show(stage, [], name, transparent=True))
+        return bool(name and show(stage, [], name, transparent=True))
     lid = next((noun for noun in clause.nouns() if noun.head in ("lid", "flap")), None)
     if (
         lid
@@ -142,7 +159,7 @@ def read_lid(stage: Stage, clause: Clause, actors: list[str]) -> bool:
         )
         if clause.objects[:1] == [lid] or clause.phrase("off") is lid:
             (stage.sealed.discard if lifted else stage.sealed.add)(name)
-            return bool(_show(stage, actors, name, open=lifted))
+            return bool(show(stage, actors, name, open=lifted))
     opens = clause.does("open") or ("open" in clause.marks and not clause.phrases)
     if not (opens or clause.does("close") or "shut" in clause.marks) or clause.phrase(
         "in", "into", "inside"
@@ -152,7 +169,9 @@ def read_lid(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     if name is None:
         return False
     (stage.sealed.discard if opens else stage.sealed.add)(name)
-    _show(stage, actors, name, open=opens)
+    if not opens and clause.objects and clause.objects[0].pronoun:
+        stage.things.focus = name
+    show(stage, actors, name, open=opens)
     return True
 
 
@@ -167,8 +186,8 @@ def found_inside(stage: Stage, clause: Clause) -> list[Fact]:
     """Read the end of "opens the box and finds a pen"."""
     if clause.act not in VERBS["locate"] or not clause.objects or clause.inner:
         return []
-    look = _last_look(stage, stage.people.of(clause.subject))
-    container = look and look.fields.get("name", look.fields.get("target"))
+    last = _last_look(stage, stage.people.of(clause.subject))
+    container = last and last.fields.get("name", last.fields.get("target"))
     if container is None and "inside" in clause.marks:
         container = stage.things.container
     if not container:

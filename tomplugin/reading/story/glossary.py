@@ -1,15 +1,13 @@
-"""The names that ornate prose varies: "the lounge" and "the dim staff lounge" are one room.
+"""The names that prose varies: "the lounge" and "the dim staff lounge" are one room.
 
-Plain prose calls a thing by one name, so there two names are taken to be two things.
+A plain sentence's names are taken as they stand.
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from tomplugin.beliefs.facts import Fact
 from tomplugin.english.lexicon import (
-    HOLDERS,
     MODIFIERS,
     NOUNS,
     TAGS,
@@ -22,10 +20,6 @@ from tomplugin.english.tokenising import written_words
 
 Name = tuple[str, ...]
 
-_ORNATE = 19
-"""The mean number of words in a sentence from which prose counts as ornate."""
-_FEWEST = 3
-_OPENING = 4
 _MODIFIERS = 3
 _KEPT = 100
 """The forms that a name is compared with, so that a long text stays quick to read."""
@@ -34,31 +28,36 @@ _ADORNS = re.compile(r"\w{2,}(?:[fgkmnsz]y|(?<!i)ty|(?<!u)dy|(?<!fe)ish|atile)")
 _ROOMS = NOUNS["place"] - NOUNS["surface"] - {"work", "outside", "class", "home", "entrance"}
 _HEADS = _ROOMS | NOUNS["container"]
 _RELATIVE = ("back", "front", "rear")
-_CONTRASTS = MODIFIERS["color"] | {"other", "second", "third", "spare", "master", "guest", "upper",
-                                   "lower", "upstairs", "downstairs", "left", "right"}  # fmt: skip
-_CLASSIFYING = _CONTRASTS | MODIFIERS["material"] | {"main", "back", "front", "common", "grand"}
+CONTRASTS = MODIFIERS["color"] | {
+    *("other", "first", "second", "third", "spare", "master", "guest", "upstairs", "downstairs"),
+    *("upper", "lower", "left", "right", "top", "bottom", "middle", "inner", "outer"),
+}
+"""Words that set one room, container or thing apart from another."""
+_PAIRS = (({"big", "large"}, {"small", "little", "tiny"}), ({"old"}, {"new"}))
+_OPPOSITES = (*_PAIRS, *(pair[::-1] for pair in _PAIRS))
+"""Words that only adorn a name, unless the text also gives the name their opposite."""
+_CLASSIFYING = CONTRASTS | MODIFIERS["material"] | {"main", "back", "front", "common", "grand"}
 
 
 class Glossary:
     """The rooms and containers of a text, with how often it uses each form of their names."""
 
-    def __init__(self, lines: list[str]) -> None:
-        words = sum(line.count(" ") + 1 for line in lines)
-        self.ornate = len(lines) >= _FEWEST and words >= _ORNATE * len(lines)
+    def __init__(self, lines: list[str], scenery: int = 0) -> None:
+        """`scenery` is how many of the lines set the scene, before anything is done."""
         forms: Counter[Name] = Counter()
-        self.uses: Counter[str] = Counter()
+        self._adorning: defaultdict[str, set[str]] = defaultdict(set)
         self.lower_case: set[str] = set()
         """Every word that is somewhere written with no capital."""
         self._wholes: dict[Name, str] = {}
         self._opening: list[Name] = []
-        for index, line in enumerate(lines if self.ornate else ()):
+        for index, line in enumerate(lines):
             tokens = tokens_of(line)
             self.lower_case.update(filter(str.islower, written_words(line)))
-            self.uses.update(map(singular, tokens))
             for start, end in spans(tokens):
                 form = _form(tokens[start:end])
                 forms[form] += 1
-                if index < _OPENING and form[-1] in _ROOMS:
+                self._adorning[form[-1]].update(tokens[max(0, start - 1) : end])
+                if index < scenery and form[-1] in _ROOMS:
                     self._opening.append(form)
                 if form[0] in _RELATIVE and tokens[end : end + 2] == ["of", "the"]:
                     for first, last in list(spans(tokens[end + 2 : end + 7]))[:1]:
@@ -70,7 +69,12 @@ class Glossary:
         """The name that stands for a room or container, however this phrase adorns or trims it."""
         tokens = tokens_of(phrase)
         found = [start for start, end in spans(tokens) if end == len(tokens)]
-        if not (self.ornate and found):
+        if not found or singular(tokens[-1]) != tokens[-1]:
+            return None
+        for one, other in _OPPOSITES:
+            if one & set(tokens) and other & self._adorning[tokens[-1]]:
+                return None
+        if "-" in "".join(tokens[-2:-1]) and not tokens[-2].endswith(("ed", "lit")):
             return None
         form = _form(tokens[found[0] :])
         if len(form) == 1 and form[0] in NOUNS["vicinity"]:
@@ -78,13 +82,6 @@ class Glossary:
         form = self._fullest(form)
         name = " ".join(form)
         return f"{name} of the {self._wholes[form]}" if form in self._wholes else name
-
-    def is_figure(self, fact: Fact) -> bool:
-        """Whether a thing's location is a figure of speech, as in "settled into a neat order"."""
-        if not (self.ornate and fact.kind == "container" and fact.value):
-            return False
-        words = [singular(word) for word in tokens_of(fact.value)]
-        return HOLDERS.isdisjoint(words) and self.uses[words[-1]] < 2
 
     def setting(self) -> str | None:
         """The room of the opening lines that the story returns to most."""
@@ -105,7 +102,7 @@ class Glossary:
                 if (other[-1] == form[-1] or other[-2:-1] == form[-1:])
                 and (other[-1] in _ROOMS) == room
                 and (own <= set(other) or (room and len(other) > 1 and set(other) < own))
-                and _CONTRASTS.isdisjoint(own ^ set(other))
+                and CONTRASTS.isdisjoint(own ^ set(other))
             }
         )
         fuller = [other for other in kin if len(other) > 1]

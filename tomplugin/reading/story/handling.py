@@ -10,10 +10,13 @@ from tomplugin.english.lexicon import (
     NOUNS,
     PERSON_NOUNS,
     participle,
+    singular,
 )
 from tomplugin.limits import NAME_CHARACTERS
 from tomplugin.reading.story.beats import Beat
+from tomplugin.reading.story.cast import words_of
 from tomplugin.reading.story.containers import found_inside, imply_label, read_label, read_lid
+from tomplugin.reading.story.flashbacks import is_flashback
 from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.locations import kind_of, packed, source
 from tomplugin.reading.story.phrases import Noun
@@ -42,7 +45,7 @@ def read_handling(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     ):
         return True
     facts = contents or stated(clause, stage.things) or found_inside(stage, clause)
-    if facts and stage.things.glossary.is_figure(facts[0]):
+    if facts and _is_figure(stage, facts[0]):
         facts = []
     if not facts:
         return _decorate(stage, clause, actors)
@@ -59,17 +62,39 @@ def read_handling(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     if clause.does("exist") or contents:
         stage.settle(actors)
         actors = []
+    handle(stage, clause, actors, facts)
+    return True
+
+
+def _is_figure(stage: Stage, fact: Fact) -> bool:
+    """Whether a location is a figure of speech, as in "settled into a neat order"."""
+    hints = stage.hints
+    if fact.kind == "place" and not hints.allow("lies", "put", "here", "come", "go", "claim"):
+        return HOLDERS.isdisjoint(words_of(fact.subject)) and "_" not in fact.subject
+    if hints.plain or fact.kind not in ("container", "surface") or not fact.value:
+        return False
+    words = words_of(fact.value)
+    if not HOLDERS.isdisjoint(words) or "_" in fact.value:
+        return False
+    tags = (tag for tag in hints.tags if tag.who or tag.kind != "put")
+    return not any(singular(hints.word(at)) in words for tag in tags for at in tag.where)
+
+
+def handle(stage: Stage, clause: Clause, actors: list[str], facts: list[Fact]) -> None:
+    """Add the beats in which these people make facts true."""
     if actors:
         _bring(stage, clause, actors, facts[0])
         _note_source(stage, clause, actors, facts[0])
-    if clause.does("fill", "contain") or clause.act in ("keep", "be"):
+    fills = clause.does("fill") or (clause.act == "pack" and clause.phrase("with"))
+    if fills or clause.does("contain", "locate") or clause.act in ("keep", "be", "store", "use"):
         imply_label(stage, facts[0])
+    if fills:
+        stage.things.focus = facts[0].value
     for fact in facts:
         setting = fact is not facts[0] and fact.kind == "place"
         beat = stage.voice(record(stage, clause, [] if setting else actors, fact))
         if fact.value in stage.sealed and clause.does("fill"):
             beat.only = []
-    return True
 
 
 def _decorate(stage: Stage, clause: Clause, actors: list[str]) -> bool:
@@ -90,15 +115,20 @@ def _decorate(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     place = stage.where.get(actors[0])
     if place is None or not clause.verb.finite or not (thing := things.of(noun)):
         return False
-    if place != HERE and thing not in things.locations and not things.locations:
+    words = stage.line[clause.verb.start : clause.end] if clause.does("decorate") else ""
+    decorate(stage, actors, thing, participle(clause.verb.word), words)
+    return stage.clause is None
+
+
+def decorate(stage: Stage, actors: list[str], thing: str, attribute: str, words: str) -> None:
+    """Add that a thing is with those who work on it, and any mark that they leave, in `words`."""
+    things, place = stage.things, stage.where[actors[0]] or HERE
+    if place != HERE and not things.locations:
         things.locations[thing], things.focus = place, thing
         stage.voice(_change(stage, actors, place, Fact(thing, LOCATION, place, "place")))
-    if clause.does("decorate"):
-        words = stage.line[clause.verb.start : clause.end].strip(" .")[:NAME_CHARACTERS]
+    if words := words.strip(" .")[:NAME_CHARACTERS]:
         things.focus = thing
-        mark = Fact(thing, participle(clause.verb.word), words, visible=True)
-        stage.voice(_change(stage, actors, place, mark))
-    return stage.clause is None
+        stage.voice(_change(stage, actors, place, Fact(thing, attribute, words, visible=True)))
 
 
 def record(stage: Stage, clause: Clause, actors: list[str], fact: Fact) -> Beat:
@@ -191,7 +221,9 @@ def _bring(stage: Stage, clause: Clause, actors: list[str], fact: Fact) -> None:
     place = known or stage.place_of(fact.value) or stage.scene
     if fact.attribute != LOCATION or place not in stage.opened_at:
         place = stage.scene
-    stage.settle(actors, place, early=known is not None and not stranger)
+    stage.settle(
+        actors, place, early=known is not None and not (stranger or is_flashback(stage, clause))
+    )
     if away := [person for person in actors if stage.where[person] is None]:
         stage.enter(away, place)
     stage.wake(actors)

@@ -46,7 +46,7 @@ def holder(clause: Clause, things: Things) -> tuple[str, Noun] | None:
 
 def _says_where(clause: Clause, marked: str, noun: Noun, things: Things) -> bool:
     word = marked.lstrip("^")
-    if word not in (*_GOALS, *_INSIDE, *_UPON) or not _can_hold(word, core(noun), things):
+    if word not in (*_GOALS, *_INSIDE, *_UPON) or not can_hold(word, core(noun), things):
         return False
     if word == "by" and clause.verb.passive:
         return things.is_place(noun)
@@ -69,7 +69,7 @@ def _is_definite(noun: Noun) -> bool:
 def source(clause: Clause, things: Things) -> Noun | None:
     """The phrase that says where something is taken from."""
     noun = clause.phrase(*_SOURCES)
-    return noun if noun and _can_hold("in", core(noun), things) else None
+    return noun if noun and can_hold("in", core(noun), things) else None
 
 
 def kind_of(word: str, noun: Noun, things: Things) -> Kind:
@@ -80,7 +80,8 @@ def kind_of(word: str, noun: Noun, things: Things) -> Kind:
     return "surface" if exposed else "container"
 
 
-def _can_hold(word: str, noun: Noun, things: Things) -> bool:
+def can_hold(word: str, noun: Noun, things: Things) -> bool:
+    """Whether something could be at a noun, after this preposition."""
     if noun.pronoun:
         return noun.word == "it" and word != "to" and things.container is not None
     if noun.head in HOLDERS or things.is_place(noun):
@@ -116,7 +117,8 @@ def theme_of(clause: Clause, things: Things) -> Noun | None:
     return objects[0]
 
 
-def _located(theme: Noun, word: str, noun: Noun, things: Things) -> Iterator[Fact]:
+def located(theme: Noun, word: str, noun: Noun, things: Things) -> Iterator[Fact]:
+    """Yield that each member of `theme` is at the noun, after this preposition."""
     for part in theme.each():
         named = part.proper == part.name and not part.determiner
         if part.name in things.people or core(part).head in PERSON_NOUNS or named:
@@ -132,6 +134,8 @@ def _located(theme: Noun, word: str, noun: Noun, things: Things) -> Iterator[Fac
                 kind = kind_of(word, noun, things)
                 if kind == "container" or (kind == "surface" and things.container != thing):
                     things.container = where
+                if kind != "container" and core(part).head in NOUNS["container"]:
+                    things.container = thing
                 yield Fact(thing, LOCATION, where, kind)
 
 
@@ -150,11 +154,11 @@ def placement(clause: Clause, things: Things) -> Iterator[Fact]:
         return
     if evident and theme.determiner == "its" and things.focus:
         theme = Noun("it", "it", theme.start, theme.end, pronoun=True)
-    yield from _located(theme, word, noun, things)
+    yield from located(theme, word, noun, things)
     for outer_word, outer in clause.phrases:
         inner = not things.is_place(noun) and outer.start > noun.start
         if inner and outer_word == "in" and things.is_place(outer):
-            yield from _located(noun, "in", outer, things)
+            yield from located(noun, "in", outer, things)
 
 
 def _lies(clause: Clause, theme: Noun, word: str, noun: Noun, things: Things) -> bool:
@@ -222,15 +226,11 @@ def containment(clause: Clause, things: Things) -> Iterator[Fact]:
             container, inside = clause.objects[0], subject.of or subject.owner
         elif (named := clause.objects[0]).head in NOUNS["whereabouts"]:
             container, inside = subject, named.of or named.owner or clause.phrase("for", "to")
-    if (
-        container
-        and inside
-        and (_can_hold("in", core(container), things) or container.word == "it")
-    ):
+    if container and inside and (can_hold("in", core(container), things) or container.word == "it"):
         if container.pronoun and things.container is None:
             things.container = things.focus
         if not things.is_place(container) or core(inside).determiner or inside.proper:
-            yield from _located(inside, "in", container, things)
+            yield from located(inside, "in", container, things)
 
 
 def _size(noun: Noun | None, things: Things) -> int:

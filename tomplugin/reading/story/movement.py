@@ -171,6 +171,8 @@ def _departure(stage: Stage, clause: Clause, movers: list[str]) -> bool:
     origin = place_after(stage, clause, _FROM)
     if "behind" in clause.marks and not clause.objects:
         return False
+    if clause.act == "take off" and not stage.hints.allow("go"):  # people also take off hats
+        return False
     if clause.objects and " " not in clause.act:
         left = core(clause.objects[0])
         if clause.inner and clause.inner[0].verb.form != "infinitive":
@@ -262,6 +264,7 @@ def _journey(stage: Stage, clause: Clause, movers: list[str]) -> bool:
         w == "to" and not (n.determiner or n.pronoun or n.proper or n.owner)
         for w, n in clause.phrases
     )
+    gone &= stage.hints.allow("go", "away") or not clause.objects
     if origin or outward or gone or (errand and verb != "get"):
         return depart(stage, clause, movers, origin)
     return False

@@ -9,7 +9,7 @@ from tomplugin.beliefs.views import View
 from tomplugin.english.lexicon import MODIFIERS, NOUNS, TAGS
 from tomplugin.english.splitting import sentences
 from tomplugin.reading.reader import Reading
-from tomplugin.reading.story import gist, ornate, perception, witnesses
+from tomplugin.reading.story import audiences, gist, perception, witnesses
 from tomplugin.reading.story.actors import actors_of, introduce
 from tomplugin.reading.story.asides import read_plain, read_thought
 from tomplugin.reading.story.beats import actions
@@ -24,14 +24,18 @@ from tomplugin.reading.story.cues import (
     skips_time,
 )
 from tomplugin.reading.story.doubts import doubts
+from tomplugin.reading.story.flashbacks import backdate
 from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.glossary import Glossary
 from tomplugin.reading.story.handling import read_handling
+from tomplugin.reading.story.hints import Hints
 from tomplugin.reading.story.movement import is_gone, read_mentioned_movement, read_movement
+from tomplugin.reading.story.openings import scenery, staged
 from tomplugin.reading.story.perception import Remark
 from tomplugin.reading.story.speech import disbelieve, read_speech
 from tomplugin.reading.story.stage import LOOKBACK, Hindsight, Stage
 from tomplugin.reading.story.statements import is_asserted, stated
+from tomplugin.reading.story.tagged import read_tags, unread_labels
 
 _CAPITALISED = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
 
@@ -45,20 +49,23 @@ def read_story(text: str, context: View) -> Reading:
     names = {word.lower() for word in _CAPITALISED.findall(text)} - NOUNS["time"]
     names = {word for word in names if TAGS.get(word, "modal") == "modal"}
     names.update(fold(name) for name in context.people())
-    parsed = [clauses(line, names) for line in lines]
-    glossary = Glossary(lines)
-    stage = _Narrative(ornate.staged(context, Hindsight(), glossary, lines), lines).read(parsed)
+    warnings = doubts(text)
+    hinted = [Hints(line, clauses(line, names), english=not warnings) for line in lines]
+    prose = [hints.line for hints in hinted if not hints.plain]
+    glossary = Glossary(prose, scenery(hinted))
+    stage = _Narrative(staged(context, Hindsight(), glossary, prose), lines).read(hinted)
     if (hindsight := stage.conclude()).needed:
-        stage = _Narrative(ornate.staged(context, hindsight, glossary, lines), lines).read(parsed)
+        stage = _Narrative(staged(context, hindsight, glossary, prose), lines).read(hinted)
     understood = {beat.sentence for beat in stage.beats if beat.kind is not Happen and beat.clause}
     understood |= stage.explained
     unread = [line for index, line in enumerate(lines) if index not in understood]
     gist.withhold_recaps(stage.beats, lines)
-    told = list(actions(stage.beats, lines))
+    ignored = list(unread_labels(stage))
+    told = [*actions(stage.beats, lines), *ignored]
     known = {*context.people(), *stage.where}
     if offstage := tuple(name for name in stage.people.names.values() if name not in known):
         told.append(Happen(text="", witnesses=Witnesses(only=(), without=offstage)))
-    return Reading(told, unread, doubts(text, lines))
+    return Reading(told, unread, warnings)
 
 
 class _Narrative:
@@ -70,26 +77,22 @@ class _Narrative:
         self.request: tuple[int, Clause] | None = None
         """What someone was last asked to do, and in which sentence."""
 
-    def read(self, parsed: list[list[Clause]]) -> Stage:
+    def read(self, hinted: list[Hints]) -> Stage:
         stage = self.stage
-        is_ornate = stage.things.glossary.ornate
-        props = ornate.props(parsed if is_ornate else [])
-        for index, sentence in enumerate(parsed):
-            stage.begin(index, self.lines[index])
-            if is_ornate:
-                ornate.read_presence(stage, sentence)
-            first = len(stage.beats)
+        for index, hints in enumerate(hinted):
+            stage.begin(index, hints)
+            sentence, first = hints.clauses, stage.first
             self.remarks = []
             self.simultaneous = any(map(refers_back, sentence))
             for clause in sentence:
                 self._outer(clause)
             if not self.simultaneous:
                 gist.read_talk(stage, sentence, stage.beats[first:])
-            if is_ornate and not self.simultaneous:
-                ornate.read_company(stage, stage.beats[first:])
-                ornate.read_stowing(stage, sentence, stage.beats[first:], props)
-                ornate.read_furnishing(stage, sentence, stage.beats[first:], props)
-                ornate.read_exchange(stage, sentence, stage.beats[first:])
+            if hints.tags and not self.simultaneous:
+                audiences.read_talk(stage)
+                self.remarks = audiences.tagged_remarks(stage, self.remarks)
+            if not hints.plain:
+                backdate(stage)
             for watcher in sorted(stage.watchers):
                 for beat in stage.beats[first:]:
                     if beat.is_deed and not beat.reaches(watcher) and beat.place == stage.scene:
@@ -97,6 +100,8 @@ class _Narrative:
             for remark in self.remarks:
                 if witnesses.correct(stage, remark, self.lines, self.simultaneous):
                     stage.explained.add(index)
+            if hints.tags:
+                audiences.read_reactions(stage)
         return stage
 
     def _outer(self, clause: Clause) -> None:
@@ -129,9 +134,11 @@ class _Narrative:
         if not clause.negated and not is_thought(clause):
             stage.doubtful.difference_update(actors)
         self._clause(clause, actors)
-        if stage.clause is not None and not (
-            is_asserted(clause) and read_mentioned_movement(stage, clause)
-        ):
+        if stage.clause is not None and is_asserted(clause):
+            read_mentioned_movement(stage, clause)
+        if not (stage.hints.plain or self.simultaneous):
+            read_tags(stage, clause)
+        if stage.clause is not None:
             read_plain(stage, clause, actors)
         if clause.act == "stand" and clause.phrase("beside", "next to") and is_asserted(clause):
             witnesses.admit(stage, actors)

@@ -21,7 +21,7 @@ def is_somewhere(stage: Stage, noun: Noun) -> bool:
     noun = core(noun)
     if stage.things.is_place(noun) or noun.head in NOUNS["nook"]:
         return True
-    if stage.things.glossary.ornate:  # there people also slip into roles, moods and crowds
+    if not stage.hints.allow("go", "come", "away", "here"):  # people also slip into roles and moods
         return noun.of is not None and stage.things.is_place(noun.of)
     if noun.head in _FURNITURE or noun.head in PERSON_NOUNS or noun.head in NOUNS["errand"]:
         return False
@@ -49,6 +49,9 @@ def go_to(stage: Stage, clause: Clause, movers: list[str], goal: Noun) -> bool:
     comes = (
         clause.does("arrive") or clause.verb.word in ("come", "return") or "back" in clause.marks
     )
+    leaves = not (comes or stage.hints.likely("come", "here")) and stage.hints.likely("go")
+    if leaves and stage.where.get(movers[0]) == place:  # two rooms were taken for one
+        return depart(stage, clause, movers, None)
     inward = comes or goal is clause.phrase("into", "in", "inside")
     outsiders = not any(stage.where.get(person) == HERE for person in movers)
     if inward and stage.at(HERE):

@@ -41,6 +41,8 @@ class Remark:
     """It is about its own sentence only."""
     untold: bool = False
     """It says that they were not told, which implies that they were not there."""
+    tagged: bool = False
+    """The tagger takes it to be about what someone did, whatever its words name."""
     known_to: Sequence[str] = ()
     """Those who notice the secret watching."""
 

@@ -24,7 +24,7 @@ def read_speech(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     reads = noted and clause.does("receive") and [n.word for n in clause.objects] == ["it"]
     reads |= clause.link == "which" and not clause.objects and clause.act in ("read", "find", "see")
     if (message or reads) and clause.does("receive") and actors:
-        return _deliver(stage, clause, actors)
+        return deliver(stage, clause, actors)
     written = message is not None and clause.does("write", "give", "put")
     if written and message and message.determiner not in ("a", "an") and not clause.inner:
         return False
@@ -198,7 +198,7 @@ def _content(stage: Stage, clause: Clause, actors: list[str]) -> list[Fact]:
     if last and last.value and any(words_of(noun.name) <= words_of(last.value) for noun in topics):
         vague = True
     named = words_of(" ".join((noun.owner or noun.of or noun).name for noun in topics))
-    return _passed_on(stage, actors[0], named, vague) if vague else []
+    return passed_on(stage, actors[0], named, vague) if vague else []
 
 
 def _is_news(noun: Noun) -> bool:
@@ -206,7 +206,7 @@ def _is_news(noun: Noun) -> bool:
     return plain and noun.word in NOUNS["news"]
 
 
-def _passed_on(stage: Stage, speaker: str, named: frozenset[str], vague: bool) -> list[Fact]:
+def passed_on(stage: Stage, speaker: str, named: frozenset[str], vague: bool) -> list[Fact]:
     """What "told her about it" passes on: the speaker's latest news, of the thing if named."""
     stranger = speaker not in stage.where
     news = [
@@ -245,7 +245,7 @@ def _wording(stage: Stage, clause: Clause) -> bool:
     return True
 
 
-def _deliver(stage: Stage, clause: Clause, readers: list[str]) -> bool:
+def deliver(stage: Stage, clause: Clause, readers: list[str]) -> bool:
     """Read "Ben found the note"."""
     message = _last_message(stage)
     own = _content(stage, clause, readers) if clause.inner or clause.quote else []

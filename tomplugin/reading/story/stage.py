@@ -12,6 +12,7 @@ from tomplugin.english.lexicon import NOUNS, singular
 from tomplugin.reading.story.beats import Beat
 from tomplugin.reading.story.cast import People, words_of
 from tomplugin.reading.story.frames import Clause
+from tomplugin.reading.story.hints import Hints
 from tomplugin.reading.story.phrases import Noun
 from tomplugin.reading.story.things import Things, core
 
@@ -52,6 +53,9 @@ class Stage:
         self.explained: set[int] = set()
         """Sentences that have no effect but to correct an audience."""
         self.sentence, self.line = 0, ""
+        self.hints: Hints
+        self.first = 0
+        """The number of beats before those of this sentence."""
         self.clause: Clause | None = None
         """The clause being read, until a beat takes its words."""
         self.where: dict[str, str | None] = {}
@@ -66,6 +70,9 @@ class Stage:
         self.furniture: set[str] = set()
         """Whatever has had something put in or on it."""
         self.labelled: set[str] = set()
+        self.clear: set[str] = set()
+        """Containers that can be seen through."""
+        self.illiterate: set[str] = set()
         self.opened_at: dict[str, int] = {}
         self.aliases: dict[str, str] = {}
         self.scene = known.opening or HERE
@@ -95,16 +102,18 @@ class Stage:
         self._resume()
         self._hosted = set(self.where)
 
-    def begin(self, sentence: int, line: str) -> None:
+    def begin(self, sentence: int, hints: Hints) -> None:
         """Start on a sentence."""
         if self.visitors:
             self.leave(sorted(self.visitors))
             self.visitors.clear()
-        self.sentence, self.line = sentence, line
+        self.sentence, self.line, self.hints = sentence, hints.line, hints
+        self.things.literal = hints.plain
         for person, place in self.known.early.get(sentence, ()):
             if person not in self.where or (person in self.assumed and place != HERE):
                 self.enter([person], self.known.opening or place if place == HERE else place)
                 self.assumed.add(person)
+        self.first = len(self.beats)
 
     def emit(self, kind: type[Action], actors: list[str], at: str | None, /, **fields: Any) -> Beat:
         """Add a beat with no words."""
@@ -183,7 +192,6 @@ class Stage:
             if person not in self.where:
                 self.learned.residents.append(person)
                 calm = place not in self._busy and place == (self.known.opening or HERE)
-                calm &= not self.things.glossary.ornate  # there a first mention is an entrance
                 since = self.opened_at.get(place) if early or calm else self._last_departure(place)
                 if since is not None:
                     self.learned.early.setdefault(since, []).append((person, place))
@@ -229,21 +237,21 @@ class Stage:
 
     def entrance(self) -> str:
         """Where someone arrives who is only said to come in."""
-        if self.things.glossary.ornate and self.scene != HERE:
+        if self.scene != HERE:
             return self.scene
         if self.described and (self.sentence == self.described[0] or not self.where):
             return self.place_named(self.described[1])
         return self.scene
 
     def _longer_name(self, name: str, noun: Noun) -> str:
-        """The known place that this is a shorter or more ornate name for, or else the name."""
+        """The known place that this is a shorter or more adorned name for, or else the name."""
         words = words_of(name)
         for other in (self.scene, *islice(reversed(self._described), _REMEMBERED)):
             theirs = words_of(other)
             same_head = noun.head == singular(other.partition(" of ")[0].split()[-1].lower())
             shorter = words < theirs and (" " in name or other == self.scene)
-            ornate = theirs < words and " " in other and fold(other) in self.things.places
-            if same_head and (shorter or ornate):
+            adorned = theirs < words and " " in other and fold(other) in self.things.places
+            if same_head and (shorter or adorned):
                 return other
         return name
 
@@ -276,8 +284,8 @@ class Stage:
         return mentioned and fold(place) not in self._values
 
     def turn_away(self, people: list[str]) -> None:
-        """Note that people go on to something of their own, once there is a thing to miss."""
-        if self.things.locations and not self.things.glossary.ornate:
+        """Note that people go on to something else, which with no named room may be anywhere."""
+        if self.things.locations and self.scene == HERE:
             self.occupied |= self.assumed.intersection(people)
 
     def lose_track(self, long: bool) -> None:

@@ -5,6 +5,7 @@ from tomplugin.english.lexicon import (
     GRAMMAR,
     HOLDERS,
     MODIFIERS,
+    NOUNS,
 )
 from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.locations import (
@@ -39,6 +40,7 @@ def stated(clause: Clause, things: Things) -> list[Fact]:
         if facts := list(reading(clause, things)):
             first = facts[0]
             furniture = first.subject == held or first.subject.split()[-1] in HOLDERS
+            furniture |= first.subject.split()[-1] in NOUNS["opening"]
             if not (furniture and things.focus and not clause.objects):
                 things.focus = first.subject
             if first.attribute != LOCATION:

@@ -6,6 +6,7 @@ from tomplugin.beliefs.names import fold
 from tomplugin.english.lexicon import (
     GRAMMAR,
     HOLDERS,
+    KINDS_OF,
     MODIFIERS,
     NOUNS,
     PERSON_NOUNS,
@@ -15,7 +16,7 @@ from tomplugin.english.lexicon import (
 )
 from tomplugin.limits import NAME_CHARACTERS
 from tomplugin.reading.story.cast import People, words_of
-from tomplugin.reading.story.glossary import Glossary
+from tomplugin.reading.story.glossary import CONTRASTS, Glossary
 from tomplugin.reading.story.phrases import Noun
 
 _RECENT = 12
@@ -38,6 +39,8 @@ class Things:
     def __init__(self, people: People) -> None:
         self.people = people
         self.glossary = Glossary([])
+        self.literal = True
+        """Names are taken as they stand, as those of a plain sentence are."""
         self.focus: str | None = None
         """What "it" is taken to mean."""
         self.container: str | None = None
@@ -114,11 +117,13 @@ class Things:
         compound = "_" in noun.word or (noun.head == "seat" and " " in noun.name)
         if noun.pronoun or (is_abstract(noun.head) and not compound):
             return None
-        if self.glossary.ornate and (usual := self._usual(noun)):
+        if not self.literal and (usual := self._usual(noun)):
             return usual
         words = noun.name.split()
         while len(words) > 1 and (words[0].rstrip(",") in _ORNAMENTS or is_adverb(words[0])):
             del words[0]
+        if len(words) > 1 and words[-1].endswith("ed") and words[-2] in NOUNS["container"]:
+            words = words if words[-1] in HOLDERS else words[:-1]  # "a case lined with velvet"
         name = " ".join(words)
         if noun.of and not noun.of.pronoun:
             article = "the " if noun.of.determiner == "the" else ""
@@ -166,18 +171,22 @@ class Things:
     def _fuller(self, name: str, noun: Noun, besides: str | None) -> str | None:
         words = words_of(name)
         plain = words_of(noun.name) - MODIFIERS["describing"]
+        fixed = noun.of or noun.head in HOLDERS or noun.head in NOUNS["place"]
+        adorned = not (self.literal or fixed) and words.isdisjoint(CONTRASTS)
         for other in islice(reversed(self._by_word.get(singular(noun.word), {})), _RECENT):
             parts = [singular(part.split()[-1].lower()) for part in other.split(" of ") if part]
             heads = parts if parts[0] in HOLDERS else parts[:1]
             theirs = words_of(other)
-            if (
-                other != besides
-                and singular(noun.word) in heads
-                and (words <= theirs or (plain == theirs and (noun.owner or not noun.of)))
-            ):
+            trimmed = words <= theirs or (plain == theirs and (noun.owner or not noun.of))
+            alike = trimmed or (adorned and theirs < words)
+            if other != besides and singular(noun.word) in heads and alike:
                 return other
         if self.container and self.container != besides and name in ("box", "bag", "pot", "case"):
             return self.container if self.container.endswith(name) else None
+        if self.focus and self.focus != besides and noun.determiner == "the" and " " not in name:
+            last = singular(self.focus.rpartition(" ")[2].lower())
+            if last in KINDS_OF.get(noun.head, ()) or last == f"{name}book":
+                return self.focus
         shortened = self.focus and len(name) > 3 and self.focus.endswith(name)
         return (
             self.focus

@@ -35,7 +35,7 @@ def correct(stage: Stage, remark: Remark, lines: list[str], simultaneous: bool) 
         for person in remark.people:
             if person not in beat.actors:
                 _correct(stage, beat, person, remark, simultaneous)
-    if remark.perceived and remark.covert and not (simultaneous or targets):
+    if remark.perceived and remark.covert and not simultaneous and not targets:
         stage.watchers.update(remark.people)
     return bool(targets)
 
@@ -112,7 +112,7 @@ def _search(
     """
     own = {word for name in remark.people for word in content_words(name)}
     topic = set() if remark.untold else _topic(remark.clause) - own
-    eventive = not topic or bool(topic & NOUNS["act"])
+    eventive = remark.tagged or not topic or bool(topic & NOUNS["act"])
     eventive |= any(inner.link == "where" and inner.act != "be" for inner in remark.clause.inner)
     nearest = True
     for index, beats in groups.items():

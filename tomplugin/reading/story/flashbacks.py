@@ -1,0 +1,134 @@
+"""Deeds that are told late ("earlier that day", "she had hidden it"), and when they happened."""
+
+import re
+
+from tomplugin.beliefs.actions import Change, Enter, Leave
+from tomplugin.beliefs.facts import LOCATION
+from tomplugin.reading.story.beats import Beat
+from tomplugin.reading.story.frames import Clause
+from tomplugin.reading.story.stage import LOOKBACK, Stage
+
+_EARLIER = re.compile(
+    r"\b(?:earlier|previously|beforehand|originally"
+    r"|the previous \w+|(?:day|night|week|evening|morning|hour|minute)s? before(?=[,.]| [A-Z])"
+    r"|(?:before|prior to) (?:all )?(?:that|this)(?=,| [A-Z]))\b(?! than)",
+    re.I,
+)
+_DATED = re.compile(r"\bhad\b.*\b(yesterday|ago|last (night|week))\b|\b(yesterday|ago)\b.*\bhad\b")
+_FURTHER = re.compile(r"\b(earlier|before that|previously)\b", re.I)
+_BEFORE_A_MOVE = re.compile(
+    r"\bbefore ((?:[\w.'-]+ ){0,3}?)(?:had )?(?:(left|leaving|went|going|gone|set o\w+)"
+    r"|arriv\w+|came|coming|got|return\w+|walked)\b",
+    re.I,
+)
+
+
+def backdate(stage: Stage) -> None:
+    """Give the flashbacks of the sentence that was just read their place in time."""
+    own = [beat for beat in stage.beats[stage.first :] if not beat.aside]
+    dated = _is_dated(stage.line)
+    past = [
+        beat
+        for beat in own
+        if beat.is_deed and (is_flashback(stage, beat.source) if beat.source else dated)
+    ]
+    told = [b for b in stage.beats[max(0, stage.first - LOOKBACK) : stage.first] if not b.before]
+    if not past or not told:
+        return
+    move = _named_move(stage, told, past[0])
+    if (anchor := move or _anchor(stage, told, past, dated)) is None:
+        return
+    later = told[told.index(anchor) :]
+    last = next((b for b in stage.beats[max(0, stage.first - 6) : stage.first] if b.before), None)
+    if last and not move and _FURTHER.search(stage.line):
+        anchor = last
+    for beat in past:
+        beat.before = anchor
+        if move and beat.only == [] and not stage.hints.likely("miss"):
+            beat.only = None
+        elif not move and beat.only is None and beat.fields.get("to") is None:
+            beat.only = _bystanders(stage, beat)
+        if beat.only is not None:
+            beat.only += beat.actors[1:]
+        for fact in beat.facts if beat.kind is Change else ():
+            if newer := _placings(later, fact.subject):
+                stage.things.locations[fact.subject] = newer[-1].fields["value"]
+    # To have been here then is not to be here now.
+    arrivals = (beat for beat in own if beat.kind is Enter and (dated or not beat.is_told))
+    stage.doubtful |= {name for beat in arrivals for name in beat.actors} & set(past[0].actors)
+
+
+def is_flashback(stage: Stage, clause: Clause) -> bool:
+    """Tell whether a clause of the sentence being read goes back in time."""
+    dated = not stage.hints.plain and _is_dated(stage.line)
+    now = "now" in clause.marks or "since" in clause.marks or "today" in clause.marks
+    had = clause.verb.perfect and clause.link not in ("after", "once", "when", "as soon as")
+    return not now and (dated or had)
+
+
+def _is_dated(line: str) -> bool:
+    return bool(_EARLIER.search(line) or _DATED.search(line.lower()))
+
+
+def _bystanders(stage: Stage, beat: Beat) -> list[str]:
+    """Return those whom a flashback itself puts at the scene."""
+    arrivals = (b for b in stage.beats[stage.first :] if b.kind is Enter and b.is_told)
+    return [name for one in arrivals if one.place == beat.place for name in one.actors]
+
+
+def _named_move(stage: Stage, told: list[Beat], deed: Beat) -> Beat | None:
+    """Return the going or coming that "before Ben left" points back to."""
+    if not (found := _BEFORE_A_MOVE.search(stage.line)):
+        return None
+    named = [name for name in stage.where if name.split()[-1] in found[1].split()]
+    for beat in reversed(told):
+        goes = beat.kind is Leave or beat.left_behind is not None
+        fits = set(named or deed.actors) & set(beat.actors) or (found[1] and not named)
+        if beat.is_told and fits and (goes if found[2] else beat.kind is Enter):
+            return beat
+    return None
+
+
+def _anchor(stage: Stage, told: list[Beat], past: list[Beat], dated: bool) -> Beat | None:
+    """Return the first beat that happened after a flashback, or `None` if none did."""
+    moves = [fact for beat in past if beat.kind is Change for fact in beat.facts]
+    fact = next((fact for fact in reversed(moves) if fact.attribute == LOCATION), None)
+    placings = _placings(told, fact.subject) if fact else []
+    for beat in placings:
+        if fact and beat.fields["value"] == fact.value and (beat.background or not beat.actors):
+            # It explains how the thing came to be there, which the narrator alone had told.
+            if beat.fields["kind"] == "container" and not beat.actors:
+                beat.only = []
+            return _opening(told, beat)
+    since = told[told.index(placings[-1]) + 1 :] if placings else told
+    gone = {name for b in told if b.kind is Leave or b.left_behind is not None for name in b.actors}
+    arrivals = [b for b in since if b.kind is Enter and b.is_told and b.left_behind is None]
+    arrivals = [beat for beat in arrivals if set(beat.actors).isdisjoint(past[0].actors)]
+    if arrivals and (not dated or not gone.isdisjoint(arrivals[-1].actors)):
+        return arrivals[-1]
+    follows_on = placings and placings[-1].fields["value"] in _sources(stage)
+    if follows_on or (placings and gone - set(past[0].actors) and _is_meanwhile(stage)):
+        return None
+    last = next(
+        (beat for beat in stage.beats[max(0, stage.first - 3) : stage.first] if beat.before), None
+    )
+    return told[0] if dated else last and last.before
+
+
+def _sources(stage: Stage) -> set[str | None]:
+    nouns = (clause.phrase("from", "out of", "off") for clause in stage.hints.clauses)
+    return {stage.things.name(noun) for noun in nouns if noun}
+
+
+def _is_meanwhile(stage: Stage) -> bool:
+    return bool(stage.hints.likely("away"))
+
+
+def _placings(beats: list[Beat], thing: str) -> list[Beat]:
+    return [
+        beat for beat in beats if beat.kind is Change and beat.facts[0][:2] == (thing, LOCATION)
+    ]
+
+
+def _opening(told: list[Beat], beat: Beat) -> Beat:
+    return next(one for one in told if one.sentence == beat.sentence)
