@@ -147,7 +147,9 @@ def _latest(
         lying = evaluate(replace(ask, level=None), standpoint, moment)
         if lying.text and lying.source == "beliefs" and not standpoint.is_person(lying.text):
             return Finding(None, lying.evidence, f"Its place is {lying.text!r}, and not a person.")
-    news = first_mentions(_relevant(ask, mentions(choices, standpoint), standpoint), standpoint)
+    named = mentions(choices, standpoint)
+    relevant = _relevant(ask, named, standpoint)
+    news = first_mentions(relevant or ([] if fact.text else named), standpoint)
     if isinstance(ask, Detail) and ask.past and len(news) == 1:
         pass  # the question picks out one sentence, whatever has changed since
     elif fact.evidence:
@@ -168,12 +170,12 @@ def _latest(
 
 
 def _relevant(ask: Ask, found: list[Mention], standpoint: Standpoint) -> list[Mention]:
-    """Return the mentions in sentences on the subject of the question, or all if none is."""
+    """Return the mentions in sentences on the subject of the question."""
     subject = set(terms(subject_of(ask)))
     if isinstance(ask, Detail) and ask.past:
         shared = [len(subject & one.passage.terms) for one in found]
         return [one for one, count in zip(found, shared, strict=True) if count == max(shared)]
-    if not isinstance(ask, Where):
+    if not isinstance(ask, Where | Contents):
         return found
 
     per_sentence = Counter(one.sentence for one in found)
@@ -188,7 +190,7 @@ def _relevant(ask: Ask, found: list[Mention], standpoint: Standpoint) -> list[Me
         moves_someone = any(fact.subject in standpoint.people for fact in facts)
         return not moves_someone and any(subject & passage.terms for passage in near)
 
-    return list(filter(is_on_subject, found)) or found
+    return list(filter(is_on_subject, found))
 
 
 def _overrules(one: Mention, since: Event, choices: Sequence[str], standpoint: Standpoint) -> bool:

@@ -246,8 +246,10 @@ class _QuestionParser:
         if not self.is_person(name):
             named = self.depth == 0 or all(word[0].isupper() for word in name.split())
             named = named or (" " not in name and not p.ANYONE.fullmatch(name))
+            named &= name.lower() not in ("the", "a", "an", "his", "her", "their", "to")
             words = name.split()
             runs_on = any(self.is_person(" ".join(words[:n])) for n in range(1, len(words) - 1))
+            runs_on &= not re.fullmatch(r"(?:[A-Z]\S* )*[A-Z]\S*'s \w+", name)
             if strict or not named or runs_on or p.NOT_A_NAME.search(name):
                 return None
         self.last = name

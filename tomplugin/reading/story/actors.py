@@ -9,13 +9,14 @@ from tomplugin.reading.story.phrases import Noun
 from tomplugin.reading.story.stage import Stage
 
 
-def _acts_like_a_person(clause: Clause, subject: Noun) -> bool:
+def _acts_like_a_person(stage: Stage, clause: Clause, subject: Noun) -> bool:
     """Whether an unlisted noun such as "the bookkeeper" does what only people do."""
     unlisted = subject.head not in KNOWN_NOUNS and not subject.proper and bool(subject.determiner)
     mindful = clause.does("say", "perceive", "believe", "know", "feel") and not clause.does(
         "ambiguous", "display"
     )
     handles = clause.does("put", "take") and bool(clause.objects)
+    handles |= any(subject.start <= at < subject.end for t in stage.hints.likely() for at in t.who)
     trade = subject.word.endswith(("er", "or", "ist", "ian", "ant", "ent", "man", "ee", "ess"))
     return (
         unlisted
@@ -57,6 +58,8 @@ def actors_of(stage: Stage, clause: Clause) -> list[str]:
     """The people whom a clause is about. "Ana's hands" are Ana."""
     people, subject = stage.people, clause.subject
     before = people.recent[:1]
+    if subject and subject.pronoun and (named := _named_nearby(stage, clause, subject)):
+        people.prefer_others(subject, set(people.recent) - {named})
     if (
         subject
         and subject.pronoun
@@ -71,7 +74,7 @@ def actors_of(stage: Stage, clause: Clause) -> list[str]:
         people.prefer_others(subject, unfit)
     elif subject and subject.others:
         _enrol_company(stage, subject)
-    elif subject and _acts_like_a_person(clause, subject):
+    elif subject and _acts_like_a_person(stage, clause, subject):
         people.enrol(subject)
     if actors := people.of(subject):
         aside = clause.relative or clause.link == "because" or "little did" in clause.marks
@@ -87,6 +90,18 @@ def actors_of(stage: Stage, clause: Clause) -> list[str]:
         actors = [owner] if owner and owner in people else []
     excepted = [name for word, n in clause.qualifiers if word in EXCEPTING for name in people.of(n)]
     return [name for name in actors if name not in excepted]
+
+
+def _named_nearby(stage: Stage, clause: Clause, pronoun: Noun) -> str | None:
+    """Return whom a pronoun in an opening clause looks ahead to: "As he came in, Ben…"."""
+    first, *others = sorted(stage.hints.clauses, key=lambda one: one.start)
+    main = next((one.subject for one in others if one.verb.finite and not one.link), None)
+    if first is not clause or clause.link not in ("as", "") or not (main and main.proper):
+        return None
+    if main.others or main.determiner or any(noun.proper for noun in clause.mentions()):
+        return None
+    arrives = stage.hints.likely("come", "go", within=clause)
+    return next(iter(stage.people.known(main)), None) if arrives and not clause.link else None
 
 
 def _unfit(stage: Stage, clause: Clause) -> set[str]:

@@ -86,6 +86,9 @@ def _mentions(stage: Stage, clause: Clause, actors: list[str]) -> None:
         return
     if clause.subject and not actors and clause.subject.determiner == "the":
         stage.things.notice(clause.subject)
+    for noun in (n for part in (clause, *clause.inner) for w, n in part.phrases if w == "for"):
+        if noun.determiner in ("the", "his", "her", "their") and stage.things.focus is None:
+            stage.things.notice(noun)
     for noun in clause.nouns():
         if noun in clause.objects[:1] or noun.head in NOUNS["container"]:
             stage.things.notice(noun, handled=noun in clause.objects and clause.does("take", "put"))

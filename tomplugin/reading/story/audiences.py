@@ -5,6 +5,7 @@ import re
 from tomplugin.beliefs.actions import Enter, Happen, Leave, Say
 from tomplugin.reading.story.beats import Beat
 from tomplugin.reading.story.cast import words_of
+from tomplugin.reading.story.contents import reads_label
 from tomplugin.reading.story.perception import Remark
 from tomplugin.reading.story.speech import deliver, disbelieve, passed_on
 from tomplugin.reading.story.stage import Stage
@@ -96,14 +97,24 @@ def _claim(stage: Stage, party: list[str], private: bool, said: bool) -> None:
 def tagged_remarks(stage: Stage, remarks: list[Remark]) -> list[Remark]:
     """Return the grammar's remarks on who perceived what, with the tagger's corrections."""
     remarks = list(remarks)
+    spotters: list[str] = []
+    for tag in stage.hints.likely("spot"):
+        spotters = people_in(stage, tag.who)
+        if spotters and (watchers := people_in(stage, tag.whom, spotters)):
+            clause = stage.hints.clause_of(tag)
+            remarks = [one for one in remarks if one.people != spotters]
+            remarks.append(Remark(watchers, True, clause, True, tagged=True, known_to=spotters))
     for tag in stage.hints.likely("see", "spy", "miss", "away", "lapse"):
         people = people_in(stage, tag.who)
+        if spotters and people == spotters:
+            continue
         if (tag.who and not people) or (not people and tag.kind != "miss"):
             continue
         perceived, clause = tag.kind in ("see", "spy"), stage.hints.clause_of(tag)
         known = [one for one in remarks if set(one.people) & set(people) or one.people == people]
         if tag.kind == "spy":
             _conceal(stage, people)
+            stage.feigning.update(people)
         for remark in known:
             remark.covert |= tag.kind == "spy" and remark.perceived
             remark.tagged |= perceived and remark.perceived
@@ -138,6 +149,7 @@ def read_reactions(stage: Stage) -> None:
     """Read the getting of a message, disbelief, and the noticing of a secret watcher."""
     for tag in stage.hints.likely("read"):
         is_new = not any(beat.kind is Say for beat in stage.beats[stage.first :])
+        is_new &= not any(reads_label(stage, clause) for clause in stage.hints.clauses)
         if is_new and (people := people_in(stage, tag.who)):
             deliver(stage, stage.hints.clause_of(tag), people)
     for tag in stage.hints.likely("doubt"):

@@ -1,6 +1,5 @@
 """Beats: actions whose audience a later sentence may still correct."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -8,8 +7,8 @@ from typing import Any
 
 from tomplugin.beliefs.actions import Action, Change, Container, Enter, Happen, Say, Witnesses
 from tomplugin.beliefs.facts import Fact
-from tomplugin.english.lexicon import GIVEN_NAMES
 from tomplugin.reading.story.frames import Clause
+from tomplugin.reading.story.wording import standalone
 
 _ROLES = ("also", "without", "missed", "secret")
 
@@ -50,6 +49,8 @@ class Beat:
     """Those left out only because they may have gone."""
     denied: set[str] = field(default_factory=set)
     """Those said outright not to have perceived it, which no later hint undoes."""
+    seen: set[str] = field(default_factory=set)
+    """Those said outright to have perceived it."""
     aware: list[tuple[str, str]] = field(default_factory=list)
 
     @property
@@ -115,7 +116,8 @@ class Beat:
                 role: tuple(name for name, held in self.roles.items() if held == role)
                 for role in _ROLES
             }
-            only = self.only if self.only is None else tuple(self.only)
+            only = self.only
+            only = only if only is None else tuple(dict.fromkeys([*only, *self.actors[1:]]))
             witnesses = Witnesses(only=only, aware=tuple(self.aware), **lists)
         return self.kind(text=text, witnesses=witnesses, **self.fields)
 
@@ -142,14 +144,15 @@ def _worded(beats: list[Beat], sentences: list[str]) -> Iterator[tuple[Beat, str
         texts = _texts([beat for beat in members if beat.clause], sentences[index])
         for beat in members:
             if beat in texts:
-                yield beat, texts[beat]
+                if texts[beat] or not beat._is_plain():
+                    yield beat, texts[beat]
             elif beat.echoes in texts and beat.echoes._audience() == beat._audience():
                 yield beat, texts[beat.echoes]
             elif beat.kind is not Happen or beat.facts:
                 yield beat, None if beat.described else ""
 
 
-def _texts(beats: list[Beat], sentence: str) -> dict[Beat, str]:
+def _texts(beats: list[Beat], sentence: str) -> dict[Beat, str | None]:
     if len(beats) > 1 and all(beat._audience() == beats[0]._audience() for beat in beats):
         return dict.fromkeys(
             [beat for beat in beats if not beat._is_plain()] or beats[:1], sentence
@@ -172,43 +175,8 @@ def _texts(beats: list[Beat], sentence: str) -> dict[Beat, str]:
             continue
         runs.append((beat, [beat.clause]))
     return {
-        beat: sentence if len(runs) == 1 else _words(run, sentence)
+        beat: sentence if len(runs) == 1 else standalone(run, sentence)
         for carrier, run in runs
         for beat in beats
         if beat is carrier or (beat.kind is not Happen and any(beat.clause is c for c in run))
     }
-
-
-def _words(run: list[Clause], sentence: str) -> str:
-    words = sentence[run[0].start : max(clause.end for clause in run)].strip(" ,;:—–-")
-    first = run[0]
-    alone = first.verb.finite and not any(clause.verb.finite for clause in run[1:])
-    if alone and first.link not in ("", "if", "unless", "whether"):
-        words = re.sub(rf"^((and|but|so) )?{re.escape(first.link)}\b,? ", "", words, flags=re.I)
-    if first.verb.form == "gerund" and not any(clause.verb.finite for clause in run):
-        words = _made_finite(first, max(clause.end for clause in run), sentence) or words
-    else:
-        words = f"{first.lead} {words}".strip()
-    ended = words.rstrip("\"”’')").endswith((".", "!", "?"))
-    return words[:1].upper() + words[1:] + ("" if ended else ".")
-
-
-def _made_finite(clause: Clause, end: int, sentence: str) -> str | None:
-    """Return "holding them up" as "Ana was holding them up"."""
-    subject, verb = clause.subject, clause.verb
-    if (
-        subject is None
-        or subject.start > verb.start
-        or clause.negated
-        or verb.perfect
-        or verb.text in ("being", "having")
-    ):
-        return None
-    if sentence[subject.end : verb.start].strip() and not (
-        subject.pronoun or subject.word in GIVEN_NAMES
-    ):
-        return None  # the subject is borrowed from another clause, and may be the wrong one
-    plural = subject.head != subject.word and not subject.proper
-    be = "were" if plural or subject.others or subject.word in ("they", "we", "you") else "was"
-    rest = sentence[verb.start : end].strip(" ,;:—–-")
-    return f"{sentence[subject.start : subject.end]} {be} {rest[:1].lower()}{rest[1:]}"

@@ -1,6 +1,6 @@
 """Grouping tokens into noun phrases, verb groups and the small words between them."""
 
-from collections.abc import Container
+from collections.abc import Container, Mapping
 
 from tomplugin.english.lexicon import (
     ADJECTIVES,
@@ -22,16 +22,22 @@ _FULL = ("full", "filled", "brimming", "overflowing", "stuffed", "packed")
 _SUBJECT_PRONOUNS = ("i", "he", "she", "we", "they", "it", "there", "that", "who", "what", "where")
 
 
-def chunks(tokens: list[Token], names: Container[str]) -> list[Chunk]:
+def chunks(tokens: list[Token], names: Container[str], classes: Mapping[int, str]) -> list[Chunk]:
     """Group a sentence's tokens. `names` holds, in lower case, the words known to be names."""
-    return _Chunker(tokens, names).run()
+    return _Chunker(tokens, names, classes).run()
 
 
 class _Chunker:
-    def __init__(self, tokens: list[Token], names: Container[str]) -> None:
+    def __init__(
+        self, tokens: list[Token], names: Container[str], classes: Mapping[int, str]
+    ) -> None:
         self.tokens = tokens
         self.words = [token.word for token in tokens] + ["", "", ""]
         self.tags = [first_tag(tokens, index, names) for index in range(len(tokens))] + ["end"] * 3
+        self.classes = [classes.get(token.start, "") for token in tokens]
+        for at in range(1, len(tokens)):
+            if self.tags[at] in ("modal", "subordinator") and self._is_noun(at):
+                self.tags[at], self.classes[at] = "", "noun"
         self.found: list[Chunk] = []
         self.has_verb = False
         self.past = False
@@ -107,6 +113,21 @@ class _Chunker:
             return "adverb"
         return tag
 
+    def _is_noun(self, at: int) -> bool:
+        """Whether a word such as "will" or "till" is a noun here."""
+        if self.words[at] not in ("will", "can", "till"):
+            return False
+        if self.classes[at] == "noun" or self.words[at - 1] in ("the", "a", "his", "their", "my"):
+            return True
+        near = any(tag in ("determiner", "possessive") for tag in self.tags[max(0, at - 3) : at])
+        ends = self.tags[at + 1] == "preposition" or self._inflected(at + 1, "past")
+        return self.words[at] == "will" and near and self.tags[at - 1] == "" and ends
+
+    def _is_verb(self, at: int) -> bool:
+        """Whether the tagger takes a word for a deed, and it has the form of one."""
+        known = self.classes[at] == "verb" and self._inflected(at, "past", "present")
+        return known and not self._after_determiner(at) and not is_adjective(self.words[at - 1])
+
     def _after_determiner(self, at: int) -> bool:
         return at > 0 and self.tags[at - 1] in ("determiner", "possessive")
 
@@ -131,6 +152,8 @@ class _Chunker:
         )
         nominal = singular(word) in KNOWN_NOUNS
         takes_object = self.tags[at + 1] in _NOUN_OPENERS
+        if self._is_verb(at):
+            return True
         if verb is None:
             subject = isinstance(previous, Noun) and bool(
                 previous.proper or previous.pronoun or takes_object
@@ -167,6 +190,7 @@ class _Chunker:
             tag, word = self.tags[at], self.words[at]
             if tag in _AUXILIARIES:
                 helpers.append(word if tag == "modal" else tag)
+                negated |= word == "cannot"
                 last = at
             elif tag == "negation":
                 negated = negated or self.words[at + 1] not in ("only", "just")
@@ -320,6 +344,10 @@ class _Chunker:
             return (
                 described or len(word) == 1 or before in PERSON_NOUNS or before in NOUNS["animal"]
             )
+        if tag == "" and self._is_verb(at):
+            return False
+        if tag == "" and determined and self.classes[at] == "noun":
+            return True
         if word == "can":
             return not self._inflected(at + 1, "base") and following not in ("be", "negation")
         if tag != "":

@@ -1,7 +1,7 @@
 """Cutting a sentence into clauses, each with its subject, verb, objects and phrases."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Mapping
 
 from tomplugin.english.lexicon import GRAMMAR, NOUNS, VERBS
 from tomplugin.english.tokenising import tokens
@@ -21,10 +21,15 @@ _AFRESH = re.compile(r"(;|\b(and|but|so)),? (when|once|after|while|as soon as) "
 _DEEPEST = 12
 
 
-def clauses(sentence: str, names: Container[str] = ()) -> list[Clause]:
-    """Return a sentence's outer clauses in the order of their events. There is at least one."""
+def clauses(
+    sentence: str, names: Container[str] = (), classes: Mapping[int, str] | None = None
+) -> list[Clause]:
+    """Return a sentence's outer clauses in the order of their events. There is at least one.
+
+    `classes` holds, by offset, the words that are known to be a "noun" or a "verb".
+    """
     builder = _Builder(sentence)
-    for segment in segments(join_lists(chunks(tokens(sentence), names))):
+    for segment in segments(join_lists(chunks(tokens(sentence), names, classes or {}))):
         builder.add(segment)
     return builder.finish()
 
@@ -135,7 +140,7 @@ class _Builder:
             self._take_waiting(clause, self.waiting)
         self.interrupted = self.waiting is not None
         if clause.subject is None:
-            self._inherit(clause, parent)
+            self._inherit(clause, parent, links)
         clause.negated |= link in ("without", "instead of", "rather than")
         self._attach(clause, parent)
         return clause
@@ -148,12 +153,14 @@ class _Builder:
             clause.start = waiting.start
         self.waiting = None
 
-    def _inherit(self, clause: Clause, parent: Clause | None) -> None:
+    def _inherit(self, clause: Clause, parent: Clause | None, links: list[str]) -> None:
         earlier = [c for c in (parent.inner if parent else self.outer)[-4:] if not c.relative]
         source = next((c for c in reversed(earlier) if c.verb.finite), parent)
         if len(earlier) > 1 and source and source.link in GRAMMAR["subordinator"]:
             source = earlier[-2] if earlier[-2].verb.finite and clause.verb.finite else source
         source = source or (earlier[-1] if earlier else None)
+        if parent is None and self.open and self.open[0].link == "who" and links == ["and"]:
+            source = self.open[0]  # "…Ben, who had seen it and told her"
         resumed = bool(self.open) and self.open[0].relative and clause.verb.form == "base"
         if resumed and source and source.verb.word in VERBS["perceive"] and source.objects:
             clause.subject = source.objects[0]

@@ -3,6 +3,7 @@
 from tomplugin.beliefs.actions import Container, Look
 from tomplugin.beliefs.facts import LOCATION, Fact
 from tomplugin.english.lexicon import (
+    GRAMMAR,
     MODIFIERS,
     NOUNS,
     VERBS,
@@ -15,11 +16,12 @@ from tomplugin.reading.story.phrases import Noun
 from tomplugin.reading.story.stage import Stage
 from tomplugin.reading.story.things import core
 
+_OF_A_CONTAINER = ("it", "its", "lid", "flap", "flaps", "top", "front", "side", "outside", "cover")
 _NOT_GOODS = NOUNS["place"] | MODIFIERS["clear"] | {"storage", "display", "cool", "lunch", "gift"}
 
 
 def _container(stage: Stage, noun: Noun | None) -> str | None:
-    if noun is None or core(noun).word in ("it", "lid", "flap", "flaps", "top"):
+    if noun is None or core(noun).word in _OF_A_CONTAINER:
         opened = (beat.fields["name"] for beat in stage.beats[:-5:-1] if beat.fields.get("open"))
         return next(opened, stage.things.container)
     name = stage.things.of(noun)
@@ -41,6 +43,23 @@ def show(stage: Stage, actors: list[str], name: str, **fields: str | bool) -> Be
     )
 
 
+def see_through(stage: Stage, name: str | None) -> None:
+    """Add that a container shows what it holds."""
+    if name and name not in stage.clear:
+        stage.clear.add(name)
+        minded, clause, stage.clause = stage.things.container, stage.clause, None
+        show(stage, [], name, transparent=True).echoes = None
+        stage.things.container, stage.clause = minded or name, clause
+
+
+def suggest(stage: Stage, name: str, goods: str) -> None:
+    """Add the label that a container's own name amounts to, unless it has one."""
+    if goods and name not in stage.labelled:
+        stage.labelled.add(name)
+        place = stage.place_of(name) or stage.scene
+        stage.emit(Container, [], place, name=name, place=place, label=goods.replace("-", " "))
+
+
 def imply_label(stage: Stage, fact: Fact) -> None:
     """A "biscuit tin" that is used for something else still suggests biscuits."""
     *rest, head = (fact.value or "?").split()
@@ -48,12 +67,9 @@ def imply_label(stage: Stage, fact: Fact) -> None:
         goods = " ".join(word for word in rest if not is_adjective(word) and "'" not in word)
         made = (
             goods in MODIFIERS["material"] or goods in _NOT_GOODS or goods.endswith(("ing", "ed"))
-        )
+        ) or (goods in GRAMMAR["number"])
         if goods and not made and singular(goods.split()[-1]) not in fact.subject:
-            stage.labelled.add(fact.value)
-            place = stage.place_of(fact.value) or stage.scene
-            label = goods.replace("-", " ")
-            stage.emit(Container, [], place, name=fact.value, place=place, label=label)
+            suggest(stage, fact.value, goods)
 
 
 def read_label(stage: Stage, clause: Clause, actors: list[str]) -> bool:
@@ -61,7 +77,7 @@ def read_label(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     subject, nouns = clause.subject, list(clause.objects)
     if subject and subject.head in NOUNS["label"] and clause.does("display"):
         on = subject.of or subject.owner or next((noun for _, noun in clause.qualifiers), None)
-        name = stage.things.of(on) if on else stage.things.container or stage.things.focus
+        name = _container(stage, on) or (stage.things.of(on) if on else stage.things.focus)
         nouns += [
             noun for inner in clause.inner for noun in (*inner.objects, inner.subject) if noun
         ]
@@ -98,7 +114,9 @@ def mark(stage: Stage, actors: list[str], name: str, label: str) -> None:
     """Add the beat that gives a container its label."""
     stage.sealed.add(name)
     stage.labelled.add(name)
-    stage.things.focus = stage.things.focus or name
+    things = stage.things
+    if things.focus is None or things.locations.get(things.focus) == name:
+        things.focus = name
     show(stage, actors, name, label=label.lower() if label.isupper() else label)
 
 
@@ -142,7 +160,16 @@ def read_lid(stage: Stage, clause: Clause, actors: list[str]) -> bool:
         and clause.subject
         and not MODIFIERS["clear"].isdisjoint([*clause.marks, *next(made_of, ())])
     ):
-        name = _container(stage, clause.subject)
+        if clause.subject.word in ("both", "they", "all") or clause.subject.others:
+            group = (n for one in stage.hints.clauses for n in one.mentions())
+            stage.clear_kinds |= {noun.head for noun in group} & NOUNS["container"]
+        elif clause.subject.head != clause.subject.word:
+            stage.clear_kinds.add(clause.subject.head)
+        for other in sorted(stage.furniture):
+            if singular(other.split()[-1]) in stage.clear_kinds:
+                see_through(stage, other)
+        if name := _container(stage, clause.subject):
+            stage.clear.add(name)
         return bool(name and show(stage, [], name, transparent=True))
     lid = next((noun for noun in clause.nouns() if noun.head in ("lid", "flap")), None)
     if (

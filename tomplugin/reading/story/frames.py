@@ -159,6 +159,7 @@ def normalise(clause: Clause) -> None:
             else clause.objects
         )
     subject = clause.subject
+    clause.negated |= "little did" in clause.marks
     if subject and (subject.word in NOBODY or subject.determiner in ("no", "neither")):
         clause.negated = True
     for noun in clause.objects[:1]:

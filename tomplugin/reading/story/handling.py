@@ -153,8 +153,9 @@ def record(stage: Stage, clause: Clause, actors: list[str], fact: Fact) -> Beat:
     covered = fact.value in stage.sealed or clause.marks & MODIFIERS["contrary"]
     if not actors and covered and fact.kind == "container":
         beat.only = []
-    elif first and not actors and (owner := things.owner(fact.subject)):
-        beat.roles[owner] = "also"
+    elif first and not actors:
+        owners = filter(None, (things.owner(fact.subject), things.owner(fact.value or "")))
+        beat.roles.update(dict.fromkeys(owners, "also"))
     return beat
 
 
@@ -189,6 +190,7 @@ def _into_place(stage: Stage, clause: Clause, actors: list[str], fact: Fact) -> 
         place = stage.name_scene(place)
     elif furniture:
         _revise_setting(stage, fact.subject, place)
+        _stood_already(stage, fact._replace(value=place))
     things.locations[fact.subject] = place
     if origin not in (None, HERE, place) and clause.does("carry"):
         stage.scene = place
@@ -199,6 +201,15 @@ def _into_place(stage: Stage, clause: Clause, actors: list[str], fact: Fact) -> 
         unseen = not stage.at(place) and not furniture and stage.scene == HERE
         origin = HERE if unseen and stage.at(HERE) else place
     return _change(stage, actors, origin, fact._replace(value=place))
+
+
+def _stood_already(stage: Stage, standing: Fact) -> None:
+    """A container whose room the narrator gives stood there before it was used, in plain sight."""
+    uses = (beat for beat in stage.beats[stage.first :] if beat.kind is Change and beat.actors)
+    use = next((beat for beat in uses if beat.fields["value"] == standing.subject), None)
+    if use and standing.value and use.place == standing.value:
+        beat = _change(stage, [], standing.value, standing)
+        beat.before, beat.background = use, True
 
 
 def _revise_setting(stage: Stage, container: str, place: str) -> None:

@@ -1,18 +1,22 @@
 """The tagger's reading of a sentence, tied to the grammar's clauses and noun phrases."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 
 from tomplugin.english.lexicon import NOUNS, TAGS
 from tomplugin.english.tokenising import QUOTATION
 from tomplugin.reading.story import tagger
+from tomplugin.reading.story.clauses import clauses
 from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.phrases import Noun
 from tomplugin.reading.story.tagger import Tag
 
 LIKELY = 0.5
 """The chance from which a tag is acted on. A fainter one only lets the grammar's reading stand."""
+
+SURE = 0.85
+"""The chance from which a tag overrules the grammar."""
 
 _NAME = r"[A-Z]\w+"
 _THING = r"[Tt]he (?:\w+ )?\w+"
@@ -24,6 +28,7 @@ _PLAIN = re.compile(
 )
 _WORD = re.compile(r"[\w-]+")
 _QUOTE = re.compile(QUOTATION, re.X)
+_DEEDS = ("come", "go", "put", "take")
 _IN_SPEECH = ("claim", "doubt", "label", "say", "tell")
 _OWNERS = {"his": "he", "their": "they", "its": "it"}
 _PRONOUNS = ("he", "she", "him", "her", "they", "them", "it", "these", "this", "there")
@@ -40,19 +45,31 @@ def _narrated(line: str) -> Iterator[Tag]:
             yield tag._replace(kind="claim")
 
 
-def _host(at: int, clauses: list[Clause]) -> Clause:
-    return min(clauses, key=lambda one: (max(one.start - at, at - one.end + 1, 0), -one.start))
+def _word_classes(found: tuple[Tag, ...]) -> dict[int, str]:
+    """Return, by offset, the words that the tagger is sure are verbs or nouns."""
+    sure = [tag for tag in found if tag.chance > SURE and tag.kind in (*_DEEDS, "lies")]
+    nouns = {at: "noun" for tag in sure for at in (*tag.what[:1], *tag.where[:1])}
+    return nouns | {tag.at: "verb" for tag in sure if tag.kind in _DEEDS}
+
+
+def _host(at: int, outer: list[Clause]) -> Clause:
+    return min(outer, key=lambda one: (max(one.start - at, at - one.end + 1, 0), -one.start))
 
 
 class Hints:
     """What the tagger makes of one sentence. A plain sentence is left to the grammar."""
 
-    def __init__(self, line: str, clauses: list[Clause], english: bool = True) -> None:
-        self.line, self.clauses = line, clauses
+    def __init__(self, line: str, names: Container[str], english: bool = True) -> None:
+        self.line = line
         self.plain = not english or bool(_PLAIN.fullmatch(line))
-        self.tags = () if self.plain else tuple(_narrated(line))
-        self._hosts = {tag.at: _host(tag.at, clauses) for tag in self.tags}
+        found = () if self.plain else tuple(_narrated(line))
+        self.clauses = clauses(line, names, _word_classes(found))
+        self._hosts = {tag.at: _host(tag.at, self.clauses) for tag in found}
         self._built: dict[int, Noun] = {}
+        self.tags = tuple(tag for tag in found if not self._is_reported(tag))
+        for tag in self.tags:
+            if tag.kind in _DEEDS and tag.chance > SURE:
+                self._settle_subject(self.clause_of(tag), tag)
 
     def likely(self, *kinds: str, within: Clause | None = None) -> list[Tag]:
         """Return the tags of these kinds, or of any, that are likely enough to act on."""
@@ -88,6 +105,20 @@ class Hints:
                 if at not in self._built:
                     self._built[at] = self._parsed(at, word) or self._made(at, word)
                 yield self._built[at]
+
+    def _is_reported(self, tag: Tag) -> bool:
+        """Tell whether an absence or a lapse is only part of what someone says."""
+        said = self.clause_of(tag)
+        told = said.does("say") and said.inner and said.verb.end <= tag.at
+        return bool(told) and tag.kind in ("away", "lapse", "miss")
+
+    def _settle_subject(self, clause: Clause, tag: Tag) -> None:
+        """Give a clause that only borrowed its subject the one that the tagger points at."""
+        if not (clause.lead and tag.who and clause.verb.start <= tag.at < clause.verb.end):
+            return
+        own, doer = clause.subject, self.noun(tag.who)
+        if own and doer and doer.proper and doer.end < tag.at and not own.proper and not own.others:
+            clause.subject, clause.lead = doer, self.line[doer.start : doer.end]
 
     def _parsed(self, at: int, word: str) -> Noun | None:
         around = [

@@ -130,6 +130,8 @@ def located(theme: Noun, word: str, noun: Noun, things: Things) -> Iterator[Fact
         if thing := things.of(part):
             old = things.locations.get(thing) if word in _GOALS else None
             where = things.container if core(noun).pronoun else things.of(noun, old)
+            if where == "room" != noun.name and word in _GOALS and noun.determiner == "the":
+                where = things.add(noun.name)  # "to the cold room" is not to this one
             if where and where != thing:
                 kind = kind_of(word, noun, things)
                 if kind == "container" or (kind == "surface" and things.container != thing):

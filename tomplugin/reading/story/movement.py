@@ -10,7 +10,14 @@ from tomplugin.english.lexicon import (
     inflection,
 )
 from tomplugin.reading.story.frames import Clause
-from tomplugin.reading.story.passages import arrive, depart, go_to, is_somewhere, place_after
+from tomplugin.reading.story.passages import (
+    arrive,
+    depart,
+    go_to,
+    is_premature,
+    is_somewhere,
+    place_after,
+)
 from tomplugin.reading.story.phrases import Noun
 from tomplugin.reading.story.stage import Stage
 from tomplugin.reading.story.things import core
@@ -31,6 +38,8 @@ _OUTINGS = ("bath", "shower", "walk", "stroll", "swim", "break", "lift", "bus", 
 
 def read_movement(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     """Read an arrival, a departure, a summons or someone's whereabouts."""
+    if is_premature(stage, clause):
+        return False
     if clause.does("summon") and clause.objects and _summons(stage, clause, actors):
         return True
     if not actors or (

@@ -9,11 +9,10 @@ from tomplugin.beliefs.views import View
 from tomplugin.english.lexicon import MODIFIERS, NOUNS, TAGS
 from tomplugin.english.splitting import sentences
 from tomplugin.reading.reader import Reading
-from tomplugin.reading.story import audiences, gist, perception, witnesses
+from tomplugin.reading.story import audiences, contents, gist, perception, plans, witnesses
 from tomplugin.reading.story.actors import actors_of, introduce
 from tomplugin.reading.story.asides import read_plain, read_thought
 from tomplugin.reading.story.beats import actions
-from tomplugin.reading.story.clauses import clauses
 from tomplugin.reading.story.cues import (
     achieved,
     complies,
@@ -50,7 +49,7 @@ def read_story(text: str, context: View) -> Reading:
     names = {word for word in names if TAGS.get(word, "modal") == "modal"}
     names.update(fold(name) for name in context.people())
     warnings = doubts(text)
-    hinted = [Hints(line, clauses(line, names), english=not warnings) for line in lines]
+    hinted = [Hints(line, names, english=not warnings) for line in lines]
     prose = [hints.line for hints in hinted if not hints.plain]
     glossary = Glossary(prose, scenery(hinted))
     stage = _Narrative(staged(context, Hindsight(), glossary, prose), lines).read(hinted)
@@ -60,6 +59,7 @@ def read_story(text: str, context: View) -> Reading:
     understood |= stage.explained
     unread = [line for index, line in enumerate(lines) if index not in understood]
     gist.withhold_recaps(stage.beats, lines)
+    contents.conceal(stage, lines)
     ignored = list(unread_labels(stage))
     told = [*actions(stage.beats, lines), *ignored]
     known = {*context.people(), *stage.where}
@@ -102,6 +102,8 @@ class _Narrative:
                     stage.explained.add(index)
             if hints.tags:
                 audiences.read_reactions(stage)
+            if stage.plans:
+                plans.expect(stage)
         return stage
 
     def _outer(self, clause: Clause) -> None:
@@ -142,6 +144,8 @@ class _Narrative:
             read_plain(stage, clause, actors)
         if clause.act == "stand" and clause.phrase("beside", "next to") and is_asserted(clause):
             witnesses.admit(stage, actors)
+        if not stage.hints.plain:
+            contents.read_containers(stage, clause, actors)
         stage.people.meet(clause.mentions())
         introduce(stage, clause)
         if clause.verb.word == "leave" and not clause.verb.finite and clause.objects:
@@ -184,7 +188,7 @@ class _Narrative:
             self._perception(remark)
         elif actors and is_thought(clause):
             read_thought(stage, clause, actors)
-        elif actors and perception.read_attention(stage, clause, actors):
+        elif (actors or clause.does("wake")) and perception.read_attention(stage, clause, actors):
             pass
         elif is_asserted(clause):
             self._event(clause, actors)

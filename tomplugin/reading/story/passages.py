@@ -1,6 +1,6 @@
 """Arriving and departing, once a clause is known to say so."""
 
-from tomplugin.beliefs.actions import Happen
+from tomplugin.beliefs.actions import Enter, Happen, Leave
 from tomplugin.beliefs.facts import HERE
 from tomplugin.english.lexicon import (
     GRAMMAR,
@@ -9,8 +9,9 @@ from tomplugin.english.lexicon import (
     PERSON_NOUNS,
 )
 from tomplugin.reading.story.frames import Clause
+from tomplugin.reading.story.hints import SURE
 from tomplugin.reading.story.phrases import Noun
-from tomplugin.reading.story.stage import Stage
+from tomplugin.reading.story.stage import LOOKBACK, Stage
 from tomplugin.reading.story.things import core
 
 _FURNITURE = NOUNS["container"] | NOUNS["surface"] | NOUNS["opening"] | NOUNS["body"]
@@ -41,6 +42,20 @@ def place_after(stage: Stage, clause: Clause, words: tuple[str, ...]) -> Noun | 
         if word in words and word in ("in", "at") and clause.does("arrive"):
             return noun if is_somewhere(stage, noun) else None
     return None
+
+
+def is_premature(stage: Stage, clause: Clause) -> bool:
+    """Tell whether a clause is a "before leaving" whose going a later sentence tells."""
+    return clause.link == "before" and stage.sentence in stage.known.premature
+
+
+def note_second_going(stage: Stage, movers: list[str]) -> None:
+    """Those who leave after "before leaving…" had not gone yet."""
+    moves = (b for b in stage.beats[:-LOOKBACK:-1] if b.kind in (Enter, Leave) and b.is_told)
+    last = next((beat for beat in moves if set(movers) & set(beat.actors)), None)
+    if last and last.source and last.source.link == "before" and last.sentence < stage.sentence:
+        stage.learned.premature.add(last.sentence)
+        stage.learned.needed = True
 
 
 def go_to(stage: Stage, clause: Clause, movers: list[str], goal: Noun) -> bool:
@@ -74,6 +89,10 @@ def go_to(stage: Stage, clause: Clause, movers: list[str], goal: Noun) -> bool:
 
 def arrive(stage: Stage, clause: Clause, movers: list[str], place: str | None) -> bool:
     """Bring people to a place. With none, it is the scene, or the place that they come back to."""
+    hints = stage.hints
+    goes = any(tag.chance > SURE for tag in hints.likely("go", within=clause))
+    if place is None and goes and not hints.allow("come") and clause.verb.word == "go":
+        return depart(stage, clause, movers, None)
     if place is None:
         place = stage.entrance()
         back = "back" in clause.marks or "home" in clause.marks or clause.verb.word == "return"
@@ -99,7 +118,8 @@ def depart(stage: Stage, clause: Clause, movers: list[str], origin: Noun | None)
     place = stage.place_named(origin) if origin else stage.scene
     if all(stage.where.get(person, HERE) == HERE for person in movers):
         place = stage.name_scene(place) if HERE in stage.opened_at or stage.at(HERE) else place
-    state = clause.act == "be" and clause.link not in GRAMMAR["subordinator"]
+    note_second_going(stage, movers)
+    state = clause.act in ("be", "wait") and clause.link not in GRAMMAR["subordinator"]
     if state and movers[0] not in stage.where:
         stage.leave(movers).only = []
     stage.settle(movers, place, early=True)

@@ -20,6 +20,7 @@ _BINS = ("spam", "junk")
 _SPYHOLE = re.compile(
     r"\b(keyhole|peephole|reflection|hiding (place|spot)|behind the (door|curtains?|hedge))\b"
 )
+_INSENSIBLE = {"asleep", "sleep", "distracted", "unconscious", "blindfolded"}
 _READING = {"book", "newspaper", "magazine", "novel", "comic", "phone"}
 _WHOSE = {
     **dict.fromkeys([("in", "absence"), ("during", "absence"), ("behind", "back")], False),
@@ -93,7 +94,7 @@ def remark_in(stage: Stage, clause: Clause, actors: list[str]) -> Remark | None:
         )
     clueless = any(noun.head in ("idea", "clue", "knowledge") for noun in clause.objects)
     ignorant = clause.negated and (clueless or clause.does("know")) and not clause.verb.modal
-    if ignorant and clause.link == "what" and not clause.inner:
+    if clause.negated and clause.link == "what" and not (clause.inner or clause.objects):
         return None
     if ignorant or (clause.marks & {"aware", "privy"} and clause.does("exist")):
         return Remark(actors, not clause.negated, clause, local=local)
@@ -188,6 +189,9 @@ def side_remarks(stage: Stage, clause: Clause, actors: list[str]) -> Iterator[Re
             people, perceived = stage.people.of(noun, actors), False
         elif word in _IN_VIEW:
             people, perceived = stage.people.of(noun, actors), True
+            if len(people) > 1 and not noun.proper and actors:  # "the girls" are those still there
+                there = stage.where.get(actors[0])
+                people = [name for name in people if stage.where.get(name, there) == there]
         elif whose and (word, noun.head) in _WHOSE:
             people, perceived = stage.people.of(whose, actors), _WHOSE[word, noun.head]
         else:
@@ -219,7 +223,9 @@ def read_attention(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     """Read falling asleep, being absorbed, hiding and waking."""
     uncovers = clause.does("open") and any(noun.head == "eye" for noun in clause.objects)
     if (clause.does("wake") or uncovers) and not clause.negated:
-        if clause.act not in ("look up", "turn around", "turn round"):
+        if woken := stage.people.known(next(iter(clause.objects), None), actors):
+            stage.wake(woken)
+        elif clause.act not in ("look up", "turn around", "turn round"):
             stage.inattentive.update(person for person in actors if stage.where.get(person))
         stage.wake(actors)
         return False
@@ -259,7 +265,7 @@ def is_lapse(clause: Clause) -> bool:
         return clause.act == "pay" and "attention" in heads
     if clause.act == "pretend":
         return False
-    if clause.does("sleep") or words & {"asleep", "sleep", "distracted", "unconscious"}:
+    if clause.does("sleep") or words & _INSENSIBLE:
         return (
             all(n.head in NOUNS["time"] or n.word.endswith("ly") for n in clause.objects)
             or " " in clause.act

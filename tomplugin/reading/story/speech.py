@@ -7,9 +7,11 @@ from tomplugin.beliefs.facts import Fact
 from tomplugin.english.lexicon import MODIFIERS, NOUNS
 from tomplugin.reading.story.beats import Beat
 from tomplugin.reading.story.cast import words_of
+from tomplugin.reading.story.contents import reads_label
 from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.live import asserted, spoken
 from tomplugin.reading.story.phrases import Noun
+from tomplugin.reading.story.plans import announced
 from tomplugin.reading.story.stage import LOOKBACK, Stage
 
 _SENT = NOUNS["message"] | {"photo", "picture"}
@@ -22,6 +24,8 @@ def read_speech(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     message = next((noun for noun in clause.objects if noun.head in kinds), None)
     noted = (stage.things.focus or "?").split()[-1] in NOUNS["message"]
     reads = noted and clause.does("receive") and [n.word for n in clause.objects] == ["it"]
+    if actors and clause.does("receive") and reads_label(stage, clause):
+        return False
     reads |= clause.link == "which" and not clause.objects and clause.act in ("read", "find", "see")
     if (message or reads) and clause.does("receive") and actors:
         return deliver(stage, clause, actors)
@@ -85,6 +89,8 @@ def read_speech(stage: Stage, clause: Clause, actors: list[str]) -> bool:
         if stage.where[actors[0]] is None and stage.at(stage.scene):
             to = _last_hearers(stage, actors)
     beat = _say(stage, actors, to, facts)
+    if not facts and (planned := announced(stage, clause)):
+        stage.plans.append((beat, planned, sorted({*(to or beat.present)} - {*actors})))
     beat.fields["lie"] = clause.does("deceive") or "falsely" in clause.marks
     beat.roles.update(dict.fromkeys((*actors[1:], *(hearers if aloud else ())), "also"))
     return True
@@ -208,7 +214,11 @@ def _is_news(noun: Noun) -> bool:
 
 def passed_on(stage: Stage, speaker: str, named: frozenset[str], vague: bool) -> list[Fact]:
     """What "told her about it" passes on: the speaker's latest news, of the thing if named."""
-    stranger = speaker not in stage.where
+    first_act = next(
+        (b for b in stage.beats[-LOOKBACK:] if speaker in b.actors and b.is_told), None
+    )
+    witnessed = any(tag.who for tag in stage.hints.tags if tag.kind in ("see", "spy"))
+    stranger = speaker not in stage.where or (witnessed and first_act is None)
     news = [
         beat.facts
         for beat in stage.beats[:-LOOKBACK:-1]

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from tomplugin.beliefs.actions import Action, Attend, Change, Enter, Happen, Leave, Say
-from tomplugin.beliefs.facts import HERE, LOCATION
+from tomplugin.beliefs.facts import HERE, LOCATION, Fact
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.views import View
 from tomplugin.english.lexicon import NOUNS, singular
@@ -35,6 +35,8 @@ class Hindsight:
     """By sentence, the people who turn out to have been at a place since then."""
     settings: dict[int, str] = field(default_factory=dict)
     """By sentence, the place that it turns out to describe."""
+    premature: set[int] = field(default_factory=set)
+    """Sentences whose "before leaving" only looks ahead to a going that is told later."""
     residents: list[str] = field(default_factory=list)
     """Those who never arrive, whom "the family" or "everyone" may mean."""
     needed: bool = False
@@ -72,7 +74,13 @@ class Stage:
         self.labelled: set[str] = set()
         self.clear: set[str] = set()
         """Containers that can be seen through."""
+        self.clear_kinds: set[str] = set()
+        """The nouns of which that is said as a group: "the boxes are transparent"."""
+        self.shut: set[str] = set()
+        """Containers that are described as closed or opaque."""
         self.illiterate: set[str] = set()
+        self.plans: list[tuple[Beat, list[Fact], list[str]]] = []
+        """Each announced move, with those of its hearers who are still at hand."""
         self.opened_at: dict[str, int] = {}
         self.aliases: dict[str, str] = {}
         self.scene = known.opening or HERE

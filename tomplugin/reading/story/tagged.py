@@ -5,14 +5,20 @@ from collections.abc import Iterator
 
 from tomplugin.beliefs.actions import Action, Attend, Brief, Change, Container, Enter, Leave, Look
 from tomplugin.beliefs.facts import LABEL, LOCATION, Fact
-from tomplugin.english.lexicon import GIVEN_NAMES, HOLDERS, MODIFIERS, NOUNS, alternation
+from tomplugin.english.lexicon import GIVEN_NAMES, HOLDERS, NOUNS, alternation, is_adjective
 from tomplugin.reading.story import containers, handling
 from tomplugin.reading.story.beats import Beat
 from tomplugin.reading.story.flashbacks import is_flashback
 from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.hints import LIKELY
 from tomplugin.reading.story.locations import can_hold, located
-from tomplugin.reading.story.passages import arrive, depart, go_to
+from tomplugin.reading.story.passages import (
+    arrive,
+    depart,
+    go_to,
+    is_premature,
+    note_second_going,
+)
 from tomplugin.reading.story.phrases import Noun
 from tomplugin.reading.story.stage import LOOKBACK, Stage
 from tomplugin.reading.story.statements import is_asserted
@@ -39,9 +45,6 @@ def read_tags(stage: Stage, clause: Clause) -> None:
         ):
             _READINGS[tag.kind](stage, clause, tag)
     for noun in clause.mentions():
-        described = stage.line[noun.start : noun.end].lower().split()[:-1]
-        if noun.head in NOUNS["container"] and not MODIFIERS["clear"].isdisjoint(described):
-            _see_through(stage, stage.things.of(noun))
         if noun.owner and noun.head in _OF_A_PERSON and not stage.hints.likely(*_APART):
             stage.settle(stage.people.known(noun.owner))
 
@@ -137,7 +140,10 @@ def _come(stage: Stage, clause: Clause, tag: Tag) -> None:
 
 
 def _go(stage: Stage, clause: Clause, tag: Tag) -> None:
+    if is_premature(stage, clause) or (tag.kind == "go" and _in_sentence(stage, Attend)):
+        return
     movers = [name for name in _unmoved(stage, tag) if stage.where.get(name, "") is not None]
+    note_second_going(stage, [name for name in _unmoved(stage, tag) if name not in movers])
     for person in movers if tag.kind == "away" and _THROUGHOUT.search(stage.line) else ():
         stage.was_away(person)
     if movers and (noun := _place(stage, tag)) and tag.kind == "go":
@@ -169,7 +175,7 @@ def _wake(stage: Stage, clause: Clause, tag: Tag) -> None:
 
 def _put(stage: Stage, clause: Clause, tag: Tag) -> None:
     travels = any(one.at == tag.at and one.chance > tag.chance for one in stage.hints.likely("go"))
-    if (tag.what or tag.where) and not travels:
+    if (tag.where or (tag.what and tag.kind == "put")) and not travels:
         minded = stage.things.focus, stage.things.container
         known = {fact[:3] for beat in _in_sentence(stage, Change) for fact in beat.facts}
         carried = {
@@ -211,7 +217,7 @@ def _swap(stage: Stage, clause: Clause, tag: Tag) -> None:
 
 def _holder(stage: Stage, tag: Tag) -> str | None:
     noun = stage.hints.noun(tag.where)
-    if noun is None or noun.pronoun:
+    if noun is None or noun.pronoun or noun.head in NOUNS["part"] | {"lid", "cover"}:
         return stage.things.container
     known = core(noun).head in HOLDERS or stage.things.of(noun) in stage.furniture
     return stage.things.of(noun) if known else None
@@ -221,26 +227,30 @@ def _look(stage: Stage, clause: Clause, tag: Tag) -> None:
     opened = any(
         b.kind is Look or b.fields.get("open") for b in _in_sentence(stage, Look, Container)
     )
-    if not opened and (name := _holder(stage, tag)):
+    outside = clause.phrase("at") and not clause.does("open") and "inside" not in clause.marks
+    if not (opened or outside or clause.negated) and (name := _holder(stage, tag)):
         for person in people_in(stage, tag.who):
             containers.look(stage, [person], name)
 
 
 def _clear(stage: Stage, clause: Clause, tag: Tag) -> None:
-    _see_through(stage, _holder(stage, tag))
-
-
-def _see_through(stage: Stage, name: str | None) -> None:
-    if name and name not in stage.clear:
-        stage.clear.add(name)
-        clause, stage.clause = stage.clause, None
-        containers.show(stage, [], name, transparent=True).echoes = None
-        stage.clause = clause
+    if not clause.negated:
+        containers.see_through(stage, _holder(stage, tag))
 
 
 def _label(stage: Stage, clause: Clause, tag: Tag) -> None:
     name = _holder(stage, tag)
-    if name and tag.what and name not in stage.labelled and not stage.hints.likely("tell", "say"):
+    if not (name and tag.what) or stage.hints.likely("tell", "say"):
+        return
+    word = stage.hints.word(tag.what[0])
+    before = stage.line[: tag.what[0]]
+    written = before.endswith(tuple("\"“'‘")) or stage.line[tag.what[0] :][:2].isupper()
+    marked = any(
+        beat.fields.get("label") and beat.is_told for beat in _in_sentence(stage, Container)
+    )
+    if not written and 0 < tag.where[0] - tag.what[0] <= len(word) + 1 if tag.where else False:
+        containers.imply_label(stage, Fact("", LOCATION, name))
+    elif not marked and (written or name not in stage.labelled) and not is_adjective(word):
         noun = stage.hints.noun(tag.what)
         whole = noun and not noun.pronoun and noun.head not in HOLDERS
         label = noun.name if noun and whole else stage.hints.word(tag.what[0])

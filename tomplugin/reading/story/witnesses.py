@@ -30,7 +30,7 @@ def correct(stage: Stage, remark: Remark, lines: list[str], simultaneous: bool) 
     for beat in targets:
         if remark.perceived and stage.line[remark.clause.start :].lower().startswith("only "):
             beat.only = [*remark.people, *(beat.fields.get("to") or ())]
-        if not remark.people:
+        if not (remark.people or beat.fields.get("label")):
             _hide(beat, remark)
         for person in remark.people:
             if person not in beat.actors:
@@ -64,10 +64,13 @@ def _hide(beat: Beat, remark: Remark) -> None:
         beat.fields["secretly"] = True
     elif beat.kind not in (Enter, Leave) and (beat.kind is not Say or not remark.local):
         beat.only = list(beat.fields.get("to") or ())
+        beat.roles.update(dict.fromkeys(sorted(beat.seen), "secret"))
 
 
 def _correct(stage: Stage, beat: Beat, person: str, remark: Remark, simultaneous: bool) -> None:
     if remark.clause.does("know") and remark.clause.phrase("about") and _is_told(beat, person):
+        return
+    if not remark.perceived and _is_beside_the_point(stage, beat, person, remark):
         return
     beat.doubted -= {person}
     if not (remark.perceived or remark.local):
@@ -75,6 +78,7 @@ def _correct(stage: Stage, beat: Beat, person: str, remark: Remark, simultaneous
     if remark.perceived and person in beat.denied:
         return
     if remark.perceived:
+        beat.seen.add(person)
         unplaced = person not in beat.present
         lurking = remark.covert and person in stage.assumed
         if not beat.reaches(person) or person in stage.inattentive or lurking:
@@ -84,6 +88,15 @@ def _correct(stage: Stage, beat: Beat, person: str, remark: Remark, simultaneous
     elif beat.reaches(person) and not (remark.untold and person not in stage.assumed):
         known = (remark.local or remark.untold or person in stage.inattentive) and not simultaneous
         beat.roles[person] = "without" if known else "missed"
+
+
+def _is_beside_the_point(stage: Stage, beat: Beat, person: str, remark: Remark) -> bool:
+    """Not to see inside a box is not to miss its label, nor is being away to miss a call."""
+    words = set(content_words(stage.line))
+    if beat.fields.get("label"):
+        return words.isdisjoint(NOUNS["label"]) or bool(words & {"read", "inside"})
+    unseen = remark.clause.act in ("see", "witness", "watch") or bool(stage.hints.likely("away"))
+    return unseen and _is_told(beat, person) and words.isdisjoint(NOUNS["message"])
 
 
 def _is_told(beat: Beat, person: str) -> bool:

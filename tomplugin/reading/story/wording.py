@@ -1,0 +1,64 @@
+"""Makes the clauses that one audience gets read as a sentence of their own."""
+
+import re
+
+from tomplugin.english.lexicon import ADJECTIVES, GIVEN_NAMES, GRAMMAR
+from tomplugin.reading.story.frames import Clause
+from tomplugin.reading.story.phrases import Noun
+
+_EDGES = " ,;:—–-"
+
+
+def standalone(run: list[Clause], sentence: str) -> str | None:
+    """Return some of a sentence's clauses as a sentence, or `None` if they make none."""
+    first, end = run[0], max(clause.end for clause in run)
+    words = sentence[first.start : end].strip(_EDGES)
+    tensed = [clause for clause in run if _is_tensed(clause)]
+    if not tensed:
+        if first.verb.word and (words := _made_finite(first, end, sentence)) == "":
+            return None
+    else:
+        if tensed == [first] and first.link not in ("", *GRAMMAR["condition"]):
+            link = re.escape(first.link)
+            words = re.sub(rf"^((and|but|so) )?{link}\b,? ", "", words, flags=re.I)
+        words = f"{first.lead} {words}".strip()
+    words = re.sub(r",([\"”’'])$", r".\1", words)
+    ended = words.rstrip("\"”’')").endswith((".", "!", "?"))
+    return words[:1].upper() + words[1:] + ("" if ended else ".")
+
+
+def _is_tensed(clause: Clause) -> bool:
+    return bool(clause.verb.word) and clause.verb.finite and not _is_participle(clause)
+
+
+def _is_participle(clause: Clause) -> bool:
+    """Tell whether a clause is like "worried about the birds", which only looks like a past."""
+    verb, subject = clause.verb, clause.subject
+    bare = verb.form in ("past", "participle") and verb.start + len(verb.text) == verb.end
+    if not (bare and subject) or clause.link or clause.objects:
+        return False
+    described = clause.does("feel", "believe") or verb.text in ADJECTIVES
+    return verb.start == 0 or (described and bool(clause.lead))
+
+
+def _made_finite(clause: Clause, end: int, sentence: str) -> str:
+    """Return "holding them up" as "Ana was holding them up", or "" if that is not safe."""
+    subject, verb = clause.subject, clause.verb
+    if subject is None or clause.negated or verb.form == "infinitive":
+        return ""
+    # A subject that is borrowed from an earlier clause may be the wrong one.
+    borrowed = sentence[subject.end : verb.start].strip()
+    if borrowed and not (subject.pronoun or subject.proper or subject.word in GIVEN_NAMES):
+        return ""
+    rest = sentence[verb.start : end].strip(_EDGES)
+    opening, _, after = rest.partition(" ")
+    who = sentence[subject.start : subject.end]
+    if opening.lower() == "having":
+        return f"{who} had {after}"
+    rest = after if opening.lower() == "being" else f"{rest[:1].lower()}{rest[1:]}"
+    return f"{who} {_be(subject)} {rest}"
+
+
+def _be(subject: Noun) -> str:
+    plural = subject.head != subject.word and not subject.proper
+    return "were" if plural or subject.others or subject.word in ("they", "we", "you") else "was"
