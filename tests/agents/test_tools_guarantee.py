@@ -49,8 +49,7 @@ def given_to_cleo(steps, side, recall, thread, *, shared):
 
     builder = StateGraph(BeliefState)
     builder.add_node("ben", gated(lambda prompt: prompt[-1].text, "Ben", to=["Ana"], recall=recall))
-    people = [*OTHERS, "Cleo"]
-    builder.add_node("cleo", gated(cleo, "Cleo", shared=shared, recall=recall, participants=people))
+    builder.add_node("cleo", gated(cleo, "Cleo", shared=shared, recall=recall, participants=OTHERS))
     graph = builder.add_edge(START, "ben").add_edge("ben", "cleo").compile(InMemorySaver())
     start = {"configurable": {"thread_id": thread}}
     points = [start]

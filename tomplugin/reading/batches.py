@@ -51,7 +51,7 @@ class Batching:
     """While it is open, a reader sees the batches of actions that are recorded one by one."""
 
     def __init__(self, reader: object) -> None:
-        self._wanted: bool = getattr(reader, "reads_batches", False)
+        self._wanted: bool = getattr(type(reader), "reads_batches", False)
         self._batches: list[Batch] = []
         self._ahead = 0
 
