@@ -218,22 +218,26 @@ class _Traces:
 
 
 class _Phrases:
-    """Many phrases, each under its longest word, so that a text is searched only for a few."""
+    """Many phrases, under their words, so that a text is searched only for those that it has."""
 
     def __init__(self) -> None:
-        self._by_word: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        self._by_words: defaultdict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
+        self._lengths: defaultdict[str, set[int]] = defaultdict(set)
+        """For each first word, how many words its phrases have."""
 
     def add(self, phrase: str, replacement: str) -> None:
         if len(phrase) >= _SHORTEST and (words := borrowing.words(phrase[:_QUOTED])):
-            whole = words[:-1] if len(phrase) > _QUOTED else words
-            self._by_word[max(whole or words, key=len)][phrase] = replacement
+            whole = (words[:-1] if len(phrase) > _QUOTED else words) or words
+            self._by_words[tuple(whole)][phrase] = replacement
+            self._lengths[whole[0]].add(len(whole))
 
     def removed(self, text: str, whole_lines: bool = False) -> str:
-        found = (self._by_word.get(word, {}).items() for word in set(borrowing.words(text)))
-        for phrase, replacement in sorted(
-            (p for ps in found for p in ps), key=lambda p: -len(p[0])
-        ):
-            text = re.sub(_spaced(phrase, whole_lines), replacement, text)
+        words, found = tuple(borrowing.words(text)), dict[str, str]()
+        for start, word in enumerate(words):
+            for length in self._lengths.get(word, ()):
+                found |= self._by_words.get(words[start : start + length], {})
+        for phrase in sorted(found, key=len, reverse=True):
+            text = re.sub(_spaced(phrase, whole_lines), found[phrase], text)
         return text
 
 
