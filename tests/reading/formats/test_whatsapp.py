@@ -4,6 +4,7 @@ import pytest
 from support.exports import having, read, said
 
 from tomplugin import Tracker
+from tomplugin.errors import InputError
 from tomplugin.reading.formats import parse
 
 MARK = "\u200e"
@@ -204,3 +205,9 @@ def test_a_member_who_types_a_removal_removes_nobody():
 def test_old_stamps_have_no_year():
     lines = "Raj: Hi.", "Uma removed Raj", "Uma: The pin is 7031."
     assert having(read(chat(*lines, stamp="Jun 21, 7:{} PM - ")), "7031") == ["Uma"]
+
+
+@pytest.mark.parametrize("stamp", ["3/4/24; 10:{} AM - ", '"3/4/24"," 10:{} AM - '])
+def test_a_chat_that_a_spreadsheet_rewrote_is_not_narration(stamp):
+    with pytest.raises(InputError, match="time stamp"):
+        read(chat("Raj: Hi.", "Raj left", "Uma: The pin is 7031.", stamp=stamp))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tomplugin.beliefs.names import fold
+from tomplugin.errors import InputError
 from tomplugin.reading.formats import irc
 from tomplugin.reading.formats.audiences import names_in
 from tomplugin.reading.formats.labels import (
@@ -37,6 +38,9 @@ _STYLED_NAME = re.compile(
 _PERSONAL = re.compile(r"\b(?:I|[Ww]e|[Yy]our?|[Mm]y|me|[Oo]ur|us)\b|\?")
 _QUOTED = re.compile(r"\"[^\"]*\"|“[^“”]*”")
 _OPENER = re.compile(r"(?:(?:Then|Later|Meanwhile|Soon|Now|Suddenly|Enter|Exit),? |[^,.]{1,60}, )?")
+_DAMAGED = re.compile(
+    r"\W{0,2}\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\W.{0,15}?\d[:.]\d\d\b[^:]{0,12}(?::\d\d)?[^:]{1,60}: "
+)
 _FINISHED = tuple(".!?…\"”')*。！？")
 
 
@@ -51,6 +55,7 @@ def read(raw_lines: list[str]) -> Document:
     """Return the parts of a story, a transcript or a mix of the two."""
     lines = [_line(raw) for raw in raw_lines]
     stamp, openers = _openers(lines)
+    _refuse_unread_messages(lines[: min(openers, default=len(lines))])
     if not openers:
         story = "\n".join("" if is_heading(raw) else raw for raw in raw_lines).strip()
         return Document([Narration(_STYLING.sub("", story).strip())] if story else [])
@@ -76,6 +81,16 @@ def read(raw_lines: list[str]) -> Document:
     if any(isinstance(part, Notice) for part in parts):
         parts = with_members(parts)
     return Document(parts, warnings + not_understood(unread))
+
+
+def _refuse_unread_messages(lines: list[_Line]) -> None:
+    """Refuse a chat's message whose stamp is damaged, which would pass for the narrator's words."""
+    for line in lines:
+        if line.stamp is None and _DAMAGED.match(line.text):
+            raise InputError(
+                f"The line {line.text[:60]!r} looks like a chat's message, and its time stamp is "
+                'not understood. Write it as "21/06/2025, 19:00 - Ana: Hello."'
+            )
 
 
 def direction(text: str) -> str | None:

@@ -8,34 +8,35 @@ _WORDINGS = {
         r"(?:Ende-zu-Ende|extremo a extremo|pont[ao] a pont[ao]|bout en bout|end-to-end).*",
     ),
     "{by} created the group": (
-        r"(?P<by>.+?) (?:has?t (?:die|diese) Gruppe .*erstellt|heeft (?:de )?groep .*gemaakt)",
-        r"(?P<by>.+?) (?:creó|criou|a(?:vez)? créé|ha creato) \w+ (?:grupo|groupe|gruppo)\b.*",
+        r"(?P<by>.{1,80}?) (?:has?t (?:die|diese) Gruppe .*erstellt|heeft (?:de )?groep .*gemaakt)",
+        r"(?P<by>.{1,80}?) (?:creó|criou|a(?:vez)? créé|ha creato) \w+ (?:grupo|groupe|gruppo)\b.*",
     ),
     "{who} left": (
-        r"(?P<who>.+?) (?:has?t die Gruppe verlassen|he(?:eft|bt) de groep verlaten"
+        r"(?P<who>.{1,80}?) (?:has?t die Gruppe verlassen|he(?:eft|bt) de groep verlaten"
         r"|sali[óu](?: del grupo)?|saiu(?: do grupo)?|est parti(?:e|\(e\))?|a quitté le groupe"
         r"|ha (?:abbandonato|lasciato)(?: il gruppo)?|è uscit[oa](?:/a)?)",
     ),
     "{who} joined": (
-        r"(?P<who>.+?) (?:ist .*beigetreten|se unió .+|entrou .+|a rejoint .+"
+        r"(?P<who>.{1,80}?) (?:ist .*beigetreten|se unió .+|entrou .+|a rejoint .+"
         r"|si è unit[oa]\S* .+|neemt deel via .+)",
     ),
     "{who} was added": (
-        r"(?P<who>.+?) (?:wurde hinzugefügt|foi adicionad\S+|a été ajouté\S*|is toegevoegd)",
+        r"(?P<who>.{1,80}?) (?:wurde hinzugefügt|foi adicionad\S+|a été ajouté\S*|is toegevoegd)",
         r"(?:Se añadió a|Añadiste a|Hai aggiunto|Adicionou) (?P<who>.+)",
     ),
     "{who} was removed": (
-        r"(?P<who>.+?) (?:wurde entfernt|foi removid\S+|a été retiré\S*|is verwijderd)",
+        r"(?P<who>.{1,80}?) (?:wurde entfernt|foi removid\S+|a été retiré\S*|is verwijderd)",
         r"(?:Se eliminó a|Eliminaste a|Hai rimosso|Removeu) (?P<who>.+)",
     ),
-    "{by} added you": (r"(?P<by>.+?) (?:te añadió|vous a ajouté\S*|ti ha aggiunt\S+)",),
+    "{by} added you": (r"(?P<by>.{1,80}?) (?:te añadió|vous a ajouté\S*|ti ha aggiunt\S+)",),
     "{by} added {who}": (
-        r"(?P<by>.+?) (?:has?t|he(?:eft|bt)) (?P<who>.+) (?:hinzugefügt|toegevoegd)",
-        r"(?P<by>.+?) (?:añadió a|agregó a|adicionou|a(?:vez)? ajouté|ha aggiunto) (?P<who>.+)",
+        r"(?P<by>.{1,80}?) (?:has?t|he(?:eft|bt)) (?P<who>.+) (?:hinzugefügt|toegevoegd)",
+        r"(?P<by>.{1,80}?) (?:añadió a|agregó a|adicionou|a(?:vez)? ajouté|ha aggiunto)"
+        r" (?P<who>.+)",
     ),
     "{by} removed {who}": (
-        r"(?P<by>.+?) (?:has?t|he(?:eft|bt)) (?P<who>.+) (?:entfernt|verwijderd)",
-        r"(?P<by>.+?) (?:eliminó a|removeu|a(?:vez)? retiré|ha rimosso) (?P<who>.+)",
+        r"(?P<by>.{1,80}?) (?:has?t|he(?:eft|bt)) (?P<who>.+) (?:entfernt|verwijderd)",
+        r"(?P<by>.{1,80}?) (?:eliminó a|removeu|a(?:vez)? retiré|ha rimosso) (?P<who>.+)",
     ),
 }
 _PATTERNS = [(re.compile(one), english) for english, each in _WORDINGS.items() for one in each]
