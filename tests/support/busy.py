@@ -148,7 +148,7 @@ class _Maker:
 
     def _fact(self):
         topic = self.pick(list(_VALUES))
-        return Fact(*topic, self.pick(_VALUES[topic]))
+        return Fact(*topic, self.pick(_VALUES[topic]), confidence=0.9 if self.count % 4 else 1)
 
     def _witnesses(self, one, other):
         watcher = Witnesses(secret=(other,), aware=self.pick([(), ((one, other),)]))

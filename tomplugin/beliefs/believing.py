@@ -1,6 +1,7 @@
 """From the events in a view to a belief: seeing, being told, trusting and noticing an absence."""
 
 from bisect import bisect_right
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from tomplugin.beliefs.events import Event
@@ -11,6 +12,8 @@ from tomplugin.beliefs.names import fold, same
 from tomplugin.beliefs.trusting import heeds, stated_trust
 
 Basis = Literal["seen", "told", "said", "label", "gone", "reported"]
+_ECHO_DEPTH = 20
+"""How many earlier claims about a matter are searched for the one that an echo repeats."""
 
 
 class Ground(NamedTuple):
@@ -109,9 +112,31 @@ def _hearsay(lens: Lens, key: Key, seen: Ground | None) -> Ground | None:
             believed = _trusts(lens._replace(chain=chain[:-1]), event, fact)
         else:
             believed = lens.at_their_word and seen is None and not event.speech.lie
-        if believed:
+        if believed and not is_echo(lens, event, fact):
             return Ground(fact, event, "said" if speaker == chain[-1] else "told")
     return None
+
+
+def is_echo(lens: Lens, event: Event, fact: Fact) -> bool:
+    """Return whether a speaker only repeats an old value, having missed the word that changed it.
+
+    That persuades nobody who knows better. It holds for guessed facts alone: "all set for
+    Tuesday" is a passing mention, while an exact fact is a deliberate claim.
+    """
+    if fact.confidence == 1 or not (event.speaker and fact.value):
+        return False
+    key, lens = key_of(fact), lens.before(event)
+    theirs = lens._replace(chain=(*lens.chain, event.speaker))
+    is_behind = False
+    for earlier in islice(lens.backward(lens.log.told.get(key, ())), _ECHO_DEPTH):
+        if (old := about(lens.facts(earlier), key)) is None:
+            continue
+        short, long = sorted((set(fold(one.value or "").split()) for one in (old, fact)), key=len)
+        agrees = bool(short) and short <= long
+        if theirs.reaches(earlier) and (is_behind or not agrees):
+            return agrees
+        is_behind |= not agrees
+    return False
 
 
 def _trusts(lens: Lens, speech: Event, claim: Fact) -> bool:

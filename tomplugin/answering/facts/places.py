@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from tomplugin.answering.facts.subjects import meant, things
 from tomplugin.answering.findings import Finding, believed
 from tomplugin.answering.standpoint import SUGGESTIONS, Standpoint
+from tomplugin.beliefs.believing import is_echo
 from tomplugin.beliefs.facts import CONTENTS, HERE, LABEL, LOCATION
 from tomplugin.beliefs.names import fold, same
 from tomplugin.beliefs.percepts import Belief
@@ -88,6 +89,7 @@ def claimed(subject: str, attribute: str, standpoint: Standpoint, moment: Moment
         for fact in event.facts
         if same(fact.subject, subject) and same(fact.attribute, attribute)
         if fact.value or not moment
+        if standpoint.speaker or not is_echo(standpoint.view.lens, event.event, fact)
     ]
     found = at_moment(claims, moment)
     if found.evidence and found.text is None:

@@ -31,8 +31,8 @@ class Audience {
 class Log {
   constructor(data) {
     const audiences = data.audiences.map((parts) => new Audience(parts));
-    const facts = data.facts.map(([thing, aspect, holder, believer, subject, attribute, value, kind, visible, doubted]) => (
-      { key: Log.key(thing, aspect), thing, aspect, holder, believer, subject, attribute, value, kind, visible, doubted }
+    const facts = data.facts.map(([thing, aspect, holder, believer, subject, attribute, value, kind, visible, doubted, guessed]) => (
+      { key: Log.key(thing, aspect), thing, aspect, holder, believer, subject, attribute, value, kind, visible, doubted, guessed }
     ));
     const pick = (numbers = []) => numbers.map((number) => facts[number]);
     const wordings = data.wordings.map(([heading, speaker, words, tags]) => ({ heading, speaker, words, tags }));
@@ -203,11 +203,28 @@ class View {
   hearsay(key, seen) {
     for (const event of this.backward(this.log.told.get(key), seen?.event)) {
       const [fact, { speaker }] = [this.claimed(event, key), event.speech];
-      if (fact && this.heeds(speaker) && this.accepts(event, fact, seen)) {
+      if (fact && this.heeds(speaker) && this.accepts(event, fact, seen) && !this.isEcho(event, fact)) {
         return { fact, event, basis: speaker === this.chain.at(-1) ? "said" : "told" };
       }
     }
     return null;
+  }
+
+  // Whether a speaker only repeats an old value, having missed the word that changed it.
+  isEcho(event, fact) {
+    if (!(fact.guessed && event.speech.speaker && fact.holder)) return false;
+    const theirs = this.replace({ chain: [...this.chain, event.speech.speaker] });
+    let [behind, left] = [false, 20];
+    for (const earlier of this.before(event).backward(this.log.told.get(fact.key))) {
+      if (!left--) break;
+      const old = this.claimed(earlier, fact.key);
+      if (!old) continue;
+      const [short, long] = [old, fact].map((one) => one.holder?.split(" ") ?? []).sort((a, b) => a.length - b.length);
+      const agrees = short.length > 0 && short.every((word) => long.includes(word));
+      if (theirs.reaches(earlier) && (behind || !agrees)) return agrees;
+      behind ||= !agrees;
+    }
+    return false;
   }
 
   accepts(event, fact, seen) {

@@ -17,7 +17,8 @@ class Standard {
     for (const event of view.backward(view.chain.length ? [] : view.log.told.get(key))) {
       const fact = view.claimed(event, key) ?? [...event.readings.keys()]
         .map((reader) => view.replace({ chain: [reader] }).claimed(event, key)).find(Boolean);
-      if (fact && !event.speech.lie && view.heeds(event.speech.speaker)) return { fact, event, basis: "told" };
+      const counts = fact && !event.speech.lie && !view.isEcho(event, fact);
+      if (counts && view.heeds(event.speech.speaker)) return { fact, event, basis: "told" };
     }
     return null;
   }
