@@ -69,6 +69,15 @@ def test_a_change_with_no_value_leaves_the_old_belief_doubtful():
     assert (belief.value, belief.doubtful) == ("Tuesday", True)
 
 
+def test_a_change_to_one_thing_casts_no_doubt_on_another():
+    tracker = chat(
+        "Dev: The review is in room 4.",
+        "Dev: Correction: the launch is on Friday.",
+        "Ana: The review has been moved.",
+    )
+    assert not tracker.view("Zed").belief("launch", "time").doubtful
+
+
 def test_an_answer_says_when_its_belief_is_doubtful():
     tracker = Tracker(participants=["Ana", "Ben", "Cleo"])
     tracker.say("Ana", "The launch is on Tuesday.")

@@ -93,6 +93,8 @@ def _settled(
         return None
     if sure and candidate.mode == "denied" and agrees:
         return fact._replace(value=None)
+    if _names_only_others(passage, fact, known, shared.people):
+        return None
     if candidate.mode == "doubted" or agrees == (candidate.mode == "denied"):
         return fact._replace(value=None, doubted=True)
     return None
@@ -104,6 +106,15 @@ def _is_stray(fact: Fact, old: str, passage: Passage) -> bool:
         return False
     unnamed = _said(passage).isdisjoint(name_terms(fact.subject))
     return unnamed and not any(map(is_number, terms(fact.value or "")))
+
+
+def _names_only_others(
+    passage: Passage, fact: Fact, known: Sequence[Fact], people: frozenset[str]
+) -> bool:
+    """Whether a passage names some known thing, and not the subject of this fact."""
+    said = _said(passage)
+    others = (name_terms(one.subject) for one in known if one.subject not in people)
+    return said.isdisjoint(name_terms(fact.subject)) and any(map(said.issuperset, others))
 
 
 def _said(passage: Passage) -> set[str]:
