@@ -52,6 +52,20 @@ def test_it_notices_a_stale_belief_and_catches_that_person_up(participants):
     assert "missed nothing" in team.post("Ben", "What did I miss?", direct=True)
 
 
+def test_it_never_gives_itself_as_the_source():
+    team = Team()
+    team.post("Ana", "The code is 4412.")
+    for _ in range(3):
+        assert team.post("Ben", "Aide, what is the code?") == "4412, according to Ana."
+
+
+def test_sharing_with_a_name_that_is_only_shown_gives_a_warning(caplog):
+    team = Team()
+    team.post("Sam", "Hello.", key="U9")
+    team.post("Ana", "The code is 4412.", direct=True, share_with=["Sam"])
+    assert "Use a key" in caplog.text
+
+
 def test_a_catch_up_leaves_out_direct_messages_and_what_came_before_joining():
     team = Team()
     team.move_the_review()

@@ -11,6 +11,7 @@ from tomplugin.answering import Answer, answer
 from tomplugin.answering.findings import UNKNOWN
 from tomplugin.beliefs.log import key_of
 from tomplugin.beliefs.percepts import Percept, perceive
+from tomplugin.beliefs.views import View
 from tomplugin.errors import InputError
 
 _CATCH_UP = re.compile(r"\b(?:miss(?:ed)?|catch (?:me|us) up|fill (?:me|us) in|recap)\b", re.I)
@@ -54,6 +55,12 @@ def _answer(turn: Turn, last: Percept, asker: str) -> str | None:
         if found := _WHO_KNOWS.fullmatch(text):
             return reports.who_knows(before, found[1])
         answered = answer(text, before)
+        # Its own earlier answer is no source.
+        while answered.said_by == turn.participant and (own := _evidence(before, answered)):
+            earlier = answer(text, before := before.before(own))
+            if earlier.latest_word is None:
+                break
+            answered = earlier
     except InputError:
         answered = Answer(UNKNOWN)
     if (text := reports.reply(answered)) != UNKNOWN:
@@ -83,10 +90,15 @@ def _start_in(request: str) -> str | None:
 
 def _dated(turn: Turn, text: str, answered: Answer) -> str:
     """Return an answer, with as of when it held if a hearer may have missed a newer one."""
-    lens = turn.view.lens
-    percepts = (perceive(lens, event) for event in lens.backward(lens.log.story) if event.text)
-    found = (one for one in percepts if one.line in answered.evidence)
-    evidence = next(found, None) if answered.evidence else None
+    evidence = _evidence(turn.view, answered)
     if evidence and may_be_outdated(turn.view, evidence, turn.message):
         return f"{text.rstrip('.')} ({as_of(evidence)})."
     return text
+
+
+def _evidence(view: View, answered: Answer) -> Percept | None:
+    """Return the latest line that an answer rests on."""
+    lens = view.lens
+    percepts = (perceive(lens, event) for event in lens.backward(lens.log.story) if event.text)
+    found = (one for one in percepts if one.line in answered.evidence)
+    return next(found, None) if answered.evidence else None

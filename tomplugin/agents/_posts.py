@@ -95,6 +95,11 @@ def posted(post: Post, world: World, assistant: str) -> Iterator[BaseMessage]:
         is_own = post.direct and post.text is not None
         if not (is_own if is_new else wrote_directly(world.log, handle, post.id)):
             raise InputError(NOT_OWN)
+        for one in post.share_with:
+            if fold(one) not in world.log.people:
+                _logger.warning(
+                    "`share_with` names %r, who is new. Use a key if they have one.", one
+                )
     # An edit may be answered too, so its list of members counts. That of a repeat is out of date.
     is_repeat = [post.text] == versions[-1:]
     if (post.members is not None and not is_repeat) or (is_new and (post.away or not post.direct)):
