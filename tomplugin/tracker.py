@@ -10,6 +10,7 @@ from tomplugin import storage
 from tomplugin.beliefs import comparing
 from tomplugin.beliefs.actions import Enter
 from tomplugin.beliefs.facts import HERE
+from tomplugin.beliefs.names import unknown, unnumbered
 from tomplugin.beliefs.people import looked_up, newcomers
 from tomplugin.beliefs.rules import Rules, resolve
 from tomplugin.beliefs.world import World
@@ -199,8 +200,7 @@ class Tracker(SharedRecorder):
 
         def rest(contents: Contents) -> Contents:
             if person is not None:
-                handle = contents.world.view().person(looked_up(contents.world.log, person))
-                return erasing.without_person(contents, handle)
+                return erasing.without_person(contents, _exactly(contents.world, person))
             if id is not None:
                 return erasing.without_source(contents, id and self._id(id))
             return Contents(World(contents.world.rules, describe))
@@ -233,6 +233,14 @@ class Tracker(SharedRecorder):
 
     def _repr_html_(self) -> str:
         return self.view()._repr_html_()
+
+
+def _exactly(world: World, person: str) -> str:
+    """Return a person's handle. Erasing cannot be undone, so a look-alike name finds nobody."""
+    handle = world.view().person(looked_up(world.log, person))
+    if unnumbered(handle).lower() != unnumbered(person).strip().lower():
+        raise unknown(person, [unnumbered(handle)])
+    return handle
 
 
 def _import_id(chunks: Iterable[bytes]) -> str:

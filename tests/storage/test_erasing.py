@@ -170,3 +170,21 @@ def test_nothing_is_erased_unless_exactly_one_known_thing_is_named():
         with pytest.raises(InputError):
             tracker.erase(**options)
     assert tracker.view().text() == "Ana: Hi."
+
+
+def test_erasing_someone_twice_does_not_take_a_person_whose_name_looks_alike():
+    tracker = Tracker(participants=["Nguyen", "Bo"])
+    tracker.say("Nguyen", "Mine.")
+    tracker.say("An Nguyen", "Hello.")
+    tracker.erase(person="an nguyen")
+    with pytest.raises(UnknownNameError):
+        tracker.erase(person="An Nguyen")
+    assert tracker.view("Bo").text() == "Nguyen: Mine."
+
+
+def test_erasing_does_not_open_a_channel_that_was_closed():
+    tracker = Tracker(participants=["Ana", "Tom", "Aide"])
+    tracker.join("ops", "Ana", "Aide", public=True)
+    tracker.erase(tracker.publish("ops", False))
+    tracker.say("Ana", "Hush.", channel="ops")
+    assert "Hush" not in tracker.view("Aide").shared_with(["Tom"]).text()

@@ -8,7 +8,7 @@ from typing import Any
 
 from tomplugin.beliefs import borrowing, names
 from tomplugin.beliefs.audiences import Audience
-from tomplugin.beliefs.events import NAMING, TRUSTING, Event
+from tomplugin.beliefs.events import NAMING, TRUSTING, Event, Mark
 from tomplugin.beliefs.facts import CONTENTS, LABEL, LOCATION, Fact
 from tomplugin.beliefs.log import key_of
 from tomplugin.beliefs.names import fold, same
@@ -19,7 +19,6 @@ from tomplugin.storage.contents import Attachment, Contents
 
 ERASED = "[erased]"
 _LASTING = ("person", "name", "nonmember", "revoke")
-"""The marks that outlast their event's words. Erasing must not let anyone back in."""
 _COMMON = {LOCATION, CONTENTS, LABEL, "time", "value"}
 """Readers choose these attributes themselves, whatever an earlier message said."""
 _SHORTEST = 4
@@ -141,8 +140,13 @@ def _without(
     return Contents(world, list(map(traces.redacted, attachments)), calls, contents.erased | ids)
 
 
+def _lasts(mark: Mark) -> bool:
+    """Return whether a mark outlasts its event's words. Erasing must not let anyone back in."""
+    return mark.kind in _LASTING or (mark.kind == "public" and mark.value is None)
+
+
 def _blank(event: Event) -> Event:
-    marks = tuple(mark for mark in event.marks if mark.kind in _LASTING)
+    marks = tuple(filter(_lasts, event.marks))
     # A view knows someone's display name only if it holds the event that gave it.
     audience = event.audience if any(mark.kind == "name" for mark in marks) else Audience()
     return Event(event.position, event.moment, event.source, "", audience, marks=marks)
