@@ -362,3 +362,12 @@ def test_an_agent_that_is_handed_over_to_again_takes_another_turn(tracker):
     builder.add_node("aide", gated(worker, "Aide"))
     state = builder.compile().invoke({"messages": [say("Ana", "Go.")]})
     assert [message.text for message in state["messages"]] == ["Go.", "First.", "Second."]
+
+
+def test_the_same_id_and_words_from_someone_else_do_not_get_the_first_one_s_reply(
+    tracker,
+):
+    bot = Bot(tracker)
+    bot.send("ana", say("Ana", "Hi.", to="Aide", id="1"))
+    with pytest.raises(InputError, match="another source"):
+        bot.send("ben", say("Ben", "Hi.", to="Aide", id="1"))

@@ -4,7 +4,7 @@ from langchain_core.messages import AIMessage, BaseMessage, SystemMessage
 
 from tomplugin.agents._log.format import Entry
 from tomplugin.agents._log.labels import HOST, MessageLabel
-from tomplugin.beliefs.names import fold
+from tomplugin.beliefs.names import fold, same, unnumbered
 from tomplugin.beliefs.people import identified, looked_up, with_name
 from tomplugin.beliefs.world import World
 from tomplugin.errors import InputError
@@ -24,7 +24,9 @@ def check_replacement(
     first, log = world.wording(message.id or "")[0], world.log
     stated = label if label and not isinstance(message, AIMessage) else MessageLabel()
     speaker = None if message.name == HOST else first.speaker
-    if message.name and message.name != HOST and not same_words:
+    # Format 1 took a speaker whose name looked alike for the known one, and those threads go on.
+    is_alike = same(unnumbered(message.name or ""), unnumbered(first.speaker or ""))
+    if message.name and message.name != HOST and not (same_words and is_alike):
         speaker = identified(log, message.name, is_key=message.name in stated.names)
     recipients = None
     if stated.to is not None:

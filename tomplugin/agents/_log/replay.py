@@ -111,14 +111,15 @@ class Replay:
         return [one for one in unsure if one.type != "remove" and not self.has_read(one)]
 
     def relabelled(self, messages: list[BaseMessage], ids: list[str | None]) -> list[BaseMessage]:
-        """Return the recorded messages whose label has not been accepted as it now stands."""
-        stated = map(methodcaller("get", LABEL), map(attrgetter("additional_kwargs"), messages))
+        """Return the recorded messages whose name and label have not been accepted as they are."""
+        labels = map(methodcaller("get", LABEL), map(attrgetter("additional_kwargs"), messages))
+        stated = zip(map(attrgetter("name"), messages), labels, strict=True)
         unsure = compress(messages, map(ne, map(self._labels.get, ids), stated))
         return [one for one in unsure if one.id in self.by_id]
 
     def accept_label(self, message: BaseMessage) -> None:
-        """Take a message's label to fit what was recorded, until either changes."""
-        self._labels[message.id] = deepcopy(message.additional_kwargs.get(LABEL))
+        """Take a message's name and label to fit what was recorded, until any changes."""
+        self._labels[message.id] = (message.name, deepcopy(message.additional_kwargs.get(LABEL)))
 
     def refuse(self, id: str, message: str | None) -> None:
         """Drop what a bad message has recorded on `world`, and add an entry that is nobody's."""
