@@ -313,3 +313,40 @@ def test_a_rewound_post_is_not_said_again(stated):
     for point in list(team.graph.get_state_history(team.config)):
         team.graph.invoke(None, point.config)
     assert team.tracker.now == before
+
+
+@pytest.mark.parametrize("has_model", [False, True])
+def test_an_old_value_that_it_gave_a_joiner_does_not_become_the_latest(has_model):
+    team = Team(FakeModel("The launch is on Tuesday.") if has_model else None)
+    team.tracker.join("general", "Ana", "Ben", "Tom", "Aide")
+    team.tracker.join("launch", "Ana", "Ben", "Aide")
+    team.says("general", "Tuesday")
+    team.says("launch", "Thursday")
+    team.tracker.join("launch", "Tom")
+    assert "Tuesday" in team.post("Tom", "Aide, when is the launch?", "launch")
+    assert team.tracker.view("Ben").get("launch", "time") == "Thursday"
+    if not has_model:
+        assert team.post("Ben", "When is the launch?").startswith("Thursday, according to Ana")
+        assert "as of Ana's message in #general" in team.post("Tom", "When is the launch?")
+
+
+def test_a_catch_up_on_an_old_value_does_not_replace_a_newer_one():
+    team = Team()
+    team.tracker.join("launch", "Ana", "Ben", "Aide")
+    team.tracker.leave("Ben")
+    team.says("launch", "Tuesday")
+    team.tracker.enter("Ben")
+    team.says("launch", "Friday")
+    assert "Tuesday" in team.post("Ben", "What did I miss?")
+    assert team.tracker.view("Ben").get("launch", "time") == "Friday"
+
+
+def test_what_it_told_from_a_document_gives_way_to_the_document_s_edit():
+    team = Team()
+    team.tracker.brief("Aide", "The launch is on Tuesday.", readers=["Ben"], id="plan")
+    assert "Tuesday" in team.post("Ben", "When is the launch?")
+    team.tracker.say("Aide", "The launch is on Tuesday.", to="Ben")
+    team.tracker.edit("plan", "The launch is on Friday.")
+    assert "Friday" in team.post("Ben", "When is the launch?")
+    shared = team.tracker.view("Aide").shared_with(["Ben"]).at_their_word()
+    assert shared.get("launch", "time") == "Friday"

@@ -33,6 +33,7 @@ from tomplugin.beliefs.percepts import Percept
 from tomplugin.beliefs.world import World
 from tomplugin.models.reasoning import is_unclosed
 from tomplugin.prompting import prompt
+from tomplugin.recording import Recorder
 
 _logger = logging.getLogger("tomplugin")
 _Message = TypeVar("_Message", bound=BaseMessage)
@@ -47,8 +48,8 @@ class AgentSpec:
     to: tuple[str, ...] | Literal["present"] | None
     recall: Recall | None
     beliefs: bool = True
-    after_reply: Callable[[World, Turn, str], None] | None = None
-    """Records what follows from the reply with this id, as part of its turn."""
+    record_reply: Callable[[Turn, Recorder, Say, str], None] | None = None
+    """Records a turn's reply under an id, in place of `Recorder.say`."""
     channel: str | None = None
     """Replies go there, whatever `to` says."""
 
@@ -236,9 +237,8 @@ class OpenTurn:
             replay.add(id, "private", work=work)
         else:
             reply = reply.model_copy(update={"id": id, "name": self._agent})
-            after = self._spec.after_reply
-            then = after and partial(after, replay.world, self.turn, id)
-            recorder.speak(reply, self._speech(address), work, then)
+            own = self._spec.record_reply
+            recorder.speak(reply, self._speech(address), work, own and partial(own, self.turn))
         for number, action in enumerate(actions[before:], before):
             recorder.act(action, f"{id}/{number}", carrier, self._work())
         return [marked(reply, MessageLabel(to=address.hearers), replay.stamp(id))] if reply else []

@@ -1,4 +1,7 @@
-"""Lets a message's audience know that someone who missed it has been told what it said.
+"""Records the shared assistant's reply, which passes on what others claimed.
+
+As a claim of its own, a value that it repeats would be the latest, even after a newer one. So it
+stays the first message's, whose audience gets a receipt for anyone who had missed it.
 
 A catch-up is usually a direct message, so the group would go on taking that person's belief to be
 stale. A receipt holds no word of it: only the fact that the group had already, and who now has it.
@@ -9,21 +12,51 @@ from collections.abc import Iterator
 from tomplugin.agents.turn import Turn
 from tomplugin.answering.facts.gaps import quoted_in
 from tomplugin.beliefs import naming
+from tomplugin.beliefs.actions import Say
 from tomplugin.beliefs.audiences import Audience
 from tomplugin.beliefs.facts import Fact
 from tomplugin.beliefs.log import key_of
 from tomplugin.beliefs.names import same
 from tomplugin.beliefs.world import World
+from tomplugin.reading import live
+from tomplugin.recording import Recorder
 
 _SEARCHED = 5_000
 """How many lines back a reply's quotations are looked for."""
 
 
-def record_receipts(world: World, turn: Turn, reply: str) -> None:
-    """Repeat, without its words, each message whose claim the reply with this id has passed on."""
-    said = next(event for event in world.log.standing(reply) if event.speech)
-    told = said.audience.open - {said.speaker}
-    for moment, facts in sorted(_passed_on(turn, said.text, said.facts).items()):
+def record_reply(turn: Turn, recorder: Recorder, speech: Say, id: str) -> None:
+    """Record a reply without the claims that it only repeats, and then its receipts."""
+    world, text = recorder.world, speech.text or ""
+    audience = world.audience_of(speech)
+    facts, readings = live.claims(recorder.reader, world, speech.speaker, text, audience)
+
+    def own(stated: tuple[Fact, ...]) -> tuple[Fact, ...]:
+        return tuple(fact for fact in stated if not _is_repeat(turn, fact))
+
+    claims = {"facts": own(facts), "readings": tuple((one, own(its)) for one, its in readings)}
+    recorder.record([speech.model_copy(update=claims)], id=id)
+    _record_receipts(world, audience.open - {speech.speaker}, _passed_on(turn, text, facts))
+
+
+def _is_repeat(turn: Turn, fact: Fact) -> bool:
+    """Return whether another made a claim that is out of date, or that no hearer needs anew."""
+    view = turn.view
+    belief = view.belief(fact.subject, fact.attribute) if fact.is_claim else None
+    if belief is None:
+        return False
+    if same(belief.value, fact.value):
+        evidence = belief.evidence
+        return bool(evidence.channel) or evidence.audience.open.issuperset(turn.hearers)
+    others = (one for one in view.claims(*key_of(fact)) if one.speaker != turn.participant)
+    return any(same(one.value, fact.value) for one in others)
+
+
+def _record_receipts(
+    world: World, told: frozenset[str], found: dict[int, tuple[Fact, ...]]
+) -> None:
+    """Repeat some facts of the messages at some moments, without words, for those now told."""
+    for moment, facts in sorted(found.items()):
         event = world.log[moment]
         had = {one for e in world.log.standing(event.source) for one in e.audience.perceivers}
         if event.speech and moment not in world.log.superseded and (late := told - had):

@@ -18,7 +18,7 @@ from tomplugin.agents._log.labels import REPEATED
 from tomplugin.agents._log.settings import Options
 from tomplugin.agents._open_turn import OpenTurn
 from tomplugin.agents._posts import InputChannel, posted, read_post
-from tomplugin.agents._receipts import record_receipts
+from tomplugin.agents._receipts import record_reply
 from tomplugin.agents._thread import conversation_in
 from tomplugin.agents.claims import claim_check, claim_tool
 from tomplugin.agents.gate import Gate, gated
@@ -109,7 +109,7 @@ def shared_assistant(
     beliefs = BeliefNode(declared, **options)
     rule = when if callable(when) else is_addressed if when == "addressed" else None
     gate = gated(agent, name, shared=True, when=rule, recall=recall, checks=checks)
-    spec = replace(gate._spec, after_reply=record_receipts)
+    spec = replace(gate._spec, record_reply=record_reply)
     gate = _AssistantGate(gate._runner, spec, gate.settings, gate._conduct)
 
     def desk(state: AssistantState, config: RunnableConfig) -> dict[str, Any]:

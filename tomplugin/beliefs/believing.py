@@ -112,6 +112,7 @@ def _hearsay(lens: Lens, key: Key, seen: Ground | None) -> Ground | None:
             believed = _trusts(lens._replace(chain=chain[:-1]), event, fact)
         else:
             believed = lens.at_their_word and seen is None and not event.speech.lie
+            believed = believed and not _only_relays(lens, key)
         if believed and not is_echo(lens, event, fact):
             return Ground(fact, event, "said" if speaker == chain[-1] else "told")
     return None
@@ -137,6 +138,14 @@ def is_echo(lens: Lens, event: Event, fact: Fact) -> bool:
             return agrees
         is_behind |= not agrees
     return False
+
+
+def _only_relays(lens: Lens, key: Key) -> bool:
+    """Return whether a shared view has another's word, which the viewer's own cannot replace.
+
+    The viewer may have given an old value to hearers who could not be told of the new one.
+    """
+    return bool(lens.hearers and _hearsay(lens._replace(at_their_word=False), key, None))
 
 
 def _trusts(lens: Lens, speech: Event, claim: Fact) -> bool:

@@ -79,22 +79,27 @@ class MessageRecorder:
         refusals.raise_new()
 
     def speak(
-        self, message: BaseMessage, speech: Say, work: Work, then: Callable[[], None] | None = None
+        self,
+        message: BaseMessage,
+        speech: Say,
+        work: Work,
+        record: Callable[[Recorder, Say, str], None] | None = None,
     ) -> None:
-        """Record an agent's reply. What `then` records belongs to the same entry."""
+        """Record an agent's reply as one entry. If given, `record` records its events."""
         recorder, id, content = self._recorder(), message.id or "", spoken(message)
-        recorder.say(
-            work.agent,
-            text_of(content),
-            speech.to,
-            channel=speech.channel,
-            witnesses=speech.witnesses,
-            infer_presence=self._replay.setup.infer_presence,
-            id=id,
-            reply_to=speech.reply_to,
-        )
-        if then:
-            then()
+        if record:
+            record(recorder, speech.model_copy(update={"text": text_of(content)}), id)
+        else:
+            recorder.say(
+                work.agent,
+                text_of(content),
+                speech.to,
+                channel=speech.channel,
+                witnesses=speech.witnesses,
+                infer_presence=self._replay.setup.infer_presence,
+                id=id,
+                reply_to=speech.reply_to,
+            )
         self._replay.add(id, "say", role="ai", work=work, **_entry_fields(message, content))
 
     def act(self, action: Action, id: str, message: str | None, work: Work) -> None:

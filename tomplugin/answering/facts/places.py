@@ -91,6 +91,9 @@ def claimed(subject: str, attribute: str, standpoint: Standpoint, moment: Moment
         if fact.value or not moment
         if standpoint.speaker or not is_echo(standpoint.view.lens, event.event, fact)
     ]
+    if standpoint.view.lens.hearers:  # A shared agent passes on what others said, perhaps late.
+        own = standpoint.view.chain[:1]
+        claims = [one for one in claims if one.evidence[0].speaker not in own] or claims
     found = at_moment(claims, moment)
     if found.evidence and found.text is None:
         return replace(found, reason="It was last said to be no longer so.", gone=True)
