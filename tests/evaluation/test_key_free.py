@@ -22,6 +22,12 @@ def test_scores_come_by_group_with_the_misses(reports, write, case):
     assert [(miss["expected"], miss["got"]) for miss in report["misses"]] == [("jar", "bag")]
 
 
+def test_the_share_that_facts_decided_is_given(reports, write, case):
+    case["questions"].append({"question": "What is the budget?", "answer": "unknown"})
+    (report,) = reports(write("cases.jsonl", case))
+    assert report["figures"] == {"percent from facts": 66.7}
+
+
 def test_leaked_and_withheld_count_phrases_in_views(reports, write, case):
     ben = [{"viewer": "Ben", "phrase": words} for words in ("in the box", "to the bag", "the hall")]
     (report,) = reports(write("cases.jsonl", {"text": case["text"], "heard": ben, "hidden": ben}))

@@ -1,8 +1,10 @@
 """From files to reports: tells each file's format, and scores it."""
 
 import random
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -14,7 +16,7 @@ from tomplugin.evaluation.options import RunOptions
 from tomplugin.evaluation.scores import ArmReport
 from tomplugin.evaluation.symbolictom import symbolictom_suites
 from tomplugin.evaluation.tombench import is_tombench, tombench_suite
-from tomplugin.evaluation.tracked import key_free_tracker, tracked_outcomes
+from tomplugin.evaluation.tracked import ask_key_free, key_free_tracker, tracked_outcomes
 from tomplugin.tracker import Tracker
 
 # Each has `recognises(path) -> bool` and `evaluate(path, options) -> list[ArmReport]`.
@@ -67,14 +69,19 @@ def score(suite: Suite, options: RunOptions) -> Iterator[ArmReport]:
 
         yield from compare(suite, options.comparison, options)
         return
+    sources = Counter[str]()
+    ask = partial(ask_key_free, sources=sources)
     outcomes = [
         outcome
         for case in options.track(suite.cases, len(suite.cases), suite.name)
-        for outcome in tracked_outcomes(case, key_free_tracker(case, suite.rules))
+        for outcome in tracked_outcomes(case, key_free_tracker(case, suite.rules), ask)
     ]
-    yield ArmReport(
+    report = ArmReport(
         suite.name, outcomes, rules=suite.rules, sealed=suite.sealed, coherent=suite.coherent
     )
+    if sources:
+        report.figures["percent from facts"] = round(100 * sources["beliefs"] / sources.total(), 1)
+    yield report
 
 
 def _refuse_batches(suites: Sequence[Suite], others: Sequence[Path], options: RunOptions) -> None:

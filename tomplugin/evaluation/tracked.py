@@ -1,5 +1,6 @@
 """Scores a case by reading it into a tracker and asking."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import cache
 
@@ -22,12 +23,15 @@ def key_free_tracker(case: Case, rules: str) -> Tracker:
     return Tracker(rules, reader=None if case.questions else _AudienceReader())
 
 
-def _ask(tracker: Tracker, question: Question) -> str:
+def ask_key_free(tracker: Tracker, question: Question, sources: Counter[str]) -> str:
+    """Return a tracker's own answer, and count what decided it in `sources`."""
     choices = list(question.choices) if question.choices else None
-    return tracker.ask(question.question, choices=choices).text
+    found = tracker.ask(question.question, choices=choices)
+    sources[found.source] += 1
+    return found.text
 
 
-def tracked_outcomes(case: Case, tracker: Tracker, ask: Ask = _ask) -> list[Outcome]:
+def tracked_outcomes(case: Case, tracker: Tracker, ask: Ask) -> list[Outcome]:
     """Return how an empty `tracker` does on a case. A text that is refused gives no answers."""
     _, refusal = attempt(lambda: str(tracker.read(case.text)))
 
