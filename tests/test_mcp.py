@@ -174,3 +174,16 @@ async def test_a_caller_who_was_erased_is_told_nobody_s_name():
         tracker.erase(person="Cleo")
         refusal = await text_of(client, "view")
     assert "no longer a participant" in refusal and "Zed" not in refusal
+
+
+async def test_a_view_s_details_tell_a_whisper_from_a_channel_s_message():
+    tracker = Tracker(participants=["Ana", "Ben"])
+    tracker.join("ops", "Ana", "Ben")
+    tracker.say("Ana", "Ready?", channel="ops", id="m")
+    tracker.say("Ana", "Say no.", to="Ben", reply_to="m")
+    recall = ChromaRecall(embeddings=WordEmbeddings())
+    async with Client(mcp_server(tracker, "Ben", recall=recall)) as client:
+        assert (await text_of(client, "view", last=2, details=True)).splitlines() == [
+            "[channel: ops] Ana: Ready?",
+            '[private: Ana, Ben] [reply to Ana, "Ready?"] Ana: Say no.',
+        ]

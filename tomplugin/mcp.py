@@ -19,6 +19,7 @@ from mcp.types import ToolAnnotations
 from pydantic import AnyHttpUrl, Field
 from starlette.applications import Starlette
 
+from tomplugin.agents._prompt.render import heading
 from tomplugin.agents.claims import claim_tool
 from tomplugin.agents.recall import ChromaRecall
 from tomplugin.agents.tools import belief_tools
@@ -144,9 +145,12 @@ def _default_recall() -> ChromaRecall | None:
 def _tools(
     tracker: Tracker, recall: ChromaRecall | None, may_say: bool
 ) -> Iterator[tuple[Callable[..., str], str]]:
-    def view(last: Annotated[int, Field(ge=1)] | None = None) -> str:
+    def view(last: Annotated[int, Field(ge=1)] | None = None, details: bool = False) -> str:
         own = current_turn().view
-        return own.text() if last is None else "\n".join(one.line for one in own.recent(last))
+        percepts = own.events() if last is None else own.recent(last)
+        return "\n".join(
+            f"{heading(one, own.replied_to(one)) if details else ''}{one.line}" for one in percepts
+        )
 
     def say(text: str, to: list[str] | None = None, channel: str | None = None) -> str:
         _say(tracker, text, to, channel)
