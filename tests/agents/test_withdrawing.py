@@ -3,12 +3,14 @@
 import pytest
 from langchain.agents import create_agent
 from langchain_core.tools import tool
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.types import Command
 from support.graphs import in_a_row
 from support.models import FakeModel, calls_tool
 
 from benchmarks.threads import InstantReader
 from tomplugin import Tracker, gated, say
-from tomplugin.agents import current_turn
+from tomplugin.agents import Verdict, current_turn
 
 ENDINGS = {
     "revoke": (lambda t: t.grant("m", "Tom"), lambda t, _: t.revoke("m", "Tom")),
@@ -86,3 +88,17 @@ def test_an_erasure_outside_a_running_turn_s_view_costs_it_nothing(tracker):
 def test_a_turn_whose_request_is_erased_meanwhile_says_nothing(tracker, what, caplog):
     asking(tracker, lambda: tracker.erase(**what))("Ana", id="q")
     assert "Done." not in tracker.view().text() and "was erased" in caplog.text
+
+
+@pytest.mark.parametrize("end", [lambda t: t.revoke("m", "Tom"), lambda t: t.erase("m")])
+def test_what_is_withdrawn_while_a_turn_is_paused_is_not_in_later_prompts(tracker, end):
+    tracker.grant("m", "Tom")
+    model = FakeModel(calls_tool("search"), "Done.")
+    checks = [lambda draft: Verdict("interrupt")]
+    gate = gated(create_agent(model, [search]), "Aide", shared=True, tracker=tracker, checks=checks)
+    graph, thread = in_a_row(gate).compile(InMemorySaver()), {"configurable": {"thread_id": "1"}}
+    graph.invoke({"messages": [say("Tom", "Well?", to="Aide")]}, thread)
+    end(tracker)
+    assert graph.invoke(Command(resume=True), thread)["messages"][-1].text == "Done."
+    graph.invoke({"messages": [say("Tom", "And?", to="Aide")]}, thread)
+    assert ["9931" in text for text in model.texts[-2:]] == [True, False]

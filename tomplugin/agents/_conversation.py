@@ -91,6 +91,11 @@ class Conversation:
         """The thread's id, or else the id of the conversation's first message."""
         return self._root if self._thread is None else self._thread
 
+    @property
+    def erasures(self) -> int:
+        """A number that changes whenever a part of the log is erased."""
+        return 0
+
     @contextmanager
     def open(self) -> Iterator[CachedConversation]:
         """Lock the cached replay, with every message read. Entries added in the block are kept."""

@@ -90,6 +90,8 @@ class OpenTurn:
         self.has_news, self._last = cue.is_new, cue.key
         self.is_muted = agent in replay.world.scene.muted
         self._own_view = seen.view
+        self._began = (seen.view.lens.at, conversation.erasures)
+        self._was_erased_in_pause = False
         self.repeated = conversation.reply_to(cue.key, agent, replay)
         """The reply, if it has been said already and is missing from a rewound thread."""
         self._address = self._address_in(cached, seen)
@@ -145,16 +147,19 @@ class OpenTurn:
 
     @property
     def mark(self) -> str:
-        """The last entry and the hearers, as JSON: what `resumed` needs after a pause."""
-        return json.dumps([self._last, self._address.hearers])
+        """What `resumed` needs after a pause, as JSON: the cue, the hearers and when it began."""
+        return json.dumps([self._last, self._address.hearers, *self._began])
 
     def resumed(self, mark: str) -> "OpenTurn":
         """Return this turn as it began. Messages that came meanwhile cannot widen its audience."""
-        last, hearers = json.loads(mark)
+        last, hearers, *began = json.loads(mark)
         opened = self
         if tuple(hearers) != self._address.hearers:
             opened = replace(self._spec, to=tuple(hearers), channel=None).open(self.conversation)
         opened._last, opened.has_news = last, True
+        if began:  # A turn that the first version paused has none.
+            opened._began = tuple(began)
+            opened._was_erased_in_pause = began[1] != self.conversation.erasures
         return opened
 
     def prompt(self) -> list[BaseMessage]:
@@ -256,15 +261,20 @@ class OpenTurn:
 
     def _still_allowed(self, work: Work, world: World) -> Work:
         """Return a turn's work, less what may quote words that were withdrawn while it ran."""
-        then, log = self._own_view.shared_with(self._sharers or ()).lens, world.log
-        if then.log.is_replaced and (work.traffic or work.summary or work.writes):
-            texts = {event.moment: event.text for event in log}
-            if any(one.text != texts.get(one.moment) for one in then.forward(then.log.story)):
-                _logger.warning("%s's tool traffic is dropped: it may be erased.", self._agent)
-                return work.model_copy(update={"traffic": (), "summary": None, "writes": ()})
-        if self._sharers and any(revoked(log, self._agent, self._sharers, then.at)):
+        if (work.traffic or work.summary or work.writes) and self._had_erased_words(world):
+            _logger.warning("%s's tool traffic is dropped: it may quote erased words.", self._agent)
+            return work.model_copy(update={"traffic": (), "summary": None, "writes": ()})
+        if self._sharers and any(revoked(world.log, self._agent, self._sharers, self._began[0])):
             return work.model_copy(update={"hearers": None})
         return work
+
+    def _had_erased_words(self, world: World) -> bool:
+        """Return whether the turn's view may have held what has since been erased."""
+        then = self._own_view.shared_with(self._sharers or ()).lens
+        if self._was_erased_in_pause or not then.log.is_replaced:
+            return self._was_erased_in_pause
+        texts = {event.moment: event.text for event in world.log}
+        return any(one.text != texts.get(one.moment) for one in then.forward(then.log.story))
 
     def _speech(self, address: audience.Address) -> Say:
         """Return the reply's action. It stays in the reply thread of what it answers."""

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from langchain_core.messages import BaseMessage
 from langchain_core.runnables import RunnableConfig
@@ -32,9 +32,6 @@ from tomplugin.agents.state import LOG
 from tomplugin.beliefs.records import FORMAT
 from tomplugin.errors import InputError
 from tomplugin.reading.batches import Batching
-
-if TYPE_CHECKING:
-    pass
 
 _T = TypeVar("_T")
 _RECEIPT = '{"edited":'
@@ -73,6 +70,11 @@ class Thread(Conversation):
     def id(self) -> str:
         """The log's key, which all of its threads share."""
         return self._tracker._key
+
+    @property
+    def erasures(self) -> int:
+        """A number that changes whenever a part of the log is erased."""
+        return self._tracker._erasures
 
     @contextmanager
     def open(self) -> Iterator[CachedConversation]:
