@@ -7,7 +7,7 @@ from support.models import FakeModel
 from benchmarks.threads import InstantReader
 from tomplugin import Tracker
 from tomplugin.agents.assistant import shared_assistant
-from tomplugin.errors import ModelError
+from tomplugin.errors import InputError, ModelError
 
 
 class Desk:
@@ -79,3 +79,30 @@ def test_someone_whose_name_looks_like_another_s_can_go_away(saved):
     desk.post("An Ben", "Bye.", channel="ops", members=["Ana", "Ben"], away=True)
     desk.post("Ana", "Later.", channel="ops")
     assert ["Later" in desk.tracker.view(one).text() for one in ("Ben", "An Ben")] == [True, False]
+
+
+def test_two_posts_that_find_the_same_member_gone_are_both_taken():
+    desk = Desk(False, FakeModel("Noted."))
+    desk.post("Ana", "one", channel="ops", members=["Ben", "Tom"])
+    post = {"speaker": "Ana", "text": "two", "channel": "ops", "members": ["Ben"]}
+    made = desk.graph.invoke({"post": post}, interrupt_after="desk")["messages"]
+    desk.post("Ana", "three", channel="ops", members=["Ben"])
+    assert desk.graph.invoke({"messages": made})["messages"][-1].text == "Noted."
+    assert desk.tracker.view("Tom").text() == "Ana: one\nAide: Noted."
+
+
+def test_a_channel_whose_name_looks_like_another_s_does_not_open_it():
+    desk = Desk(False, when="addressed")
+    desk.post("Ana", "Hush.", channel="board")
+    with pytest.raises(InputError, match="one channel"):
+        desk.post("Tom", "Hello.", channel="the_board")
+    with pytest.raises(InputError, match="one channel"):
+        desk.tracker.join("the_board", "Tom", history=True)
+    desk.tracker.join("Board", "Ben", history=True)
+
+
+def test_a_channel_s_name_may_have_its_hash():
+    desk = Desk(False, when="addressed")
+    desk.post("Ben", "Off now.", channel="#ops", away=True)
+    desk.post("Ana", "We ship.", channel="#ops")
+    assert desk.post("Ben", "What did I miss in #ops?", direct=True) == "- Ana: We ship."

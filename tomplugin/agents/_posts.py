@@ -18,6 +18,7 @@ from tomplugin.beliefs.actions import Action, Enter, Leave, Membership, Publish
 from tomplugin.beliefs.facts import HERE
 from tomplugin.beliefs.names import checked, fold, same
 from tomplugin.beliefs.people import Person, identified
+from tomplugin.beliefs.speaking import refuse_lookalike_channel
 from tomplugin.beliefs.world import World
 from tomplugin.errors import InputError
 from tomplugin.validation import first_problem
@@ -86,6 +87,8 @@ def posted(post: Post, world: World, assistant: str) -> Iterator[BaseMessage]:
     speaker = Person(post.key, post.speaker) if post.key else post.speaker
     handle = identified(world.log, str(speaker), is_key=bool(post.key))
     channel = GROUP if post.channel is None else messages.name(post.channel)
+    if not post.direct:
+        refuse_lookalike_channel(world.scene, channel)
     is_new = post.id not in world.log.sources
     versions = [event.text for event in world.log.sources.get(post.id, ()) if event.speech]
     if post.text in versions and post.text != versions[-1] and not post.edited:

@@ -86,6 +86,8 @@ def membership(stamper: Stamper, action: Membership) -> None:
     people = stamper.actors(action.people)
     if action.member:
         members = scene.channels.get(names.fold(channel), NOBODY)
+        if action.history or action.public:
+            refuse_lookalike_channel(scene, channel)
     elif action.history or action.public:
         raise InputError("`history` and `public` go with joining a channel, not with quitting it.")
     else:
@@ -136,6 +138,13 @@ def mute(stamper: Stamper, action: Mute) -> None:
     for person in sorted(stamper.hearers(action.people)):
         mark = Mark("muted", person, "muted" if action.muted else None)
         stamper.emit(text, stamper.audience(None, (person,), action.witnesses), marks=(mark,))
+
+
+def refuse_lookalike_channel(scene: Scene, channel: str) -> None:
+    """Raise `InputError` if a channel that may be new would be taken for a known one."""
+    known = scene.channel_names.get(names.fold(channel), channel)
+    if known.casefold() != channel.strip().casefold():
+        raise InputError(f"{known!r} and {channel!r} would be one channel. Rename one of them.")
 
 
 def refuse_muted(scene: Scene, speaker: str | None) -> None:

@@ -27,7 +27,7 @@ from tomplugin.agents._log.labels import HOST, MessageLabel
 from tomplugin.agents._log.refusals import Refusals, refusal_id
 from tomplugin.agents._log.replay import TRIMMED, Replay
 from tomplugin.agents._log.settings import Settings
-from tomplugin.beliefs.actions import Action, Attend, Enter, Leave, Say
+from tomplugin.beliefs.actions import Action, Attend, Enter, Leave, Membership, Say
 from tomplugin.beliefs.events import Event
 from tomplugin.beliefs.facts import HERE
 from tomplugin.beliefs.names import fold
@@ -285,7 +285,8 @@ class MessageRecorder:
             # A mistyped name would send a stranger away, and leave the real person listening.
             for person in action.people if isinstance(action, Leave | Attend) else ():
                 recorder.world.view().person(looked_up(recorder.world.log, person))
-            recorder.record([action], id=id, people=people)
+            if due := _still_due(recorder.world, action):
+                recorder.record([due], id=id, people=people)
 
     def _edit(self, message: BaseMessage, id: str, label: MessageLabel | None) -> None:
         """Record new words for an earlier message. Its audience stays as it was first recorded."""
@@ -354,6 +355,21 @@ class MessageRecorder:
 
 def _named(keys: Iterable[str], names: Mapping[str, str]) -> tuple[str, ...]:
     return tuple(with_name(key, names) for key in keys)
+
+
+def _still_due(world: World, action: Action) -> Action | None:
+    """Return an action without the wordless quitting of those who have quit already.
+
+    Posts that arrive at once each find the same people gone from their list of members.
+    """
+    if not isinstance(action, Membership) or action.member or action.text != "":
+        return action
+    key = fold(action.channel)
+    marks = (mark for event in world.log.quits.get(key, ()) for mark in event.marks)
+    gone = {mark.name for mark in marks if mark.kind == "nonmember"}
+    gone -= world.scene.channels.get(key, frozenset())
+    people = tuple(one for one in action.people if one not in gone)
+    return action.model_copy(update={"people": people}) if people else None
 
 
 def _last_hearers(world: World, events: Iterable[Event]) -> list[str]:

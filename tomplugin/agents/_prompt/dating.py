@@ -25,7 +25,7 @@ def as_of(evidence: Percept) -> str:
         what = f"{evidence.speaker}'s {'direct ' * evidence.private}message"
     else:
         what = "a briefing" if evidence.is_speech else "when it was last seen"
-    where = f" in #{evidence.channel}" if evidence.channel else ""
+    where = f" in #{evidence.channel.lstrip('#')}" if evidence.channel else ""
     when = f" on {timestamp(evidence.time)}" if evidence.time else ""
     return f"as of {what}{where}{when}"
 

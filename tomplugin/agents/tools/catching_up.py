@@ -58,12 +58,16 @@ def report(
     period = view if since is None else view.since(since)
 
     def wanted(percepts: Iterable[Percept]) -> list[Percept]:
-        there = (one for one in percepts if not channel or same(one.channel, channel.lstrip("#")))
+        there = (one for one in percepts if not channel or _is_in(one, channel))
         return [one for one in there if period.lens.holds(one.event)]
 
     missed = [one for one in missed_events(view, person) if one.speaker not in view.chain]
     lines = wanted(missed) or (wanted(unquoted(view, person)) if since else [])
     return reports.quoted(lines, nothing, meant_for)
+
+
+def _is_in(percept: Percept, channel: str) -> bool:
+    return same(percept.channel and percept.channel.lstrip("#"), channel.lstrip("#"))
 
 
 def corrections(turn: Turn, about: Sequence[tuple[str, str]] | None = None) -> list[str]:

@@ -84,7 +84,7 @@ def quoted(percepts: Sequence[Percept], empty: str, meant_for: str | None = None
         elif meant_for and percept.is_speech and meant_for not in audience.addressed:
             note = f"[not addressed to {meant_for}] "
         if is_mixed and percept.channel:
-            note = f"[#{percept.channel.replace(']', ')')}] {note}"
+            note = f"[#{percept.channel.lstrip('#').replace(']', ')')}] {note}"
         if percept.time:
             note = f"[{timestamp(percept.time)}] {note}"
         lines.append(f"- {note}{one_line(percept.line)}")
