@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+from tomplugin.beliefs import naming
 from tomplugin.beliefs.actions import Action, Enter, Leave, Membership, Say
-from tomplugin.beliefs.names import fold
+from tomplugin.beliefs.names import fold, unnumbered
 from tomplugin.beliefs.views import View
+from tomplugin.reading.formats import lookalikes
 from tomplugin.reading.formats.members import with_outsiders
 from tomplugin.reading.formats.parts import Notice, Part, Turn
 
@@ -16,6 +18,7 @@ def in_context(parts: Sequence[Part], context: View) -> Iterator[Part]:
     A channel keeps the members that it had. Someone whom a notice keeps out of the conversation
     misses its turns, even if they were present beforehand or the rules keep a backlog.
     """
+    parts = _told_apart(parts, context)
     channels = {fold(one.channel) for one in parts if isinstance(one, Turn) and one.channel}
     earlier = _members(context) if channels else {}
     known = set(map(fold, context.people()))
@@ -30,6 +33,14 @@ def in_context(parts: Sequence[Part], context: View) -> Iterator[Part]:
         elif isinstance(part, Turn) and part.to is None and exposed(outside):
             part = part._replace(without=(*part.without, *exposed(outside)))
         yield part
+
+
+def _told_apart(parts: Sequence[Part], context: View) -> Sequence[Part]:
+    """Return parts in which no new speaker has a name that would find a known person."""
+    shown = {naming.handle_of(context, one): one for one in context.people()}
+    parts = lookalikes.renamed(parts, lookalikes.numbered(parts, shown))
+    numbered = {one.lower(): name for one, name in shown.items() if one != unnumbered(one)}
+    return lookalikes.renamed(parts, numbered)
 
 
 def change(notice: Notice, place: str | None = None) -> Action:

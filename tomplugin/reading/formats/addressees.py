@@ -7,6 +7,8 @@ from tomplugin.beliefs.names import fold
 from tomplugin.errors import InputError
 from tomplugin.reading.formats import fields as named
 from tomplugin.reading.formats.fields import first
+from tomplugin.reading.formats.lookalikes import numbered
+from tomplugin.reading.formats.parts import Turn
 from tomplugin.reading.formats.people import address_book, distinct, mailboxes
 
 _NAME_KEYS = ("name", "displayname", "realname", "nickname", "username", "email", "role", "id")
@@ -36,6 +38,10 @@ class Directory:
         listings = dict.fromkeys(filter(_ADDRESS.search, (*speakers, *cells)))
         self._book = address_book(box for listing in listings for box in mailboxes(listing))
         self._spellings: dict[str, str] = {}
+        bare = (one for one, fields in records if first(fields, named.SPEAKER_IDS) is None)
+        self._others = numbered(
+            [Turn(one, "", exported=True) for one in dict.fromkeys(bare) if one]
+        )
         for speaker in speakers:
             self.name(speaker)
         accounts = {
@@ -52,6 +58,7 @@ class Directory:
             return own
         if _ADDRESS.search(shown) and (boxes := mailboxes(shown)):
             shown = self._book.get(boxes[0][1], shown)
+        shown = self._others.get(shown.lower(), shown)
         return self._spellings.setdefault(fold(shown), shown) if fold(shown) else ""
 
     def listed(self, value: object, where: str) -> tuple[str, ...]:

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from tomplugin import limits
 from tomplugin.beliefs.names import fold
+from tomplugin.reading.formats import lookalikes
 from tomplugin.reading.formats.labels import label
 from tomplugin.reading.formats.members import with_outsiders
 from tomplugin.reading.formats.parts import Attendance, Notice, Part, Turn
@@ -93,7 +94,9 @@ def settled(parts: Sequence[Part]) -> list[Part]:
 
     A note cannot bring a message to someone whom a notice has kept out of its chat.
     """
-    cast = _Cast(parts)
+    others = lookalikes.numbered(parts)
+    parts = lookalikes.renamed(parts, others)
+    cast = _Cast(parts, others)
     done: list[Part] = []
     last: Turn | None = None
     for part, outside in with_outsiders(parts):
@@ -129,7 +132,8 @@ def _in_channel(turn: Turn, cast: "_Cast") -> list[Turn]:
 class _Cast:
     """The speakers of a document, found by whole name or by a word that only one name has."""
 
-    def __init__(self, parts: Sequence[Part]) -> None:
+    def __init__(self, parts: Sequence[Part], others: Mapping[str, str]) -> None:
+        self._others = others
         self.names: dict[str, str] = {}
         exact: set[str] = set()
         for part in parts:
@@ -162,6 +166,7 @@ class _Cast:
         return tuple(map(self.spelling if self._is_exact else self.resolve, names))
 
     def resolve(self, name: str) -> str:
+        name = self._others.get(name.lower(), name)
         if fold(name) not in self.names:
             name = unicodedata.normalize("NFKC", name)
         sharing = self._by_word.get(fold(name), [])
