@@ -72,6 +72,15 @@ def handle_of(view: View, name: str) -> str:
     return name if handle.lower() == name.lower() else handle
 
 
+def with_strangers(view: View, wider: View) -> View:
+    """Return a view for `with_handles`, which also knows a wider one's names for other people."""
+    if not wider.lens.names:
+        return view
+    own = view.lens.names.shown if view.lens.names else {one: one for one in view.people()}
+    others = {handle: name for handle, name in wider.lens.names.shown.items() if handle not in own}
+    return View(view.lens._replace(names=Names(others | own)))
+
+
 def with_handles(view: View, action: Action) -> Action:
     """Return an action that was worded in a view's names, in the log's handles."""
     if not view.lens.names:

@@ -38,9 +38,10 @@ def in_context(parts: Sequence[Part], context: View) -> Iterator[Part]:
 def _told_apart(parts: Sequence[Part], context: View) -> Sequence[Part]:
     """Return parts in which no new speaker has a name that would find a known person."""
     shown = {naming.handle_of(context, one): one for one in context.people()}
-    parts = lookalikes.renamed(parts, lookalikes.numbered(parts, shown))
-    numbered = {one.lower(): name for one, name in shown.items() if one != unnumbered(one)}
-    return lookalikes.renamed(parts, numbered)
+    parts = lookalikes.renamed(parts, lookalikes.numbered(parts, [*shown.values(), *shown]))
+    alike = {fold(unnumbered(one)) for one in shown if one != unnumbered(one)}
+    names = {one.lower(): name for one, name in shown.items() if fold(unnumbered(one)) in alike}
+    return lookalikes.renamed(parts, names)
 
 
 def change(notice: Notice, place: str | None = None) -> Action:

@@ -43,8 +43,8 @@ def read(
 
     def read_in(context: View) -> Reading:
         reading = reader.read(text, context, **options)
-        actions = [naming.with_handles(context, one) for one in reading.actions]
-        actions = [naming.with_handles(reality, one) for one in actions]
+        names = naming.with_strangers(View(context.lens), reality)
+        actions = [naming.with_handles(names, one) for one in reading.actions]
         if world.log.numbered or world.log.unseen:
             actions = [resolved(world.log, one) for one in actions]
         return replace(reading, actions=actions)

@@ -55,4 +55,5 @@ def test_someone_who_spoke_in_a_transcript_is_the_same_person_afterwards():
     tracker.say("An Nguyen", "Omega.", to="Bo")
     tracker.read("An Nguyen: Lunch?\nNguyen (to Bo): Alpha.")
     assert len(tracker.view().people()) == 3
-    assert tracker.view("An Nguyen").text().endswith("Omega.\nAn Nguyen (2): Lunch?")
+    last = [[e.text for e in tracker.view(one).events()[-2:]] for one in ("An Nguyen", "Nguyen")]
+    assert last == [["Omega.", "Lunch?"], ["Lunch?", "Alpha."]]
