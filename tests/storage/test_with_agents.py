@@ -2,6 +2,7 @@
 
 import pytest
 from langchain.agents import create_agent
+from langchain_core.tools import tool
 from langgraph.checkpoint.memory import InMemorySaver
 from support.embeddings import WordEmbeddings
 from support.graphs import in_a_row
@@ -82,3 +83,22 @@ def test_a_new_participant_whose_name_looks_like_a_known_one_is_someone_else(tmp
                 BeliefNode(people, tracker=tracker).invoke({"messages": []})
             tracker.say("Bo", "For An.", to="An Nguyen")
             assert tracker.view("Nguyen").text() == "" and len(tracker.view().people()) == 3
+
+
+def test_a_code_that_a_tool_took_out_of_an_erased_message_goes_too(tmp_path):
+    tracker = Tracker(participants=["Ana", "Aide"])
+    tracker.say("Ana", "Ring me on 5550142 about QX77 in 2027.", to="Aide", id="m", facts=[])
+    tracker.say("Ana", "Welcome to 2027.", facts=[])
+
+    @tool
+    def dial(number: str) -> str:
+        """Ring a number."""
+        return f"No answer from {number} on case QX77 in 2027."
+
+    agent = create_agent(FakeModel(calls_tool("dial", number="5550142"), "Done."), [dial])
+    graph = in_a_row(gated(agent, "Aide", tracker=tracker)).compile()
+    graph.invoke({"messages": [say("Ana", "Try it.", to="Aide")]})
+    tracker.erase("m")
+    tracker.save(path := tmp_path / "log.jsonl")
+    assert "from [erased] on case [erased] in 2027" in (saved := path.read_text())
+    assert "5550142" not in saved

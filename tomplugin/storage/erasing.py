@@ -23,6 +23,8 @@ _COMMON = {LOCATION, CONTENTS, LABEL, "time", "value"}
 """Readers choose these attributes themselves, whatever an earlier message said."""
 _SHORTEST = 4
 """Anything shorter stands in other texts by chance, and is not looked for in them."""
+_DIGIT = re.compile(r"\d")
+_CODE = re.compile(r"[^\W_]+")
 _QUOTED = 200
 """A quotation may be cut short, so one that is at least this long is known by its start."""
 
@@ -136,6 +138,8 @@ def _without(
         if event.text != contents.world.log[event.moment].text:
             changed.add(event.source)
         world.append(event)
+    if attachments:
+        traces.add_codes(world.log)
     calls = {call for call in contents.calls if call[0] not in changed}
     return Contents(world, list(map(traces.redacted, attachments)), calls, contents.erased | ids)
 
@@ -159,6 +163,7 @@ class _Traces:
         self._first = min((event.moment for event in erased), default=None)
         self._hearers = {fold(one) for event in erased for one in event.audience.perceivers}
         self._words: set[str] = set()
+        self._codes: set[str] = set()
         self._keys = {key_of(fact) for event in erased for fact in _all_facts(event)}
         self._lines, self._phrases = _Phrases(), _Phrases()
         for event in erased:
@@ -169,6 +174,13 @@ class _Traces:
                 self._lines.add(f": {event.text}", f": {ERASED}")
             for phrase in (event.text, *(fact.value or "" for fact in facts)):
                 self._phrases.add(phrase, ERASED)
+
+    def add_codes(self, left: Iterable[Event]) -> None:
+        """Look for each erased word with a digit by itself too, if no event that is left has it."""
+        codes = {word for word in self._words if len(word) >= _SHORTEST and _DIGIT.search(word)}
+        for event in left if codes else ():
+            codes.difference_update(borrowing.words(event.text))
+        self._codes = codes
 
     def may_reach(self, event: Event) -> bool:
         """Return whether an event came after one that was erased."""
@@ -201,7 +213,12 @@ class _Traces:
             return {key: self._in_prose(part) for key, part in value.items()}
         if isinstance(value, list):
             return list(map(self._in_prose, value))
-        return self._phrases.removed(value) if isinstance(value, str) and " " in value else value
+        if not isinstance(value, str):
+            return value
+        if " " not in value:  # It may be an id or a name, which must stay whole.
+            return ERASED if value.casefold() in self._codes else value
+        text = self._phrases.removed(value)
+        return _CODE.sub(lambda one: ERASED if one[0].casefold() in self._codes else one[0], text)
 
     def _is_derived(self, fact: Fact, event: Event, world: World) -> bool:
         """Return whether a fact holds an erased word that nothing left in its context gives it."""
