@@ -19,8 +19,8 @@ def post(speaker: str, text: str, **options: bool) -> None:
     state = graph.invoke({"messages": [], "post": sent}, {"configurable": {"thread_id": "team"}})
     where = "direct" if options.get("direct") else "group"
     print(f"[{where}] {speaker}: {text}")
-    if (last := state["messages"][-1]).name == "Aide":
-        print(f"[{where}] Aide: {last.text}")
+    if reply := state["reply"]:
+        print(f"[{where}] Aide: {reply}")
 
 
 post("Ana", "The review is on Tuesday.")
