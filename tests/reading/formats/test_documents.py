@@ -55,6 +55,7 @@ def lines(shape, between="\n"):
         "10:0{n}:00 From {name} to Everyone:\n\t{text}",
         "{name} — Today at 10:0{n} AM\n{text}",
         "{name}  10:0{n} AM\n{text}\n",
+        "{name}\n  10:0{n} AM\n{text}",
         "{n}\n00:00:0{n}.000 --> 00:00:0{n}.900\n{name}: {text}\n",
         "00:0{n}.000 --> 00:0{n}.900\n<v {name}>{text}</v>\n",
         "\x1b[32m{name}\x1b[0m: {text}",

@@ -12,6 +12,8 @@ _BULLET = re.compile(r"\s{0,12}[-*•–>]\s+")
 _RULE = re.compile(r"\s*(?:[-=*_~] ?){3,200}|\s*```\w{0,20}")
 _HEADING = re.compile(r"#{1,6} |(?i:title|story|transcript)\s?:|(?i:chapter|act) [\dIVX]+\b[^.]*$")
 _COMMENTS = re.compile(r"(?:(?://|# ).{0,200}\n){1,5}(?=\[?\s{0,99}\{)")
+_TIME_BELOW = re.compile(r"^(\w[^\n:!?]{0,60})\n(  \d\d?:\d\d(?: [AP]M)?)$", re.M)
+"""A name above its time, as Slack's window copies them."""
 _VERB = re.compile(r" (?:\w\w+ed|is|was|are|were|put|left|went|took|came|(?:enter|leave|like)s) ")
 _SENTENCE_END = tuple(".!?…\"”’')]。！？")
 
@@ -32,6 +34,7 @@ def unwrapped(text: str) -> str:
 
 def plain_lines(text: str) -> list[str]:
     """Return the lines of a story or transcript without its title, numbers and bullets."""
+    text = _TIME_BELOW.sub(r"\1\2", text)
     lines = [line.rstrip() for line in text.strip("\n").split("\n")]
     while lines and not lines[-1]:
         lines.pop()
