@@ -201,7 +201,8 @@ class _Maker:
         self.now.sent += (_Sent(id, speaker, audience.get("channel")),)
         for side in self.step.messages:
             copies = [*audience.get("bcc", ()), *["Dan"] * (self.random.random() < 0.15)]
-            side.append(say(speaker, text, id=id, **(audience | {"bcc": copies})))
+            stated: dict[str, Any] = audience | {"bcc": copies}
+            side.append(say(speaker, text, id=id, **stated))
 
     def _differ(self, *kinds: Callable[[int], BaseMessage]) -> None:
         """Add something that Cleo does not perceive to one history, or to each its own."""

@@ -6,7 +6,7 @@ from itertools import product
 from tomplugin.intervals import wilson_interval
 from tomplugin.werewolf import BeliefBot, RandomBot, play
 
-BOTS = {"random": RandomBot(), "belief": BeliefBot()}
+BOTS: dict[str, BeliefBot | RandomBot] = {"random": RandomBot(), "belief": BeliefBot()}
 
 
 def main(games: int = 1000, players: int = 8) -> None:

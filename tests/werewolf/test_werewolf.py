@@ -90,7 +90,7 @@ def test_a_bad_set_up_is_refused(call):
 def test_the_example_and_the_app_run_with_no_key(capsys, monkeypatch):
     monkeypatch.setattr(sys, "argv", ["werewolf.py"])
     monkeypatch.delenv("TOMPLUGIN_MODEL", raising=False)
-    runpy.run_path(str(ROOT / "examples" / "werewolf.py"), run_name="__main__")
+    runpy.run_path(str(ROOT / "examples" / "play_werewolf.py"), run_name="__main__")
     watched, _, night = capsys.readouterr().out.partition("The night channel")
     assert "Let us take" in night and "Let us take" not in watched and " called " in watched
     assert runpy.run_path(str(ROOT / "graphs" / "werewolf.py"))["graph"].invoke({})["winner"]

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from secrets import randbelow
 from typing import Any, NotRequired
 
@@ -92,7 +92,7 @@ def game_graph(
     builder.add_conditional_edges("beliefs", mover, ["bot", END, *["ask"] * bool(gates)])
     if gates:
         builder.add_node(ask).add_node(count).add_edge("count", "beliefs")
-        builder.add_conditional_edges("ask", _player, {**gates})
+        builder.add_conditional_edges("ask", _player, dict[Hashable, str](gates.items()))
     for name, node in gates.items():
         gate = gated(seated[name], name, always=True, to=_to, channel=_channel, participants=names)
         builder.add_node(node, gate).add_edge(node, "count")
