@@ -47,6 +47,10 @@ from tomplugin.reading.questions.queries import (
 
 _HINT_OF_A_STATE, _HINT_OF_A_NAME = 0.2, 0.5
 """A state is often only implied ("the branch snapped"), while a place or value is named."""
+_BEING_THERE = re.compile(
+    r"\b(?:[A-Z]\w+(?<!It)(?<!They)|s?he)(?: \w+ly| then| was)? (?:came|comes|went|goes|walk\w+"
+    r"|enter\w+|spent|spends|sat|sits|sitting|stood|stands|lying|wait\w+|work\w+)\b"
+)
 _REFERS = re.compile(r"\b(?:it|them)\b", re.I)
 
 
@@ -201,7 +205,16 @@ def _overrules(one: Mention, since: Event, choices: Sequence[str], standpoint: S
     # The "toy" of a toy car that is on record does not name the toy chest.
     spent = {term for fact in event.facts for term in terms(fact.subject)}
     is_named = not (set(terms(one.choice)) & one.passage.terms) <= spent
-    return event.event > since and is_named and not (understood or is_unreal(one))
+    return event.event > since and is_named and not (understood or is_unreal(one) or _is_aside(one))
+
+
+def _is_aside(one: Mention) -> bool:
+    """Tell whether a narrator names a choice only as where somebody is or goes."""
+    if one.passage.speaker:
+        return False
+    place = re.escape(one.choice.split()[-1])
+    clauses = [part for part in re.split(r"[,;]| and ", one.passage.text) if re.search(place, part)]
+    return bool(clauses) and all(map(_BEING_THERE.search, clauses))
 
 
 def _known_to_asker(

@@ -165,7 +165,7 @@ def _is_variant(name: str, key: str, other: str) -> bool:
     """Match "Meilin" to "Mei Lin", "Voss" to "Mr. Voss", and "Dr. Ito" to "Ito"."""
     if _SPACING.sub("", key) == _SPACING.sub("", other):
         return True
-    if owned := re.fullmatch(r"(?:his|her|their|\S+'s) (.+)", key):
+    if owned := re.fullmatch(r"(?:his|her|their|(?:\S+ ){0,2}\S+'s) (.+)", key):
         return owned[1] == other and other in PERSON_NOUNS
     if _NOT_OF_A_NAME.search(key) or key in ("the", "a", "an"):
         return False

@@ -1,5 +1,6 @@
 """Where someone will look for a thing, which counts what they will see on coming back."""
 
+import re
 from dataclasses import replace
 
 from tomplugin.answering.facts.subjects import meant
@@ -14,10 +15,16 @@ from tomplugin.reading.questions.queries import Where
 
 _LOW = NOUNS["container"] - NOUNS["tall"]
 """What lies on top of one of these is seen by anyone who comes to look inside."""
+_IN_SIGHT = re.compile(
+    r"\bin (?:plain|full) (?:view|sight)\b|\b(?:right )?(?:beside|next to) the\b"
+)
+"""Words that put a thing where a seeker cannot miss it."""
 
 
 def sought(ask: Where, onlooker: Standpoint, seeker: Standpoint) -> Finding | None:
     """Return where the onlooker expects the seeker to look, if not where they believe it is."""
+    if found := _standing(ask, onlooker, seeker):
+        return found
     subjects = meant(ask.thing, LOCATION, seeker)
     if len(subjects) != 1 or ask.level == "place" or not seeker.view.lens.rules.absences_noticed:
         return None
@@ -44,6 +51,21 @@ def sought(ask: Where, onlooker: Standpoint, seeker: Standpoint) -> Finding | No
     return None
 
 
+def _standing(ask: Where, onlooker: Standpoint, seeker: Standpoint) -> Finding | None:
+    """Return the room of a container that the seeker has stood beside, and was never told of."""
+    subjects = meant(ask.thing, LOCATION, onlooker)
+    if ask.level != "place" or len(subjects) != 1 or seeker.view.belief(subjects[0], LOCATION):
+        return None
+    history = onlooker.view.history(subjects[0], LOCATION)
+    if not history or history[-1].kind != "place" or seeker.holder is None:
+        return None
+    actual = history[-1]
+    visits = onlooker.view.history(seeker.holder, LOCATION)
+    if any(same(one.value, actual.value) for one in visits) and actual.value != HERE:
+        return replace(believed(actual), reason="It stands in a room where they have been.")
+    return None
+
+
 def _shows(actual: Belief, view: View) -> bool:
     """Tell whether a thing is in a clear container or on a low one, and that is not put away."""
     holder = actual.value or ""
@@ -52,7 +74,7 @@ def _shows(actual: Belief, view: View) -> bool:
         return False
     *words, head = holder.lower().replace("_", " ").split()
     if actual.kind == "surface":
-        return singular(head) in _LOW
+        return singular(head) in _LOW or bool(_IN_SIGHT.search(actual.evidence.line))
     lens = view.lens
     for event in lens.backward(lens.log.story):
         for mark in event.marks:

@@ -39,7 +39,8 @@ HOLDER = _pattern(r"(?:has|have|had|holds|(?:is )?(?:holding|carrying))(?: got)?
 CONTENTS = _pattern(
     rf"(?:(?:there|is|are|was|were|will|would|be|to|find|see|(?P<supposed>should|supposed)"
     rf"|{w.ADVERB}|{w.PRONOUN}) )*(?:in|inside|within)(?: of)? (?P<a>.+)"
-    r"|(?P<b>.+?)(?: to| will)? (?:contains?|contained|holds?|has in it|has inside)"
+    r"|(?:(?:is|are|was|were) )?(?P<b>.+?)(?: to| will| would)?(?: (?:is|are|was|were|be))?"
+    rf"(?: {w.ADVERB})? (?:contain(?:s|ed)?|holds?|ha(?:s|ve) in(?: it|side)|full of|filled with)"
 )
 WHERE = _pattern(
     rf"where|(?:\w+ )?(?:which|what) (?:{w.PLACE}|{w.CONTAINER})|(?:in|inside|under) which \w+"

@@ -93,8 +93,13 @@ def actors_of(stage: Stage, clause: Clause) -> list[str]:
 
 
 def _named_nearby(stage: Stage, clause: Clause, pronoun: Noun) -> str | None:
-    """Return whom a pronoun in an opening clause looks ahead to: "As he came in, Ben…"."""
+    """Return the one person whom a pronoun's sentence names, if it can mean them."""
     first, *others = sorted(stage.hints.clauses, key=lambda one: one.start)
+    earlier = [n for one in (first, *others) for n in one.mentions() if n.end < pronoun.start]
+    names = {stage.people.names.get(fold(noun.name)) for noun in earlier if noun.proper}
+    if len(names) == 1 and not any(noun.word == pronoun.word for noun in earlier):
+        return None if any(noun.head in PERSON_NOUNS for noun in earlier) else names.pop()
+    # "Silently he walked in, Ben surveying…" looks ahead.
     main = next((one.subject for one in others if one.verb.finite and not one.link), None)
     if first is not clause or clause.link not in ("as", "") or not (main and main.proper):
         return None

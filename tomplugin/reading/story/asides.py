@@ -37,7 +37,7 @@ def read_plain(stage: Stage, clause: Clause, actors: list[str]) -> None:
         and not clause.verb.perfect
     ):
         stage.locate(actors, stage.place_named(noun))
-    stage.settle(actors, early=_was_there(clause))
+    stage.settle(actors, early=was_there(clause))
     place = stage.where[actors[0]] if actors else stage.scene
     if place is None or (actors and _is_unseen(stage, clause, actors)):
         stage.voice(stage.emit(Happen, actors, None)).only = list(actors)
@@ -124,7 +124,7 @@ def _supposed(stage: Stage, clause: Clause) -> list[Fact]:
     return stated(inner, things)
 
 
-def _was_there(clause: Clause) -> bool:
+def was_there(clause: Clause) -> bool:
     """Whether a clause shows someone to have been at hand: "was there too", "held the ladder"."""
     helped = clause.act in ("help", "hold", "steady", "assist", "supervise") and not clause.negated
     near = clause.phrase("beside", "next to") or clause.marks & {"by", "nearby", "there"}

@@ -106,7 +106,11 @@ def tagged_remarks(stage: Stage, remarks: list[Remark]) -> list[Remark]:
             remarks.append(Remark(watchers, True, clause, True, tagged=True, known_to=spotters))
     for tag in stage.hints.likely("see", "spy", "miss", "away", "lapse"):
         people = people_in(stage, tag.who)
-        if spotters and people == spotters:
+        doers = (
+            b.actors for b in stage.beats[stage.first :] if b.is_deed or b.fields.get("carrying")
+        )
+        untelling = tag.kind == "miss" and "without" in stage.line.lower() and people in doers
+        if people and (people == spotters or untelling):
             continue
         if (tag.who and not people) or (not people and tag.kind != "miss"):
             continue

@@ -83,7 +83,8 @@ class People:
         for noun in nouns:
             if noun.owner and noun.owner.proper and not self.recent:
                 self.of(noun.owner)
-            familiar = noun.word in GIVEN_NAMES or (noun.proper and noun.name in self)
+            familiar = noun.word in GIVEN_NAMES or (bool(noun.proper) and noun.name in self)
+            familiar |= " " in noun.proper and noun.proper.split()[0].lower() in PERSON_NOUNS
             if familiar and noun.proper and not noun.determiner:
                 named = self._named(noun)
                 self.recent = [*self.recent, *(n for n in named if n not in self.recent)][:_RECENT]

@@ -331,7 +331,12 @@ class _Chunker:
         described = is_adjective(before) or before == "," or self.tags[at - 1] == "adverb"
         if word in (",", "and"):
             adjective = described or "-" in before or self._inflected(at - 1, "past")
-            adjective |= at == first + 1 and is_adjective(self.words[at + 1])
+            adjective |= (
+                at == first + 1
+                and is_adjective(self.words[at + 1])
+                and before not in NOUNS["place"]
+            )
+            adjective |= word == "," and at == first + 1 and "noun" in self.classes[at + 2 : at + 3]
             return adjective and determined and following == self.tags[at + 2] == ""
         described |= before == "and"
         if word in ("last", "half") and self._inflected(at + 1, "past"):
@@ -353,7 +358,8 @@ class _Chunker:
         if tag != "":
             return word in ("back", "upstairs") and described and following == ""
         if self.tags[at - 1] == "name" and not determined:
-            return word[0].isdigit() or (word in NOUNS["time"] and not inflection(word))
+            brand = self.classes[at] == "noun" and not inflection(word)  # "Lego bricks"
+            return brand or word[0].isdigit() or (word in NOUNS["time"] and not inflection(word))
         verb = inflection(word)
         if verb is None and not self.has_verb and not described and following == "determiner":
             return not word.endswith("s") or singular(word) in KNOWN_NOUNS

@@ -22,20 +22,28 @@ def read_containers(stage: Stage, clause: Clause, actors: list[str]) -> None:
     for noun in clause.mentions():
         if noun.head not in NOUNS["container"] or noun.of or things.is_place(noun):
             continue
+        adorned = stage.line[noun.start : noun.end].lower().split()[:-1]
+        if noun.head != noun.word and not MODIFIERS["clear"].isdisjoint(adorned):
+            stage.clear_kinds.add(noun.head)
+        if noun.head != noun.word or not noun.determiner:
+            continue
         *described, _ = noun.name.lower().split()
         minded = things.container
         if not (name := things.of(noun)):
             continue
         things.container = minded or name
-        adorned = stage.line[noun.start : noun.end].lower().split()[:-1]
         if not MODIFIERS["clear"].isdisjoint(adorned) or noun.head in stage.clear_kinds:
             containers.see_through(stage, name)
         if _SHUT.search(" ".join(adorned)):
             stage.shut.add(name)
         if described and singular(described[-1]) in NOUNS["goods"]:
-            containers.suggest(stage, name, " ".join(name.split()[:-1]))
+            containers.suggest(stage, name, " ".join(name.split()[:-1]) or described[-1])
         if is_asserted(clause):
-            _show_label(stage, actors, name)
+            shown = stage.people.known(next(iter(clause.objects), None), actors)
+            _show_label(stage, [*actors, *shown], name)
+    fills = (clause.does("fill") or clause.act == "pack") and not clause.phrases
+    if actors and is_asserted(clause) and fills:
+        _know_contents(stage, actors)
     if actors and is_asserted(clause) and reads_label(stage, clause):
         _show_label(stage, actors, _last_label(stage))
 
@@ -49,6 +57,14 @@ def reads_label(stage: Stage, clause: Clause) -> bool:
         noun.head in _WRITING or (noun.word == "it" and clause.act == "read" and not noted)
         for noun in clause.nouns()
     )
+
+
+def _know_contents(stage: Stage, actors: list[str]) -> None:
+    """Those who "filled it themselves" know what it holds."""
+    for beat in stage.beats[-LOOKBACK:]:
+        if beat.kind is Change and beat.fields["value"] == stage.things.container:
+            beat.roles.update(dict.fromkeys(actors, "also"))
+            beat.seen.update(actors)
 
 
 def _last_label(stage: Stage) -> str | None:
@@ -86,8 +102,8 @@ def conceal(stage: Stage, lines: list[str]) -> None:
         if beat.kind is not Change or beat.fields.get("kind") != "container":
             continue
         holder = beat.fields["value"]
-        if holder in stage.clear and not beat.actors and beat.only == []:
-            beat.only = None
+        if holder in stage.clear and not beat.actors:
+            beat.only, beat.roles = None, {}
         elif holder in misleading - opened:
             _keep_inside(stage, beat, lines, narrated=holder in written and not beat.actors)
             if beat.only == [] and not beat.actors:
@@ -97,9 +113,10 @@ def conceal(stage: Stage, lines: list[str]) -> None:
 def _keep_inside(stage: Stage, beat: Beat, lines: list[str], narrated: bool) -> None:
     if narrated and beat.only is None:
         beat.only = []
-    so_far = words_of(" ".join(tokens_of(" ".join(lines[: beat.sentence + 1]))))
+    told = " ".join(lines[max(0, beat.sentence - LOOKBACK) : beat.sentence + 1])
+    so_far = words_of(" ".join(tokens_of(re.sub(r"['’]s\b", "", told))))
     for person in sorted(beat.present - {*beat.actors, *beat.roles, *beat.seen}):
-        is_known = any(fold in so_far for fold in words_of(person) - {"the"})
+        is_known = not so_far.isdisjoint(words_of(person) - {"the"})
         if not (is_known or person in stage.context.people()):
             beat.roles[person] = "without"
     if beat.echoes and beat.echoes.fields.get("label") and beat.only is not None:

@@ -100,19 +100,37 @@ def _anchor(stage: Stage, told: list[Beat], past: list[Beat], dated: bool) -> Be
             if beat.fields["kind"] == "container" and not beat.actors:
                 beat.only = []
             return _opening(told, beat)
+    if placings and _is_current(stage, placings[-1]):
+        return _opening(told, placings[0])
     since = told[told.index(placings[-1]) + 1 :] if placings else told
     gone = {name for b in told if b.kind is Leave or b.left_behind is not None for name in b.actors}
     arrivals = [b for b in since if b.kind is Enter and b.is_told and b.left_behind is None]
     arrivals = [beat for beat in arrivals if set(beat.actors).isdisjoint(past[0].actors)]
     if arrivals and (not dated or not gone.isdisjoint(arrivals[-1].actors)):
         return arrivals[-1]
-    follows_on = placings and placings[-1].fields["value"] in _sources(stage)
+    follows_on = placings and (
+        placings[-1].fields["value"] in _sources(stage) or _was_former(stage, placings[-1])
+    )
     if follows_on or (placings and gone - set(past[0].actors) and _is_meanwhile(stage)):
         return None
     last = next(
         (beat for beat in stage.beats[max(0, stage.first - 3) : stage.first] if beat.before), None
     )
     return told[0] if dated else last and last.before
+
+
+def _is_current(stage: Stage, placing: Beat) -> bool:
+    """Tell whether a thing's place was told as the one that it has now."""
+    own = (b for b in stage.beats[-LOOKBACK:] if b.sentence == placing.sentence and b.source)
+    return any(b.source and b.source.marks & {"now", "currently"} and b.facts for b in own)
+
+
+def _was_former(stage: Stage, placing: Beat) -> bool:
+    """Tell whether a thing's place was itself told as past or usual, so that a move came later."""
+    clause = placing.source
+    if clause is None or re.search(r"\b(before|prior to) (all )?(that|this)\b", stage.line, re.I):
+        return False
+    return not placing.before and (clause.verb.perfect or not placing.actors)
 
 
 def _sources(stage: Stage) -> set[str | None]:

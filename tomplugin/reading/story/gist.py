@@ -4,9 +4,10 @@ from tomplugin.beliefs.actions import Change, Enter, Happen, Say
 from tomplugin.beliefs.facts import LOCATION
 from tomplugin.english.lexicon import MODIFIERS, NOUNS, VERBS
 from tomplugin.english.terms import content_words
+from tomplugin.english.tokenising import written_words
 from tomplugin.reading.story.beats import Beat
 from tomplugin.reading.story.frames import Clause
-from tomplugin.reading.story.stage import Stage
+from tomplugin.reading.story.stage import LOOKBACK, Stage
 from tomplugin.reading.story.statements import is_asserted
 
 _TALK = NOUNS["talk"] | (VERBS["say"] - VERBS["ambiguous"]) | {"share", "brief", "convey"}
@@ -65,6 +66,29 @@ def read_finding(stage: Stage, clause: Clause, actors: list[str]) -> None:
                 found = stage.people.known(who, actors)
                 if unseen := [name for name in found if stage.where.get(name) != place]:
                     stage.enter(unseen, place)
+
+
+def confine_unplaced(stage: Stage) -> None:
+    """With people in several places, narration with no doer goes only where it surely belongs."""
+    own = stage.beats[stage.first :]
+    unplaced = [beat for beat in own if not beat.actors and beat.only is None and beat.clause]
+    acts = (b for b in stage.beats[:-LOOKBACK:-1] if b.actors and b.is_told and b.only is None)
+    if not unplaced or (last := next(acts, None)) is None:
+        return
+    words = written_words(stage.line)
+    named = [name for name in stage.where if name in words or f"{name}'s" in words]
+    places = {stage.where[name] for name in named} or {stage.where.get(last.actors[0])}
+    rooms = {stage.things.name(n) for one in stage.hints.clauses for n in one.mentions()}
+    for beat in unplaced:
+        settled = beat.facts and beat.place == stage.place_of(beat.facts[0].value) and not named
+        known = any(stage.place_of(name) == beat.place for name in rooms - _placed(own) if name)
+        elsewhere = beat.place not in places and None not in places and last not in own
+        if elsewhere and not (known or (settled and beat.facts[0].kind == "place")):
+            beat.only = [name for name in named if len(places) == 1]
+
+
+def _placed(beats: list[Beat]) -> set[str | None]:
+    return {name for beat in beats for fact in beat.facts for name in (fact.subject, fact.value)}
 
 
 def withhold_recaps(beats: list[Beat], lines: list[str]) -> None:

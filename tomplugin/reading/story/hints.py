@@ -27,7 +27,7 @@ _PLAIN = re.compile(
     rf"|{_NAME} (?:moved|put) {_THING} (?:to|in|into)) {_THING}\.?"
 )
 _WORD = re.compile(r"[\w-]+")
-_QUOTE = re.compile(QUOTATION, re.X)
+QUOTE = re.compile(QUOTATION, re.X)
 _DEEDS = ("come", "go", "put", "take")
 _IN_SPEECH = ("claim", "doubt", "label", "say", "tell")
 _OWNERS = {"his": "he", "their": "they", "its": "it"}
@@ -37,7 +37,7 @@ _DETERMINED = re.compile(r"\b(the|an?|his|her|their) ((?:[\w-]+ ){0,2})$", re.I)
 
 def _narrated(line: str) -> Iterator[Tag]:
     """Yield a sentence's tags. What a quotation says of where things are is only a claim."""
-    quotes = [range(*found.span()) for found in _QUOTE.finditer(line)]
+    quotes = [range(*found.span()) for found in QUOTE.finditer(line)]
     for tag in tagger.tags(line):
         if tag.kind in _IN_SPEECH or not any(tag.at in quote for quote in quotes):
             yield tag
@@ -118,7 +118,7 @@ class Hints:
             return
         own, doer = clause.subject, self.noun(tag.who)
         if own and doer and doer.proper and doer.end < tag.at and not own.proper and not own.others:
-            clause.subject, clause.lead = doer, self.line[doer.start : doer.end]
+            clause.subject, clause.lead = doer, doer.proper
 
     def _parsed(self, at: int, word: str) -> Noun | None:
         around = [

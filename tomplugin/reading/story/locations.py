@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tomplugin.beliefs.facts import LOCATION, Fact, Kind
+from tomplugin.beliefs.names import fold
 from tomplugin.english.lexicon import (
     GRAMMAR,
     HOLDERS,
@@ -130,8 +131,9 @@ def located(theme: Noun, word: str, noun: Noun, things: Things) -> Iterator[Fact
         if thing := things.of(part):
             old = things.locations.get(thing) if word in _GOALS else None
             where = things.container if core(noun).pronoun else things.of(noun, old)
-            if where == "room" != noun.name and word in _GOALS and noun.determiner == "the":
+            if where == "room" != noun.name and word in _GOALS and not things.literal:
                 where = things.add(noun.name)  # "to the cold room" is not to this one
+                things.places.add(fold(where))
             if where and where != thing:
                 kind = kind_of(word, noun, things)
                 if kind == "container" or (kind == "surface" and things.container != thing):

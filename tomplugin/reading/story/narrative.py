@@ -11,7 +11,7 @@ from tomplugin.english.splitting import sentences
 from tomplugin.reading.reader import Reading
 from tomplugin.reading.story import audiences, contents, gist, perception, plans, witnesses
 from tomplugin.reading.story.actors import actors_of, introduce
-from tomplugin.reading.story.asides import read_plain, read_thought
+from tomplugin.reading.story.asides import read_plain, read_thought, was_there
 from tomplugin.reading.story.beats import actions
 from tomplugin.reading.story.cues import (
     achieved,
@@ -93,6 +93,7 @@ class _Narrative:
                 self.remarks = audiences.tagged_remarks(stage, self.remarks)
             if not hints.plain:
                 backdate(stage)
+                gist.confine_unplaced(stage)
             for watcher in sorted(stage.watchers):
                 for beat in stage.beats[first:]:
                     if beat.is_deed and not beat.reaches(watcher) and beat.place == stage.scene:
@@ -100,6 +101,7 @@ class _Narrative:
             for remark in self.remarks:
                 if witnesses.correct(stage, remark, self.lines, self.simultaneous):
                     stage.explained.add(index)
+            witnesses.keep_from_the_unaware(stage, self.remarks)
             if hints.tags:
                 audiences.read_reactions(stage)
             if stage.plans:
@@ -155,6 +157,8 @@ class _Narrative:
         if about_perception:
             return
         self.remarks += perception.side_remarks(stage, clause, actors)
+        if actors and clause.verb.perfect and was_there(clause):
+            self.remarks.append(Remark(actors, True, clause, tagged=True))
         unnamed = not any(word == "by" for word, _ in (*clause.phrases, *clause.qualifiers))
         hidden = unnamed and bool(clause.marks & MODIFIERS["secretly"])
         backstory = clause.verb.perfect and actors and (clause.relative or stage.sentence)
@@ -245,12 +249,15 @@ class _Narrative:
         openly = remark.perceived and on_stage and not (remark.covert or self.simultaneous)
         if openly:
             stage.wake(people)
+        first = len(stage.beats)
         if (
             remark.perceived
             and (openly or (clause.does("inspect", "locate") and not clause.inner))
             and not self.simultaneous
             and read_handling(stage, clause, people)
         ):
+            for beat in stage.beats[first:]:
+                beat.seen.update(people)
             return
         if not remark.perceived and any(map(is_open_question, clause.inner)):
             stage.aside([])
@@ -280,6 +287,7 @@ class _Narrative:
             if beat.is_deed and (clause.does("know") or clause.inner[0].verb.perfect):
                 beat.only = list(people) if remark.perceived else []
             remark.local |= beat.is_deed
+            beat.seen.update(people if openly else ())
         self.remarks.append(remark)
         if stage.clause or not openly:
             stage.clause = own

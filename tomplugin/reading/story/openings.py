@@ -4,9 +4,8 @@ import re
 
 from tomplugin.beliefs.views import View
 from tomplugin.english.lexicon import GIVEN_NAMES, KNOWN_NOUNS, PERSON_NOUNS, TAGS
-from tomplugin.english.tokenising import QUOTATION
 from tomplugin.reading.story.glossary import Glossary
-from tomplugin.reading.story.hints import Hints
+from tomplugin.reading.story.hints import QUOTE, Hints
 from tomplugin.reading.story.phrases import Noun
 from tomplugin.reading.story.stage import Hindsight, Stage
 
@@ -18,8 +17,9 @@ _APPOSED = re.compile(
     r"\b(?:[Tt]he|[Hh]is|[Hh]er|[Tt]heir) (?:[a-z]+ )?(?P<role>[a-z]+), (?P<name>[A-Z]\w+),"
     r"|\b(?P<first>[A-Z]\w+), (?:the|his|her|their) (?:[a-z'’]+ ){0,2}(?P<later>[a-z]+),"
 )
-_QUOTE = re.compile(QUOTATION, re.X)
 _NOT_OF_A_PERSON = ("the", "a", "an", "in", "at", "into", "on")
+_BEFORE_A_PERSON = ("behind", "beside", "alongside", "while", "as")
+_ALSO_NAMES = ("autumn", "summer", "april", "june", "dawn", "august")
 _DERIVED = ("tion", "sion", "ment", "escent", "ness", "ing", "ed", "ly")
 
 
@@ -65,7 +65,7 @@ def _cast(lines: list[str]) -> list[str]:
     """Return the capitalised words that a text uses only as it would a person's whole name."""
     used: dict[str, None] = {}
     barred: set[str] = set()
-    for line in (_QUOTE.sub("", line) for line in lines):
+    for line in (QUOTE.sub("", line) for line in lines):
         for found in _NAME.finditer(line):
             before, name, owns = found.groups()
             key = name.lower()
@@ -74,14 +74,15 @@ def _cast(lines: list[str]) -> list[str]:
             lead = "".join(line[max(0, found.start(2) - 20) : found.start(2)].split()[-1:])
             titled = lead.istitle() and lead.lower() not in TAGS and not lead.endswith(",")
             acted_on = lead.endswith("ed") and TAGS.get(after_word) == "preposition"
+            acted_on |= lead in _BEFORE_A_PERSON
             if (
                 titled
                 or after.istitle()
                 or (before in _NOT_OF_A_PERSON and not owns and key not in GIVEN_NAMES)
             ):
                 barred.add(name)
-            elif (owns or key in GIVEN_NAMES or acted_on) and not (
-                key in KNOWN_NOUNS or key in TAGS
+            elif (key in _ALSO_NAMES and (owns or after_word.endswith("ed"))) or (
+                (owns or key in GIVEN_NAMES or acted_on) and not (key in KNOWN_NOUNS or key in TAGS)
             ):
                 used[name] = None
     return [name for name in used if name not in barred]

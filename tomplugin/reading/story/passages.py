@@ -60,6 +60,8 @@ def note_second_going(stage: Stage, movers: list[str]) -> None:
 
 def go_to(stage: Stage, clause: Clause, movers: list[str], goal: Noun) -> bool:
     """Take people to a named place, as a journey from the scene or as an arrival at it."""
+    if goal.word == "work":  # "to work in the dairy"
+        goal = next((n for w, n in clause.phrases if w == "in" and is_somewhere(stage, n)), goal)
     place = stage.place_named(goal)
     comes = (
         clause.does("arrive") or clause.verb.word in ("come", "return") or "back" in clause.marks

@@ -20,7 +20,7 @@ _BINS = ("spam", "junk")
 _SPYHOLE = re.compile(
     r"\b(keyhole|peephole|reflection|hiding (place|spot)|behind the (door|curtains?|hedge))\b"
 )
-_INSENSIBLE = {"asleep", "sleep", "distracted", "unconscious", "blindfolded"}
+_INSENSIBLE = {"asleep", "sleep", "distracted", "unconscious", "blindfolded", "blind"}
 _READING = {"book", "newspaper", "magazine", "novel", "comic", "phone"}
 _WHOSE = {
     **dict.fromkeys([("in", "absence"), ("during", "absence"), ("behind", "back")], False),

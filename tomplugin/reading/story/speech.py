@@ -2,7 +2,7 @@
 
 import re
 
-from tomplugin.beliefs.actions import Change, Say
+from tomplugin.beliefs.actions import Attend, Change, Say
 from tomplugin.beliefs.facts import Fact
 from tomplugin.english.lexicon import MODIFIERS, NOUNS
 from tomplugin.reading.story.beats import Beat
@@ -88,6 +88,8 @@ def read_speech(stage: Stage, clause: Clause, actors: list[str]) -> bool:
         stage.wake(actors)
         if stage.where[actors[0]] is None and stage.at(stage.scene):
             to = _last_hearers(stage, actors)
+    if facts and to and clause.does("remote"):
+        _were_elsewhere(stage, [name for name in to if name in stage.at(stage.scene)])
     beat = _say(stage, actors, to, facts)
     if not facts and (planned := announced(stage, clause)):
         stage.plans.append((beat, planned, sorted({*(to or beat.present)} - {*actors})))
@@ -113,6 +115,13 @@ def disbelieve(stage: Stage, people: list[str]) -> None:
             beat.fields["facts"] = ()
             stage.beats.insert(at + 1, claim)
             return
+
+
+def _were_elsewhere(stage: Stage, hearers: list[str]) -> None:
+    """Those who have to be phoned have not been keeping an eye on things."""
+    for name in sorted(stage.assumed.intersection(hearers) - stage.inattentive):
+        for attentive in (False, True):
+            stage.emit(Attend, [name], stage.scene, people=(name,), attentive=attentive).only = []
 
 
 def _without_objects(clause: Clause) -> Clause:

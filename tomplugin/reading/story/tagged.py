@@ -10,7 +10,7 @@ from tomplugin.reading.story import containers, handling
 from tomplugin.reading.story.beats import Beat
 from tomplugin.reading.story.flashbacks import is_flashback
 from tomplugin.reading.story.frames import Clause
-from tomplugin.reading.story.hints import LIKELY
+from tomplugin.reading.story.hints import LIKELY, QUOTE
 from tomplugin.reading.story.locations import can_hold, located
 from tomplugin.reading.story.passages import (
     arrive,
@@ -26,6 +26,7 @@ from tomplugin.reading.story.tagger import Tag
 from tomplugin.reading.story.things import core
 
 _OF_A_PERSON = NOUNS["body"] | NOUNS["agent"] | NOUNS["talk"] | NOUNS["telling"] | {"presence"}
+_OF_A_CONTAINER = NOUNS["part"] | NOUNS["label"] | {"lid", "cover", "glass", "plastic"}
 _APART = ("go", "away", "spy", "miss", "tell", "write")
 """Kinds of sentence that can name someone who is not there."""
 _THROUGHOUT = re.compile(
@@ -129,7 +130,9 @@ def _unmoved(stage: Stage, tag: Tag) -> list[str]:
 
 def _place(stage: Stage, tag: Tag) -> Noun | None:
     noun = stage.hints.noun(tag.where)
-    return noun if noun and stage.things.is_place(noun) else None
+    # In "the diner's back room", the room is meant, whichever word is pointed at.
+    owned = (n for one in stage.hints.clauses for n in one.mentions() if noun and n.owner is noun)
+    return next((one for one in (*owned, noun) if one and stage.things.is_place(one)), None)
 
 
 def _come(stage: Stage, clause: Clause, tag: Tag) -> None:
@@ -217,7 +220,7 @@ def _swap(stage: Stage, clause: Clause, tag: Tag) -> None:
 
 def _holder(stage: Stage, tag: Tag) -> str | None:
     noun = stage.hints.noun(tag.where)
-    if noun is None or noun.pronoun or noun.head in NOUNS["part"] | {"lid", "cover"}:
+    if noun is None or noun.pronoun or noun.head in _OF_A_CONTAINER:
         return stage.things.container
     known = core(noun).head in HOLDERS or stage.things.of(noun) in stage.furniture
     return stage.things.of(noun) if known else None
@@ -243,18 +246,21 @@ def _label(stage: Stage, clause: Clause, tag: Tag) -> None:
     if not (name and tag.what) or stage.hints.likely("tell", "say"):
         return
     word = stage.hints.word(tag.what[0])
-    before = stage.line[: tag.what[0]]
-    written = before.endswith(tuple("\"“'‘")) or stage.line[tag.what[0] :][:2].isupper()
+    quoted = next(
+        (q for q in QUOTE.finditer(stage.line) if q.start() < tag.what[0] < q.end()), None
+    )
+    written = bool(quoted) or stage.line[tag.what[0] :][:2].isupper()
     marked = any(
         beat.fields.get("label") and beat.is_told for beat in _in_sentence(stage, Container)
     )
-    if not written and 0 < tag.where[0] - tag.what[0] <= len(word) + 1 if tag.where else False:
+    compound = bool(tag.where) and 0 < tag.where[0] - tag.what[0] <= len(word) + 1
+    if compound and not written:
         containers.imply_label(stage, Fact("", LOCATION, name))
     elif not marked and (written or name not in stage.labelled) and not is_adjective(word):
         noun = stage.hints.noun(tag.what)
         whole = noun and not noun.pronoun and noun.head not in HOLDERS
         label = noun.name if noun and whole else stage.hints.word(tag.what[0])
-        containers.mark(stage, [], name, label)
+        containers.mark(stage, [], name, quoted[0][1:-1].strip(" .,") if quoted else label)
 
 
 def _illiterate(stage: Stage, clause: Clause, tag: Tag) -> None:

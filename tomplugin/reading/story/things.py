@@ -33,6 +33,11 @@ def core(noun: Noun) -> Noun:
     return noun
 
 
+def _is_plural(name: str) -> bool:
+    head = name.partition(" of ")[0].rpartition(" ")[2].lower()
+    return singular(head) != head
+
+
 class Things:
     """The things and places met so far, and which of them a mention means."""
 
@@ -178,7 +183,8 @@ class Things:
             theirs = words_of(other)
             trimmed = words <= theirs or (plain == theirs and (noun.owner or not noun.of))
             alike = trimmed or (adorned and theirs < words)
-            if other != besides and singular(noun.word) in heads and alike:
+            one_of_many = noun.head == noun.word and noun.head in HOLDERS and _is_plural(other)
+            if other != besides and singular(noun.word) in heads and alike and not one_of_many:
                 return other
         if self.container and self.container != besides and name in ("box", "bag", "pot", "case"):
             return self.container if self.container.endswith(name) else None

@@ -2,8 +2,8 @@
 
 from itertools import groupby
 
-from tomplugin.beliefs.actions import Attend, Enter, Leave, Say
-from tomplugin.english.lexicon import GRAMMAR, NOUNS, lemma
+from tomplugin.beliefs.actions import Attend, Change, Enter, Happen, Leave, Say
+from tomplugin.english.lexicon import GRAMMAR, NOUNS, VERBS, lemma
 from tomplugin.english.terms import content_words
 from tomplugin.reading.story.beats import Beat
 from tomplugin.reading.story.frames import Clause
@@ -25,11 +25,14 @@ def correct(stage: Stage, remark: Remark, lines: list[str], simultaneous: bool) 
         targets = others.get(stage.sentence, [])
         if not remark.local:
             targets = _search(stage, remark, others, lines)
+            targets = [*targets, *_retellings(targets, others)]
     if remark.perceived and not simultaneous:
         _spot_watchers(stage, remark, [beat for beats in groups.values() for beat in beats])
     for beat in targets:
         if remark.perceived and stage.line[remark.clause.start :].lower().startswith("only "):
             beat.only = [*remark.people, *(beat.fields.get("to") or ())]
+        if remark.clause.link == "what" and not remark.perceived and beat.sentence < stage.sentence:
+            continue  # "what she did not know was…" is about what follows
         if not (remark.people or beat.fields.get("label")):
             _hide(beat, remark)
         for person in remark.people:
@@ -38,6 +41,14 @@ def correct(stage: Stage, remark: Remark, lines: list[str], simultaneous: bool) 
     if remark.perceived and remark.covert and not simultaneous and not targets:
         stage.watchers.update(remark.people)
     return bool(targets)
+
+
+def keep_from_the_unaware(stage: Stage, remarks: list[Remark]) -> None:
+    """The narrator's words on what someone does not know are not for that person."""
+    unaware = {name for one in remarks if not (one.perceived or one.local) for name in one.people}
+    for beat in stage.beats[stage.first :] if unaware else ():
+        if beat.kind is Happen and beat.aside and beat.only:
+            beat.only = [name for name in beat.only if name not in unaware]
 
 
 def admit(stage: Stage, people: list[str]) -> None:
@@ -70,7 +81,12 @@ def _hide(beat: Beat, remark: Remark) -> None:
 def _correct(stage: Stage, beat: Beat, person: str, remark: Remark, simultaneous: bool) -> None:
     if remark.clause.does("know") and remark.clause.phrase("about") and _is_told(beat, person):
         return
-    if not remark.perceived and _is_beside_the_point(stage, beat, person, remark):
+    if not remark.perceived and (
+        (person in beat.seen and not beat.actors)
+        or _is_beside_the_point(stage, beat, person, remark)
+    ):
+        return
+    if remark.perceived and _is_boxed(stage, beat):
         return
     beat.doubted -= {person}
     if not (remark.perceived or remark.local):
@@ -88,6 +104,15 @@ def _correct(stage: Stage, beat: Beat, person: str, remark: Remark, simultaneous
     elif beat.reaches(person) and not (remark.untold and person not in stage.assumed):
         known = (remark.local or remark.untold or person in stage.inattentive) and not simultaneous
         beat.roles[person] = "without" if known else "missed"
+
+
+def _is_boxed(stage: Stage, beat: Beat) -> bool:
+    """To see a misleading container, or its label, is not to see what it holds."""
+    if beat.kind is not Change or beat.actors or beat.fields["value"] not in stage.labelled:
+        return False
+    words = set(content_words(stage.line))
+    opened = "inside" in stage.line or not words.isdisjoint(VERBS["open"] | VERBS["inspect"])
+    return not opened and words.isdisjoint(content_words(beat.fields["subject"]))
 
 
 def _is_beside_the_point(stage: Stage, beat: Beat, person: str, remark: Remark) -> bool:
@@ -147,12 +172,24 @@ def _search(
             retold = shared and (bool(remark.clause.inner) or remark.covert or not remark.perceived)
             if eventive or retold or topic & doers:
                 return [*beats, *_lead_up(beats, groups.get(index - 1, []))]
-        elif nearest and index != stage.sentence:
+        elif nearest and index != stage.sentence and not _looks_ahead(remark):
             older = any(beat.actors and beat.is_deed for group in groups.values() for beat in group)
             if not (eventive and older) and (shared or eventive or not (remark.perceived or older)):
                 return beats
         nearest = nearest and index == stage.sentence
     return []
+
+
+def _retellings(targets: list[Beat], groups: dict[int, list[Beat]]) -> list[Beat]:
+    """The same move, where the sentences just before have told it already."""
+    moves = [beat for beat in targets if beat.kind is Change and beat.actors]
+    return [
+        beat
+        for move in moves[:1]
+        for index in range(move.sentence - 2, move.sentence)
+        for beat in groups.get(index, ())
+        if beat.kind is Change and beat.actors == move.actors and beat.facts == move.facts
+    ]
 
 
 def _came_after(stage: Stage, remark: Remark, index: int) -> bool:
@@ -168,6 +205,11 @@ def _came_after(stage: Stage, remark: Remark, index: int) -> bool:
         for beat in stage.beats[:-LOOKBACK:-1]
         if remark.people
     )
+
+
+def _looks_ahead(remark: Remark) -> bool:
+    """Whether a remark is like "little did she know", which is not about what was just there."""
+    return "little did" in remark.clause.marks
 
 
 def _lead_up(beats: list[Beat], earlier: list[Beat]) -> list[Beat]:
