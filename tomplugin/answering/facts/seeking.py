@@ -46,7 +46,9 @@ def sought(ask: Where, onlooker: Standpoint, seeker: Standpoint) -> Finding | No
     arrivals = [fact for fact in now.evidence.facts if same(fact.subject, seeker.holder)]
     # A place with no name may be a whole house, so coming back to it is no proof of seeing.
     unsure = now.basis == "gone" or (now.kind == "surface" and not _shows(now, view))
-    if earlier and arrivals and unsure and (now.basis == "gone" or arrivals[0].value == HERE):
+    stirs = any(mark.kind == "attention" for mark in now.evidence.event.marks)
+    back = stirs or (arrivals and (now.basis == "gone" or arrivals[0].value == HERE))
+    if earlier and unsure and back:
         return replace(believed(earlier[-1]), reason="That is where it was last seen.")
     return None
 

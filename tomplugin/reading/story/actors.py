@@ -3,6 +3,7 @@
 from tomplugin.beliefs.actions import Change
 from tomplugin.beliefs.names import fold
 from tomplugin.english.lexicon import KNOWN_NOUNS, NOUNS, PERSON_NOUNS
+from tomplugin.english.tokenising import written_words
 from tomplugin.reading.story.cues import achieved
 from tomplugin.reading.story.frames import EXCEPTING, Clause
 from tomplugin.reading.story.phrases import Noun
@@ -58,7 +59,11 @@ def actors_of(stage: Stage, clause: Clause) -> list[str]:
     """The people whom a clause is about. "Ana's hands" are Ana."""
     people, subject = stage.people, clause.subject
     before = people.recent[:1]
-    if subject and subject.pronoun and (named := _named_nearby(stage, clause, subject)):
+    if subject and subject.word == "they":
+        words = written_words(stage.line[: subject.start])
+        pair = [people.names[fold(word)] for word in words if word.istitle() and word in people]
+        people.together = list(dict.fromkeys(pair)) if len(set(pair)) > 1 else people.together
+    elif subject and subject.pronoun and (named := _named_nearby(stage, clause, subject)):
         people.prefer_others(subject, set(people.recent) - {named})
     if (
         subject

@@ -81,7 +81,8 @@ class Beat:
         if person in self.roles:
             return self.roles[person] in ("also", "secret")
         named = self.fields.get("to") if self.only is None else self.only
-        return person in self.actors or person in (self.present if named is None else named)
+        around = self.present | self.left_behind if self.left_behind else self.present
+        return person in self.actors or person in (around if named is None else named)
 
     def _audience(self) -> tuple[object, ...]:
         only = self.only if self.only is None else sorted({*self.only, *self.actors})
@@ -116,8 +117,8 @@ class Beat:
                 role: tuple(name for name, held in self.roles.items() if held == role)
                 for role in _ROLES
             }
-            only = self.only
-            only = only if only is None else tuple(dict.fromkeys([*only, *self.actors[1:]]))
+            named = dict.fromkeys([*(self.only or ()), *self.actors[1:]])
+            only = None if self.only is None else tuple(named)
             witnesses = Witnesses(only=only, aware=tuple(self.aware), **lists)
         return self.kind(text=text, witnesses=witnesses, **self.fields)
 
@@ -144,7 +145,11 @@ def _worded(beats: list[Beat], sentences: list[str]) -> Iterator[tuple[Beat, str
         texts = _texts([beat for beat in members if beat.clause], sentences[index])
         for beat in members:
             if beat in texts:
-                if texts[beat] or not beat._is_plain():
+                if texts[beat] is None and beat._is_plain():
+                    # Words that make no sentence alone stay on record, and reach nobody.
+                    beat.only, beat.roles, beat.actors, beat.fields = [], {}, [], {}
+                    yield beat, sentences[index]
+                else:
                     yield beat, texts[beat]
             elif beat.echoes in texts and beat.echoes._audience() == beat._audience():
                 yield beat, texts[beat.echoes]

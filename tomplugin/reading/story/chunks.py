@@ -353,6 +353,8 @@ class _Chunker:
             return False
         if tag == "" and determined and self.classes[at] == "noun":
             return True
+        if word == "home" and self.has_verb and not described and self.lemma in VERBS["carry"]:
+            return False
         if word == "can":
             return not self._inflected(at + 1, "base") and following not in ("be", "negation")
         if tag != "":

@@ -135,6 +135,7 @@ class _Builder:
             self.waiting
             and parent is None
             and (verb.finite or clause.subject)
+            and not (before and is_word(before[0], "adjective") and self._waits())
             and (link not in GRAMMAR["subordinator"] or not _has_subject(self.waiting.items))
         ):
             self._take_waiting(clause, self.waiting)
@@ -144,6 +145,10 @@ class _Builder:
         clause.negated |= link in ("without", "instead of", "rather than")
         self._attach(clause, parent)
         return clause
+
+    def _waits(self) -> bool:
+        """Whether a subject still waits for its verb, as in "Ana, afraid he would fall, ran"."""
+        return self.waiting is not None and _has_subject(self.waiting.items)
 
     def _take_waiting(self, clause: Clause, waiting: Segment) -> None:
         fill_front(clause, waiting.items)

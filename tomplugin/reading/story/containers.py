@@ -1,5 +1,7 @@
 """Clauses that open, close, label or look into containers."""
 
+import re
+
 from tomplugin.beliefs.actions import Container, Look
 from tomplugin.beliefs.facts import LOCATION, Fact
 from tomplugin.english.lexicon import (
@@ -17,6 +19,7 @@ from tomplugin.reading.story.stage import Stage
 from tomplugin.reading.story.things import core
 
 _OF_A_CONTAINER = ("it", "its", "lid", "flap", "flaps", "top", "front", "side", "outside", "cover")
+_MURKY = re.compile(r"\b(dark|frosted|opaque|tinted|smoked|painted)\b")
 _NOT_GOODS = NOUNS["place"] | MODIFIERS["clear"] | {"storage", "display", "cool", "lunch", "gift"}
 
 
@@ -154,11 +157,13 @@ def read_lid(stage: Stage, clause: Clause, actors: list[str]) -> bool:
             look(stage, actors, name)
             return True
         return False
-    made_of = (n.name.split() for n in clause.objects if not n.determiner)
+    stuff = clause.nouns() if clause.act == "make" else clause.objects
+    made_of = (n.name.split() for n in stuff if not n.determiner)
     if (
-        clause.act == "be"
+        (clause.act == "be" or (clause.act == "make" and clause.verb.passive))
         and clause.subject
         and not MODIFIERS["clear"].isdisjoint([*clause.marks, *next(made_of, ())])
+        and not _MURKY.search(stage.line)
     ):
         if clause.subject.word in ("both", "they", "all") or clause.subject.others:
             group = (n for one in stage.hints.clauses for n in one.mentions())

@@ -16,6 +16,9 @@ _EARLIER = re.compile(
 )
 _DATED = re.compile(r"\bhad\b.*\b(yesterday|ago|last (night|week))\b|\b(yesterday|ago)\b.*\bhad\b")
 _FURTHER = re.compile(r"\b(earlier|before that|previously)\b", re.I)
+_STILL_FURTHER = re.compile(
+    r"\b((before|prior to) (all )?(that|this)|(day|week|month|year)s? (earlier|before))\b", re.I
+)
 _BEFORE_A_MOVE = re.compile(
     r"\bbefore ((?:[\w.'-]+ ){0,3}?)(?:had )?(?:(left|leaving|went|going|gone|set o\w+)"
     r"|arriv\w+|came|coming|got|return\w+|walked)\b",
@@ -128,7 +131,7 @@ def _is_current(stage: Stage, placing: Beat) -> bool:
 def _was_former(stage: Stage, placing: Beat) -> bool:
     """Tell whether a thing's place was itself told as past or usual, so that a move came later."""
     clause = placing.source
-    if clause is None or re.search(r"\b(before|prior to) (all )?(that|this)\b", stage.line, re.I):
+    if clause is None or _STILL_FURTHER.search(stage.line):
         return False
     return not placing.before and (clause.verb.perfect or not placing.actors)
 

@@ -26,6 +26,7 @@ _PLAIN = re.compile(
     rf"|(?:{_NAME} told {_NAME} that )?{_THING} (?:is|was) in"
     rf"|{_NAME} (?:moved|put) {_THING} (?:to|in|into)) {_THING}\.?"
 )
+_LISTED = re.compile(r"(?:[\w.-]+(?: [A-Z]\w+)?(?:,? and|,) (?:(?:the|his|her|their) )?)+(?:\w+ )?")
 _WORD = re.compile(r"[\w-]+")
 QUOTE = re.compile(QUOTATION, re.X)
 _DEEDS = ("come", "go", "put", "take")
@@ -99,9 +100,10 @@ class Hints:
         return next(self.nouns(offsets), None)
 
     def nouns(self, offsets: tuple[int, ...]) -> Iterator[Noun]:
-        """Yield the noun phrase of each word in a slot."""
+        """Yield the noun phrase of a slot's likeliest word, and of those listed with it."""
         for at in offsets:
-            if word := self.word(at):
+            between = self.line[min(at, offsets[0]) : max(at, offsets[0])]
+            if (word := self.word(at)) and (not between or _LISTED.fullmatch(between)):
                 if at not in self._built:
                     self._built[at] = self._parsed(at, word) or self._made(at, word)
                 yield self._built[at]

@@ -21,6 +21,7 @@ _SPYHOLE = re.compile(
     r"\b(keyhole|peephole|reflection|hiding (place|spot)|behind the (door|curtains?|hedge))\b"
 )
 _INSENSIBLE = {"asleep", "sleep", "distracted", "unconscious", "blindfolded", "blind"}
+_AT_HAND = {"there", "here", "present", "around", "nearby", "awake", "home", "still", "alone", "in"}
 _READING = {"book", "newspaper", "magazine", "novel", "comic", "phone"}
 _WHOSE = {
     **dict.fromkeys([("in", "absence"), ("during", "absence"), ("behind", "back")], False),
@@ -215,6 +216,9 @@ def _is_occupied(clause: Clause) -> bool:
         clause.act == "look" and not clause.phrases and "away" not in clause.marks
     ):
         return False
+    state = clause.verb.passive or (clause.act == "be" and bool(clause.marks or clause.objects))
+    if state and not (clause.negated or clause.phrases or clause.marks & _AT_HAND):
+        return True
     tasks = [n for n in clause.objects if not is_abstract(n.head) or n.head in NOUNS["errand"]]
     return clause.verb.form == "gerund" or bool(tasks and clause.act != "have") or is_lapse(clause)
 

@@ -7,6 +7,12 @@ from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.phrases import Noun
 
 _EDGES = " ,;:—–-"
+_COORDINATE = ("", "and", "but", "so", "yet", "or")
+_DANGLING = re.compile(r" (at|of|with|from|that|the|an?)$")
+_MOODS = (
+    *("pleased", "worried", "determined", "convinced", "delighted", "surprised", "relieved"),
+    *("annoyed", "puzzled", "excited", "satisfied", "tired", "scared", "frightened", "bored"),
+)
 
 
 def standalone(run: list[Clause], sentence: str) -> str | None:
@@ -18,13 +24,28 @@ def standalone(run: list[Clause], sentence: str) -> str | None:
         if first.verb.word and (words := _made_finite(first, end, sentence)) == "":
             return None
     else:
-        if tensed == [first] and first.link not in ("", *GRAMMAR["condition"]):
-            link = re.escape(first.link)
-            words = re.sub(rf"^((and|but|so) )?{link}\b,? ", "", words, flags=re.I)
+        if len(run) == 1 and _is_incomplete(first, words):
+            return None
+        mainless = all(one.link not in _COORDINATE for one in tensed[1:])
+        if mainless and first.link not in ("", *GRAMMAR["condition"]):
+            opening = rf"((and|but|so|that) )?{re.escape(first.link)}\b,? "
+            cut = max(0, first.verb.start - first.start)
+            words = (
+                re.sub(rf"(^|(?<=, )){opening}", "", words[:cut], count=1, flags=re.I) + words[cut:]
+            )
         words = f"{first.lead} {words}".strip()
     words = re.sub(r",([\"”’'])$", r".\1", words)
     ended = words.rstrip("\"”’')").endswith((".", "!", "?"))
     return words[:1].upper() + words[1:] + ("" if ended else ".")
+
+
+def _is_incomplete(clause: Clause, words: str) -> bool:
+    """Tell whether a clause lacks a part that another holds, or would mislead with no "before"."""
+    gapped = clause.link in ("whom", "how", "what", "as", "where") and not clause.lead
+    bare = not (clause.objects or clause.phrases or clause.inner or clause.quote)
+    unreal = clause.link == "before" and bool(clause.verb.modal or "ever" in clause.marks)
+    needs_more = clause.does("exist", "display", "believe", "feel")
+    return unreal or (gapped and bare and needs_more) or bool(_DANGLING.search(words))
 
 
 def _is_tensed(clause: Clause) -> bool:
@@ -37,8 +58,8 @@ def _is_participle(clause: Clause) -> bool:
     bare = verb.form in ("past", "participle") and verb.start + len(verb.text) == verb.end
     if not (bare and subject) or clause.link or clause.objects:
         return False
-    described = clause.does("feel", "believe") or verb.text in ADJECTIVES
-    return verb.start == 0 or (described and bool(clause.lead))
+    described = verb.text in _MOODS or verb.text in ADJECTIVES
+    return verb.start == 0 or (described and verb.start > subject.end + 1)
 
 
 def _made_finite(clause: Clause, end: int, sentence: str) -> str:
