@@ -139,7 +139,8 @@ class ModelReader:
 
 def _request(name: str, standing: Standing, recent: list[str], **parts: str) -> list[BaseMessage]:
     earlier = "\n".join(quoted(line[-_RECENT_CHARACTERS:]) for line in recent) or "(none)"
+    in_use = standing.shown(presence=False)  # a small model would copy those for every message
     return [
         SystemMessage(prompt(name, rules=prompt("read_message_rules"))),
-        HumanMessage(prompt(f"{name}_context", standing=standing.shown(), recent=earlier, **parts)),
+        HumanMessage(prompt(f"{name}_context", standing=in_use, recent=earlier, **parts)),
     ]

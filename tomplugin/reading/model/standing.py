@@ -85,9 +85,10 @@ class Standing:
         self.note(facts)
         return Update(result or " ".join(map(statement, stated)), rivals)
 
-    def shown(self) -> str:
-        """Return the latest facts, as a prompt shows them."""
+    def shown(self, *, presence: bool = True) -> str:
+        """Return the latest facts, as a prompt shows them, with or without who is just "here"."""
         facts = [fact for attributes in self._facts.values() for fact in attributes.values()]
+        facts = [fact for fact in facts if presence or fact.value != HERE]
         lines = [quoted(fact[:3]) for fact in facts[-_FACTS_SHOWN:]]
         lines += [f"{quoted(fact[:3])} (claimed)" for fact in self._claimed]
         return "\n".join(lines) or "(none)"
