@@ -104,7 +104,7 @@ def fitted(data: list[Batch], epochs: int) -> Head:
 
 
 def export(head: Head) -> None:
-    """Write the head into the package, with 16 bits for each weight."""
+    """Write the head into the package."""
     file = io.BytesIO()
     torch.onnx.export(
         Chances(head).eval(),
@@ -115,14 +115,23 @@ def export(head: Head) -> None:
         opset_version=20,
         dynamo=False,
     )
-    model = onnx.load_from_string(file.getvalue())
-    for table in model.graph.initializer:
+    onnx.save(compressed(onnx.load_from_string(file.getvalue())), tagger.WEIGHTS)
+
+
+def compressed(model: onnx.ModelProto) -> onnx.ModelProto:
+    """Return the model with 8 bits for each weight, which are widened again as it loads."""
+    for table in list(model.graph.initializer):
         if table.data_type == onnx.TensorProto.FLOAT and len(table.dims) > 1:
-            name, half = table.name, onnx.numpy_helper.to_array(table).astype(np.float16)
-            table.CopyFrom(onnx.numpy_helper.from_array(half, f"{name}.half"))
-            widen = onnx.helper.make_node("Cast", [table.name], [name], to=onnx.TensorProto.FLOAT)
+            name, weights = table.name, onnx.numpy_helper.to_array(table)
+            step = np.abs(weights).max(-1, keepdims=True).clip(1e-8) / np.float32(127)
+            rounded = np.round(weights / step).astype(np.int8)
+            table.CopyFrom(onnx.numpy_helper.from_array(rounded, f"{name}.rounded"))
+            model.graph.initializer.append(onnx.numpy_helper.from_array(step, f"{name}.step"))
+            wide = f"{name}.wide"
+            widen = onnx.helper.make_node("Cast", [table.name], [wide], to=onnx.TensorProto.FLOAT)
+            model.graph.node.insert(0, onnx.helper.make_node("Mul", [wide, f"{name}.step"], [name]))
             model.graph.node.insert(0, widen)
-    onnx.save(model, tagger.WEIGHTS)
+    return model
 
 
 def report(sentences: list[Sentence]) -> None:

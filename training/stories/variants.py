@@ -24,8 +24,6 @@ _ROLES = {
     "male": ("the porter", "her uncle", "Mr Lindqvist", "the baker", "Grandad", "a colleague"),
 }
 _LINKS = (", and", ", and then", ";", ", but", ", and a moment later", ", after which")
-_AGAIN, _LONG = 0.4, 45
-"""The chance of extending a sentence once more, and the length in words at which that stops."""
 _COLOURING = ("spy", "miss", "tell", "lapse", "away")
 """Kinds that are told by a whole sentence, so that none of its phrases is a mere flourish."""
 _THINGS = {"put": "what", "lies": "what", "claim": "what", "take": "what", "alter": "what"}
@@ -49,17 +47,12 @@ class Varier:
 
     def variant(self, sentence: Sentence) -> Sentence:
         """Return a sentence that tells the same kinds of thing, and perhaps more."""
-        sentence = self._extended(self._reworded(sentence))
-        while self.chance.random() < _AGAIN and len(sentence.words) < _LONG:
-            sentence = self._extended(sentence)
-        return sentence
-
-    def _extended(self, sentence: Sentence) -> Sentence:
         chance = self.chance
+        sentence = self._reworded(sentence)
         if sentence.words[-1] != "." or '"' in sentence.text:
             return sentence
         roll, other = chance.random(), chance.choice(self.sentences)
-        if roll < 0.2 and len(sentence.words) + len(other.words) < _LONG:
+        if roll < 0.2 and len(sentence.words) + len(other.words) < 40:
             link = _spaced(chance.choice(_LINKS), "")
             return _joined(sentence.words[:-1] + link, sentence.labels, self._reworded(other))
         if roll < 0.4:

@@ -17,7 +17,8 @@ def _acts_like_a_person(stage: Stage, clause: Clause, subject: Noun) -> bool:
         "ambiguous", "display"
     )
     handles = clause.does("put", "take") and bool(clause.objects)
-    handles |= any(subject.start <= at < subject.end for t in stage.hints.likely() for at in t.who)
+    head = subject.end - len(subject.word)
+    handles |= not subject.owner and any(head in tag.who for tag in stage.hints.likely())
     trade = subject.word.endswith(("er", "or", "ist", "ian", "ant", "ent", "man", "ee", "ess"))
     return (
         unlisted

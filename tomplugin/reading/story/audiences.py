@@ -19,6 +19,7 @@ _NEWS = re.compile(
     r"|fill\w* \w+ in|tip\w* \w+ off)\b"
 )
 """Words for passing on what has just happened, without spelling it out."""
+_ABOUT = re.compile(r"\b(about|regarding|concerning|on) $")
 _CROWD = re.compile(r"\bevery(one|body)\b")
 _QUOTED = re.compile(r'["“]')
 
@@ -61,8 +62,14 @@ def read_talk(stage: Stage) -> None:
 
 
 def _party(stage: Stage, tag: Tag) -> list[str]:
-    speakers = people_in(stage, tag.who)
-    return list(dict.fromkeys([*speakers, *people_in(stage, tag.whom, speakers)]))
+    speakers = people_in(stage, _off_topic(stage, tag.who))
+    hearers = people_in(stage, _off_topic(stage, tag.whom), speakers)
+    return list(dict.fromkeys([*speakers, *hearers]))
+
+
+def _off_topic(stage: Stage, offsets: tuple[int, ...]) -> tuple[int, ...]:
+    """Return the words of a slot, without those that only say whom the talk is about."""
+    return tuple(at for at in offsets if not _ABOUT.search(stage.line, max(0, at - 12), at))
 
 
 def _is_talk(beat: Beat) -> bool:
@@ -84,7 +91,8 @@ def _confide(stage: Stage, beat: Beat, party: list[str]) -> None:
 
 def _claim(stage: Stage, party: list[str], private: bool, said: bool) -> None:
     facts = [fact for tag in stage.hints.likely("claim") for fact in placed(stage, tag)]
-    if private and not facts and _NEWS.search(stage.line) and not _QUOTED.search(stage.line):
+    asks = any(clause.act in ("ask", "inquire", "enquire") for clause in stage.hints.clauses)
+    if private and not (facts or asks or _QUOTED.search(stage.line)) and _NEWS.search(stage.line):
         facts = passed_on(
             stage, party[0], words_of(stage.line), vague=not said or "the same" in stage.line
         )

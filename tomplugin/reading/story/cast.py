@@ -22,6 +22,8 @@ _GENDERS = {
 _ENDINGS = {"a": "female", "o": "male"}
 _THEY = ("they", "them", "their", "themselves", "both", "each other", "neither", "all")
 _EVERYONE = ("everyone", "everybody", "everyone else", "everybody else", "we", "us")
+_KIN = ("parents", "grandparents")
+"""Groups that are taken as one person, since their members are seldom named."""
 _FULL_TITLES = {"dr": "doctor", "prof": "professor", "capt": "captain", "sgt": "sergeant"}
 
 
@@ -138,12 +140,17 @@ class People:
                 return self._by_gender(_GENDERS[word], [] if word.endswith("self") else besides)
             if word in _THEY:
                 group = [name for name in self.together or self.recent[:2] if name not in besides]
-                return group if len(group) > 1 or besides else self.recent[:2]
+                several = len(group) > 1 or any(name.split()[-1] in _KIN for name in group)
+                return group if several or besides else self.recent[:2]
             return self._group(besides) if word in _EVERYONE else []
         if name := self.names.get(fold(noun.name)):
             return [name]
         if noun.proper and noun.head not in NOUNS["time"] and len(noun.name) <= NAME_CHARACTERS:
             return self._named(noun)
+        if word in _KIN and noun.determiner in ("his", "her", "their") and not self.speaker:
+            self.together = [self._add(f"the {word}")]
+            self._genders[self.together[0]] = "several"
+            return self.together
         if noun.head in NOUNS["group"] and (noun.head != word or noun.head not in PERSON_NOUNS):
             definite = noun.determiner not in ("", "a", "an", "some", "many", "several", "few")
             return self._group(besides) if definite else []

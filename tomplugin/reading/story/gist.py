@@ -49,7 +49,8 @@ def _party(stage: Stage, sentence: list[Clause]) -> list[str]:
         topics = [noun for word, noun in clause.phrases if word in ("about", "from", "for", "of")]
         owners = [noun.owner for noun in clause.mentions() if noun.head in _TALK | NOUNS["body"]]
         for noun in (clause.subject, *clause.nouns(), *owners):
-            if noun and (noun not in topics or clause.does("receive", "perceive")):
+            backdrop = noun and noun.word == "they" and clause.link in ("as", "while")
+            if noun and not backdrop and (noun not in topics or clause.does("receive", "perceive")):
                 party.update(dict.fromkeys(stage.people.known(noun)))
     return list(party)
 

@@ -85,6 +85,7 @@ def handle(stage: Stage, clause: Clause, actors: list[str], facts: list[Fact]) -
     if actors:
         _bring(stage, clause, actors, facts[0])
         _note_source(stage, clause, actors, facts[0])
+        _note_replaced(stage, clause, facts)
     fills = clause.does("fill") or (clause.act == "pack" and clause.phrase("with"))
     if fills or clause.does("contain", "locate") or clause.act in ("keep", "be", "store", "use"):
         imply_label(stage, facts[0])
@@ -239,6 +240,15 @@ def _bring(stage: Stage, clause: Clause, actors: list[str], fact: Fact) -> None:
         stage.enter(away, place)
     stage.wake(actors)
     stage.scene = stage.where[actors[0]] or stage.scene
+
+
+def _note_replaced(stage: Stage, clause: Clause, facts: list[Fact]) -> None:
+    """What is replaced was there until now, as the container's owner knew."""
+    new, *rest = facts
+    for old in rest if clause.does("swap") else ():
+        if old.value is None and old.subject not in stage.things.locations:
+            beat = record(stage, clause, [], new._replace(subject=old.subject))
+            beat.background = True
 
 
 def _note_source(stage: Stage, clause: Clause, actors: list[str], fact: Fact) -> None:

@@ -113,7 +113,14 @@ def theme_of(clause: Clause, things: Things) -> Noun | None:
     subject, objects = clause.subject, clause.objects
     if subject is None or subject.word == "there":
         return objects[0] if objects else None
-    if clause.verb.passive or not objects or objects[0].head in (*NOUNS["whereabouts"], "way"):
+    quality = clause.act == "be" and all(not n.determiner and n.word[-2:] == "er" for n in objects)
+    objects = [] if quality else objects  # "is safer in the bag"
+    if (
+        clause.verb.passive
+        or quality
+        or not objects
+        or objects[0].head in (*NOUNS["whereabouts"], "way")
+    ):
         return None if things.people.of(subject) else subject
     return objects[0]
 

@@ -28,11 +28,7 @@ _AT = ("in", "at", "inside", "within", "around", "on", "inside of", "through", "
 _OUTWARD = {"out", "off", "away", "outside", "outdoors", "upstairs", "downstairs", "next door",
             "abroad", "elsewhere"}  # fmt: skip
 _INWARD = {"in", "back", "inside", "indoors", "here"}
-_PASSAGES = {
-    **dict.fromkeys(("arrival", "entrance", "entry", "return"), True),
-    "exit": False,
-    "departure": False,
-}
+_PASSAGES = ("arrival", "entrance", "entry", "return", "exit", "departure")
 _OUTINGS = ("bath", "shower", "walk", "stroll", "swim", "break", "lift", "bus", "train", "taxi")
 
 
@@ -40,6 +36,8 @@ def read_movement(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     """Read an arrival, a departure, a summons or someone's whereabouts."""
     if is_premature(stage, clause):
         return False
+    if clause.act == "follow" and _follows(stage, clause):
+        return True
     if clause.does("summon") and clause.objects and _summons(stage, clause, actors):
         return True
     if not actors or (
@@ -80,51 +78,17 @@ def read_movement(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     return _whereabouts(stage, clause, actors) or _by_direction(stage, clause, movers)
 
 
-def read_mentioned_movement(stage: Stage, clause: Clause) -> bool:
-    """Read "Ben's arrival", "followed by Ben" and "the hall welcomed Ben"."""
-    for noun in (clause.subject, *clause.nouns()):
-        whose = (
-            (noun.owner or noun.of) if noun and noun is not clause.phrase("for", "until") else None
-        )
-        if noun and whose and whose.proper and noun.head in _PASSAGES:
-            movers = stage.people.of(whose)
-            near = (
-                n for _, n in (*clause.qualifiers, *clause.phrases) if 0 < n.start - noun.end < 7
-            )
-            where = next((n for n in near if stage.things.is_place(n)), None)
-            if not movers:
-                continue
-            if _PASSAGES[noun.head]:
-                return arrive(stage, clause, movers, stage.place_named(where) if where else None)
-            return depart(stage, clause, movers, where)
-    shift = clause.subject
-    if shift and shift.head == "shift" and clause.act in ("end", "finish"):
-        owner = stage.people.owner(shift)
-        return bool(owner and owner in stage.people) and depart(stage, clause, [str(owner)], None)
+def _follows(stage: Stage, clause: Clause) -> bool:
+    """Read "Ben followed" and "followed by Ben", which go the way of the move before."""
     last = stage.beats[-1] if stage.beats else None
-    if (
-        clause.act == "follow"
-        and last
-        and last.kind in (Enter, Leave)
-        and (last.clause or last.echoes)
-    ):
-        by = clause.phrase("by")
-        movers = stage.people.of(by or clause.subject, last.actors)
-        if movers and movers != last.actors:
-            if last.kind is Leave:
-                return depart(stage, clause, movers, None)
-            return arrive(stage, clause, movers, last.place)
-    subject = clause.subject
-    if (
-        clause.does("admit")
-        and subject
-        and clause.objects
-        and not stage.people.of(subject)
-        and (movers := stage.people.known(clause.objects[0]))
-    ):
-        place = stage.place_named(subject) if stage.things.is_place(subject) else None
-        return arrive(stage, clause, movers, place)
-    return False
+    if not (last and last.kind in (Enter, Leave) and (last.clause or last.echoes)):
+        return False
+    movers = stage.people.of(clause.phrase("by") or clause.subject, last.actors)
+    if not movers or movers == last.actors:
+        return False
+    if last.kind is Leave:
+        return depart(stage, clause, movers, None)
+    return arrive(stage, clause, movers, last.place)
 
 
 def is_gone(stage: Stage, clause: Clause, actors: list[str]) -> bool:

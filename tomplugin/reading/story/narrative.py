@@ -28,7 +28,7 @@ from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.glossary import Glossary
 from tomplugin.reading.story.handling import read_handling
 from tomplugin.reading.story.hints import Hints
-from tomplugin.reading.story.movement import is_gone, read_mentioned_movement, read_movement
+from tomplugin.reading.story.movement import is_gone, read_movement
 from tomplugin.reading.story.openings import scenery, staged
 from tomplugin.reading.story.perception import Remark
 from tomplugin.reading.story.speech import disbelieve, read_speech
@@ -138,8 +138,6 @@ class _Narrative:
         if not clause.negated and not is_thought(clause):
             stage.doubtful.difference_update(actors)
         self._clause(clause, actors)
-        if stage.clause is not None and is_asserted(clause):
-            read_mentioned_movement(stage, clause)
         if not (stage.hints.plain or self.simultaneous):
             read_tags(stage, clause)
         if stage.clause is not None:

@@ -3,7 +3,7 @@
 import re
 
 from tomplugin.beliefs.views import View
-from tomplugin.english.lexicon import GIVEN_NAMES, KNOWN_NOUNS, PERSON_NOUNS, TAGS
+from tomplugin.english.lexicon import GIVEN_NAMES, KNOWN_NOUNS, MODIFIERS, PERSON_NOUNS, TAGS
 from tomplugin.reading.story.glossary import Glossary
 from tomplugin.reading.story.hints import QUOTE, Hints
 from tomplugin.reading.story.phrases import Noun
@@ -20,7 +20,7 @@ _APPOSED = re.compile(
 _NOT_OF_A_PERSON = ("the", "a", "an", "in", "at", "into", "on")
 _BEFORE_A_PERSON = ("behind", "beside", "alongside", "while", "as")
 _ALSO_NAMES = ("autumn", "summer", "april", "june", "dawn", "august")
-_DERIVED = ("tion", "sion", "ment", "escent", "ness", "ing", "ed", "ly")
+_DERIVED = ("tion", "sion", "ment", "escent", "ness", "ing", "ed", "ly", "ees", "ers")
 
 
 def staged(context: View, known: Hindsight, glossary: Glossary, lines: list[str]) -> Stage:
@@ -57,7 +57,7 @@ def scenery(hinted: list[Hints]) -> int:
 
 def _is_common(word: str, glossary: Glossary) -> bool:
     key = word.lower()
-    derived = key.endswith(_DERIVED) and len(key) > 7
+    derived = (key.endswith(_DERIVED) and len(key) > 7) or key in MODIFIERS["hushed"]
     return key not in GIVEN_NAMES and (derived or key in glossary.lower_case)
 
 

@@ -14,6 +14,7 @@ from tomplugin.reading.story.phrases import Noun
 from tomplugin.reading.story.stage import LOOKBACK, Stage
 from tomplugin.reading.story.things import core
 
+_STANCES = ("position", "role", "routine", "rhythm", "calm", "crowd")
 _FURNITURE = NOUNS["container"] | NOUNS["surface"] | NOUNS["opening"] | NOUNS["body"]
 
 
@@ -24,7 +25,12 @@ def is_somewhere(stage: Stage, noun: Noun) -> bool:
         return True
     if not stage.hints.allow("go", "come", "away", "here"):  # people also slip into roles and moods
         return noun.of is not None and stage.things.is_place(noun.of)
-    if noun.head in _FURNITURE or noun.head in PERSON_NOUNS or noun.head in NOUNS["errand"]:
+    if (
+        noun.head in _STANCES
+        or noun.head in _FURNITURE
+        or noun.head in PERSON_NOUNS
+        or noun.head in NOUNS["errand"]
+    ):
         return False
     name = stage.things.name(noun)
     known = name in stage.things.locations or noun.name in stage.people

@@ -88,8 +88,9 @@ def read_speech(stage: Stage, clause: Clause, actors: list[str]) -> bool:
         stage.wake(actors)
         if stage.where[actors[0]] is None and stage.at(stage.scene):
             to = _last_hearers(stage, actors)
-    if facts and to and clause.does("remote"):
-        _were_elsewhere(stage, [name for name in to if name in stage.at(stage.scene)])
+    if facts:
+        phoned = stage.assumed.intersection(to or ()) if clause.does("remote") else set()
+        _lost_sight(stage, (phoned | stage.looked_away) - set(actors))
     beat = _say(stage, actors, to, facts)
     if not facts and (planned := announced(stage, clause)):
         stage.plans.append((beat, planned, sorted({*(to or beat.present)} - {*actors})))
@@ -117,9 +118,10 @@ def disbelieve(stage: Stage, people: list[str]) -> None:
             return
 
 
-def _were_elsewhere(stage: Stage, hearers: list[str]) -> None:
-    """Those who have to be phoned have not been keeping an eye on things."""
-    for name in sorted(stage.assumed.intersection(hearers) - stage.inattentive):
+def _lost_sight(stage: Stage, people: set[str]) -> None:
+    """Record that people have not kept an eye on things, so that they believe what they hear."""
+    stage.looked_away -= people
+    for name in sorted((people & stage.at(stage.scene)) - stage.inattentive):
         for attentive in (False, True):
             stage.emit(Attend, [name], stage.scene, people=(name,), attentive=attentive).only = []
 
@@ -154,6 +156,9 @@ def _hearers(stage: Stage, clause: Clause, actors: list[str]) -> list[str]:
             return []
         if found := [name for name in stage.people.of(noun, actors) if name not in actors]:
             if noun and not (noun.proper or noun.pronoun) and len(found) > 1:
+                there = stage.where.get(actors[0], stage.scene)
+                if not clause.does("remote", "write"):
+                    found = [name for name in found if stage.where.get(name, there) == there]
                 stage.settle([*actors, *found])
             return found
     return []

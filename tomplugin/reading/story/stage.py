@@ -64,6 +64,8 @@ class Stage:
         """A person who has left is at `None`, and one never placed is not here at all."""
         self.last_place: dict[str, str] = {}
         self.inattentive: set[str] = set()
+        self.looked_away: set[str] = set()
+        """Those who missed something beside them, and so cannot be sure that nothing moved."""
         self.watchers: set[str] = set()
         self.feigning: set[str] = set()
         """Those who pretend to be asleep, busy or gone, and so watch unnoticed."""

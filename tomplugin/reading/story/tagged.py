@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tomplugin.beliefs.actions import Action, Attend, Brief, Change, Container, Enter, Leave, Look
-from tomplugin.beliefs.facts import LABEL, LOCATION, Fact
+from tomplugin.beliefs.facts import HERE, LABEL, LOCATION, Fact
 from tomplugin.english.lexicon import GIVEN_NAMES, HOLDERS, NOUNS, alternation, is_adjective
 from tomplugin.reading.story import containers, handling
 from tomplugin.reading.story.beats import Beat
@@ -139,7 +139,10 @@ def _come(stage: Stage, clause: Clause, tag: Tag) -> None:
     if movers := _unmoved(stage, tag):
         others = [beat.place for beat in _in_sentence(stage, Enter) if beat.is_told]
         noun = _place(stage, tag)
-        arrive(stage, clause, movers, stage.place_named(noun) if noun else next(iter(others), None))
+        place = stage.place_named(noun) if noun else next(iter(others), None)
+        if noun and place and stage.at(HERE).difference(movers) and movers[0] not in stage.where:
+            place = stage.name_scene(place)
+        arrive(stage, clause, movers, place)
 
 
 def _go(stage: Stage, clause: Clause, tag: Tag) -> None:
@@ -164,6 +167,8 @@ def _here(stage: Stage, clause: Clause, tag: Tag) -> None:
 
 
 def _lapse(stage: Stage, clause: Clause, tag: Tag) -> None:
+    if clause.link in ("while", "whilst", "as") and not clause.does("sleep"):
+        return  # It lasts for this sentence only, which the remark on it covers.
     people = [name for name in _unmoved(stage, tag) if name not in stage.inattentive]
     stage.settle(people, early=True)
     if people := [name for name in people if stage.where[name] and name not in stage.feigning]:

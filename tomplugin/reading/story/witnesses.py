@@ -86,7 +86,7 @@ def _correct(stage: Stage, beat: Beat, person: str, remark: Remark, simultaneous
         or _is_beside_the_point(stage, beat, person, remark)
     ):
         return
-    if remark.perceived and _is_boxed(stage, beat):
+    if remark.perceived and not remark.clause.does("know") and _is_boxed(stage, beat):
         return
     beat.doubted -= {person}
     if not (remark.perceived or remark.local):
@@ -98,12 +98,16 @@ def _correct(stage: Stage, beat: Beat, person: str, remark: Remark, simultaneous
         unplaced = person not in beat.present
         lurking = remark.covert and person in stage.assumed
         if not beat.reaches(person) or person in stage.inattentive or lurking:
+            afar = stage.where.get(person) not in (None, beat.place)
             in_view = not remark.covert and unplaced and (remark.local or person not in stage.where)
+            in_view &= not afar
             beat.roles[person] = "also" if in_view and beat.only is None else "secret"
             beat.aware += [(other, person) for other in remark.known_to]
     elif beat.reaches(person) and not (remark.untold and person not in stage.assumed):
         known = (remark.local or remark.untold or person in stage.inattentive) and not simultaneous
         beat.roles[person] = "without" if known else "missed"
+        if remark.local and person in beat.present:
+            stage.looked_away.add(person)
 
 
 def _is_boxed(stage: Stage, beat: Beat) -> bool:
