@@ -115,12 +115,7 @@ def theme_of(clause: Clause, things: Things) -> Noun | None:
         return objects[0] if objects else None
     quality = clause.act == "be" and all(not n.determiner and n.word[-2:] == "er" for n in objects)
     objects = [] if quality else objects  # "is safer in the bag"
-    if (
-        clause.verb.passive
-        or quality
-        or not objects
-        or objects[0].head in (*NOUNS["whereabouts"], "way")
-    ):
+    if clause.verb.passive or not objects or objects[0].head in (*NOUNS["whereabouts"], "way"):
         return None if things.people.of(subject) else subject
     return objects[0]
 

@@ -78,6 +78,20 @@ def read_movement(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     return _whereabouts(stage, clause, actors) or _by_direction(stage, clause, movers)
 
 
+def read_passage(stage: Stage, clause: Clause) -> bool:
+    """Read "Ben's arrival" and "the departure of Ben", which the tagger finds only at times."""
+    for noun in filter(None, (clause.subject, *clause.nouns())):
+        whose = noun.owner or noun.of
+        awaited = noun is clause.phrase("for", "until")
+        if awaited or not (whose and whose.proper and noun.head in _PASSAGES):
+            continue
+        if movers := stage.people.of(whose):
+            if noun.head in ("exit", "departure"):
+                return depart(stage, clause, movers, None)
+            return arrive(stage, clause, movers, None)
+    return False
+
+
 def _follows(stage: Stage, clause: Clause) -> bool:
     """Read "Ben followed" and "followed by Ben", which go the way of the move before."""
     last = stage.beats[-1] if stage.beats else None

@@ -28,7 +28,7 @@ from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.glossary import Glossary
 from tomplugin.reading.story.handling import read_handling
 from tomplugin.reading.story.hints import Hints
-from tomplugin.reading.story.movement import is_gone, read_movement
+from tomplugin.reading.story.movement import is_gone, read_movement, read_passage
 from tomplugin.reading.story.openings import scenery, staged
 from tomplugin.reading.story.perception import Remark
 from tomplugin.reading.story.speech import disbelieve, read_speech
@@ -140,6 +140,8 @@ class _Narrative:
         self._clause(clause, actors)
         if not (stage.hints.plain or self.simultaneous):
             read_tags(stage, clause)
+            if stage.clause is not None and is_asserted(clause):
+                read_passage(stage, clause)
         if stage.clause is not None:
             read_plain(stage, clause, actors)
         if clause.act == "stand" and clause.phrase("beside", "next to") and is_asserted(clause):

@@ -44,7 +44,7 @@ class Remark:
     untold: bool = False
     """It says that they were not told, which implies that they were not there."""
     tagged: bool = False
-    """The tagger takes it to be about what someone did, whatever its words name."""
+    """It is known to be about what someone did, whatever its words name."""
     known_to: Sequence[str] = ()
     """Those who notice the secret watching."""
 
@@ -163,7 +163,7 @@ def _escaping(stage: Stage, clause: Clause) -> Remark | None:
     """Read "it did not escape Ben's notice"."""
     for noun in clause.objects[:1]:
         if people := stage.people.known(noun.owner or noun):
-            return Remark(people, clause.negated, clause, covert=clause.negated)
+            return Remark(people, clause.negated, clause, covert=clause.negated, tagged=True)
     return None
 
 

@@ -206,7 +206,9 @@ class Stage:
                 if since is not None:
                     self.learned.early.setdefault(since, []).append((person, place))
                     self.learned.needed = True
-                self.enter([person], place)
+                # Nobody arrives, so this is no occasion for those who looked away to look round.
+                unseen = sorted(self.looked_away - {person})
+                self.enter([person], place).roles.update(dict.fromkeys(unseen, "without"))
                 self.assumed.add(person)
                 if since is None:
                     self._latecomers.add(person)
