@@ -32,8 +32,8 @@ def main() -> None:
     """Train the head, and write it into the package."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sources", type=Path, help="a folder that holds FairytaleQAData")
-    parser.add_argument("--variants", type=int, default=6)
-    parser.add_argument("--epochs", type=int, default=6)
+    parser.add_argument("--variants", type=int, default=8)
+    parser.add_argument("--epochs", type=int, default=8)
     parser.add_argument("--hold-out", action="store_true", help="score on a twentieth left out")
     options = parser.parse_args()
     torch.manual_seed(0)
