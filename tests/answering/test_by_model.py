@@ -51,6 +51,14 @@ def test_where_beliefs_do_not_decide_the_model_gets_who_perceived_what(story):
     assert "Ben: lines 1-3" in model.texts[0]
 
 
+def test_no_guess_at_who_perceived_what_is_given_where_nobody_leaves():
+    tracker, model = Tracker(), FakeModel("(A)")
+    tracker.read('Ana showed her cake to Ben. Ben said, "What a brick." Cleo laughed.')
+    answer("How does Ana feel?", tracker.view(), ["hurt", "proud"], model)
+    assert "What a brick" in model.texts[0]
+    assert "perceived" not in model.texts[0]
+
+
 def test_a_question_in_another_language_has_its_chain_found_by_the_model(story):
     rewritten = json.dumps({"chain": ["Ben"], "question": "¿Dónde está la llave?"})
     model = FakeModel(rewritten, "en la caja")

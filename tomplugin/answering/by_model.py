@@ -70,6 +70,8 @@ def consulted(
         according = "".join(f", as far as {person} knows" for person in reversed(outer))
         values = {"holder": holder, "according": according, "lines": lines}
         request = prompt("answer_perceived", **values, question=question, form=form)
+    elif not _has_absences(standpoint):
+        request = prompt("answer_whole", lines=lines, question=question, form=form)
     else:
         lines = "\n".join(f"{n}. {event.line}" for n, event in enumerate(events, start=1))
         perceivers = _perceivers(events, standpoint.people)
@@ -84,6 +86,21 @@ def consulted(
         return Answer(UNKNOWN, chain, [], reason, "model")
     evidence = _cited(f"{asked or question} {text}", events, standpoint)
     return Answer(text, chain, evidence, "A model read these lines, among others.", "model")
+
+
+def _has_absences(standpoint: Standpoint) -> bool:
+    """Tell whether anyone leaves, or misses a live message.
+
+    Otherwise who perceived what is a weak guess from prose, which misleads a strong model.
+    """
+    lens, everyone = standpoint.view.lens, set(standpoint.people)
+    # A person's first lapse is their arrival.
+    lapses = (lens.forward(lens.log.lapses.get(fold(person), ()))[1:] for person in everyone)
+    is_story = len({one.event.source for one in standpoint.events}) == 1
+    live = (
+        one for one in standpoint.events if not is_story or (one.is_speech and not one.reported)
+    )
+    return any(lapses) or any(one.audience.open != everyone for one in live)
 
 
 def _is_about_a_mind(choice: str, standpoint: Standpoint) -> bool:
