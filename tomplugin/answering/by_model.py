@@ -91,7 +91,7 @@ def consulted(
 def _has_absences(standpoint: Standpoint) -> bool:
     """Tell whether anyone leaves, or misses a live message.
 
-    Otherwise who perceived what is a weak guess from prose, which misleads a strong model.
+    Otherwise who perceived what is a weak guess, which a model can make as well itself.
     """
     lens, everyone = standpoint.view.lens, set(standpoint.people)
     # A person's first lapse is their arrival.
