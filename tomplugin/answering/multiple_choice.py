@@ -51,6 +51,10 @@ _BEING_THERE = re.compile(
     r"\b(?:[A-Z]\w+(?<!It)(?<!They)|s?he)(?: \w+ly| then| was)? (?:came|comes|went|goes|walk\w+"
     r"|enter\w+|spent|spends|sat|sits|sitting|stood|stands|lying|wait\w+|work\w+)\b"
 )
+_LOOKING_BACK = re.compile(
+    r"\b(?:ago|yesterday|earlier|that morning)\b.*\bhad\b|\bhad (?:been (?:in|on|under)|started)\b",
+    re.I,
+)
 _REFERS = re.compile(r"\b(?:it|them)\b", re.I)
 
 
@@ -209,9 +213,11 @@ def _overrules(one: Mention, since: Event, choices: Sequence[str], standpoint: S
 
 
 def _is_aside(one: Mention) -> bool:
-    """Tell whether a narrator names a choice only as where somebody is or goes."""
+    """Tell whether a narrator names a choice only in looking back, or as where somebody is."""
     if one.passage.speaker:
         return False
+    if _LOOKING_BACK.search(one.passage.text):
+        return True
     place = re.escape(one.choice.split()[-1])
     clauses = [part for part in re.split(r"[,;]| and ", one.passage.text) if re.search(place, part)]
     return bool(clauses) and all(map(_BEING_THERE.search, clauses))

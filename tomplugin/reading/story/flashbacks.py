@@ -43,7 +43,8 @@ def backdate(stage: Stage) -> None:
         return
     later = told[told.index(anchor) :]
     last = next((b for b in stage.beats[max(0, stage.first - 6) : stage.first] if b.before), None)
-    if last and not move and _FURTHER.search(stage.line):
+    further = _FURTHER.search(stage.line) or (last and _explains(last, later) and dated)
+    if last and not move and further:
         anchor = last
     for beat in past:
         beat.before = anchor
@@ -71,6 +72,11 @@ def is_flashback(stage: Stage, clause: Clause) -> bool:
 
 def _is_dated(line: str) -> bool:
     return bool(_EARLIER.search(line) or _DATED.search(line.lower()))
+
+
+def _explains(flashback: Beat, later: list[Beat]) -> bool:
+    """Tell whether a flashback told how a thing came to be where the narrator says that it is."""
+    return any(beat.facts and beat.facts == flashback.facts for beat in later if not beat.actors)
 
 
 def _bystanders(stage: Stage, beat: Beat) -> list[str]:
@@ -103,7 +109,7 @@ def _anchor(stage: Stage, told: list[Beat], past: list[Beat], dated: bool) -> Be
             if beat.fields["kind"] == "container" and not beat.actors:
                 beat.only = []
             return _opening(told, beat)
-    if placings and _is_current(stage, placings[-1]):
+    if placings and _is_current(stage, placings[-1], past[-1]):
         return _opening(told, placings[0])
     since = told[told.index(placings[-1]) + 1 :] if placings else told
     gone = {name for b in told if b.kind is Leave or b.left_behind is not None for name in b.actors}
@@ -122,10 +128,24 @@ def _anchor(stage: Stage, told: list[Beat], past: list[Beat], dated: bool) -> Be
     return told[0] if dated else last and last.before
 
 
-def _is_current(stage: Stage, placing: Beat) -> bool:
-    """Tell whether a thing's place was told as the one that it has now."""
+def _is_current(stage: Stage, placing: Beat, flashback: Beat) -> bool:
+    """Tell whether a thing's place was told as the one that it has now.
+
+    "It is in the safe" comes after "she had left it on the desk", and before "she had moved it".
+    """
+    moved = flashback.source and flashback.source.does("carry", "take")
+    if not (placing.actors or placing.background or moved or _is_usual(placing)):
+        return True
     own = (b for b in stage.beats[-LOOKBACK:] if b.sentence == placing.sentence and b.source)
     return any(b.source and b.source.marks & {"now", "currently"} and b.facts for b in own)
+
+
+def _is_usual(placing: Beat) -> bool:
+    clause = placing.source
+    if clause is None:
+        return False
+    habit = clause.marks & {"always", "usually", "normally"} or clause.verb.perfect
+    return bool(habit) or clause.act in ("keep", "live", "belong", "use", "store")
 
 
 def _was_former(stage: Stage, placing: Beat) -> bool:
@@ -133,7 +153,7 @@ def _was_former(stage: Stage, placing: Beat) -> bool:
     clause = placing.source
     if clause is None or _STILL_FURTHER.search(stage.line):
         return False
-    return not placing.before and (clause.verb.perfect or not placing.actors)
+    return not placing.before and (_is_usual(placing) or not placing.actors)
 
 
 def _sources(stage: Stage) -> set[str | None]:

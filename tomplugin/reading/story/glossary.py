@@ -27,6 +27,7 @@ _ADORNS = re.compile(r"\w{2,}(?:[fgkmnsz]y|(?<!i)ty|(?<!u)dy|(?<!fe)ish|atile)")
 """Endings of unlisted adjectives: "gloomy", "greenish"."""
 _ROOMS = NOUNS["place"] - NOUNS["surface"] - {"work", "outside", "class", "home", "entrance"}
 _HEADS = _ROOMS | NOUNS["container"]
+_OWNED = re.compile(r"\bthe ((?:\w+ )?\w+'s)$")
 _RELATIVE = ("back", "front", "rear")
 CONTRASTS = MODIFIERS["color"] | {
     *("other", "first", "second", "third", "spare", "master", "guest", "upstairs", "downstairs"),
@@ -49,6 +50,7 @@ class Glossary:
         self.lower_case: set[str] = set()
         """Every word that is somewhere written with no capital."""
         self._wholes: dict[Name, str] = {}
+        self._owners: dict[Name, str] = {}
         self._opening: list[Name] = []
         for index, line in enumerate(lines):
             tokens = tokens_of(line)
@@ -59,6 +61,9 @@ class Glossary:
                 self._adorning[form[-1]].update(tokens[max(0, start - 1) : end])
                 if index < scenery and form[-1] in _ROOMS:
                     self._opening.append(form)
+                before = " ".join(tokens[max(0, start - 3) : start])
+                if form[-1] in _ROOMS and (owned := _OWNED.search(before)) and owned[1] in line:
+                    self._owners.setdefault(form, owned[1])
                 if form[0] in _RELATIVE and tokens[end : end + 2] == ["of", "the"]:
                     for first, last in list(spans(tokens[end + 2 : end + 7]))[:1]:
                         whole = " ".join(tokens[end + 2 + first : end + 2 + last])
@@ -81,7 +86,9 @@ class Glossary:
             return form[0]
         form = self._fullest(form)
         name = " ".join(form)
-        return f"{name} of the {self._wholes[form]}" if form in self._wholes else name
+        if form in self._wholes:
+            return f"{name} of the {self._wholes[form]}"
+        return f"{self._owners[form]} {name}" if form in self._owners and len(form) > 1 else name
 
     def setting(self) -> str | None:
         """The room of the opening lines that the story returns to most."""

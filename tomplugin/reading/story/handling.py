@@ -20,11 +20,11 @@ from tomplugin.reading.story.flashbacks import is_flashback
 from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.locations import kind_of, packed, source
 from tomplugin.reading.story.phrases import Noun
-from tomplugin.reading.story.stage import Stage
+from tomplugin.reading.story.stage import LOOKBACK, Stage
 from tomplugin.reading.story.statements import stated
 from tomplugin.reading.story.things import core
 
-_LOOKBACK = 6
+_JUST_BEFORE = 6
 _NOT_WORKED_ON = NOUNS["opening"] | HOLDERS | PERSON_NOUNS
 
 
@@ -45,6 +45,7 @@ def read_handling(stage: Stage, clause: Clause, actors: list[str]) -> bool:
     ):
         return True
     facts = contents or stated(clause, stage.things) or found_inside(stage, clause)
+    facts = facts or _put_back(stage, clause)
     if facts and _is_figure(stage, facts[0]):
         facts = []
     if not facts:
@@ -64,6 +65,18 @@ def read_handling(stage: Stage, clause: Clause, actors: list[str]) -> bool:
         actors = []
     handle(stage, clause, actors, facts)
     return True
+
+
+def _put_back(stage: Stage, clause: Clause) -> list[Fact]:
+    """Read "put it back", which returns a thing to where it was before."""
+    if not (clause.does("put") and "back" in clause.marks and clause.objects) or clause.phrases:
+        return []
+    thing = stage.things.of(clause.objects[0])
+    facts = (
+        fact for beat in stage.beats[:-LOOKBACK:-1] if beat.kind is Change for fact in beat.facts
+    )
+    stops = [fact for fact in facts if fact[:2] == (thing, LOCATION)]
+    return [fact for fact in stops[1:] if fact.kind != "person"][:1]
 
 
 def _is_figure(stage: Stage, fact: Fact) -> bool:
@@ -215,7 +228,7 @@ def _stood_already(stage: Stage, standing: Fact) -> None:
 
 def _revise_setting(stage: Stage, container: str, place: str) -> None:
     """The sentence that first named a container took place where it turns out to be."""
-    for beat in stage.beats[-_LOOKBACK:]:
+    for beat in stage.beats[-_JUST_BEFORE:]:
         if (
             beat.kind is Change
             and not beat.actors

@@ -148,6 +148,9 @@ class _Narrative:
             witnesses.admit(stage, actors)
         if not stage.hints.plain:
             contents.read_containers(stage, clause, actors)
+            for part in (clause, *clause.inner):
+                for noun in (*part.objects, *(n for w, n in part.phrases if w in ("for", "of"))):
+                    stage.things.remember(noun)
         stage.people.meet(clause.mentions())
         introduce(stage, clause)
         if clause.verb.word == "leave" and not clause.verb.finite and clause.objects:
@@ -245,6 +248,9 @@ class _Narrative:
         """Read what is perceived as part of the story, and keep the remark for later."""
         stage, clause, people = self.stage, remark.clause, remark.people
         own = stage.clause
+        gone = [person for person in people if stage.where.get(person, "") is None]
+        if remark.perceived and len(gone) > 1 and not (remark.covert or stage.at(stage.scene)):
+            stage.enter(gone, stage.scene)  # With nobody left there, the story went with them.
         on_stage = all(stage.where.get(person, stage.scene) == stage.scene for person in people)
         openly = remark.perceived and on_stage and not (remark.covert or self.simultaneous)
         if openly:

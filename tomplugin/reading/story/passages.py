@@ -123,6 +123,9 @@ def arrive(stage: Stage, clause: Clause, movers: list[str], place: str | None) -
 
 def depart(stage: Stage, clause: Clause, movers: list[str], origin: Noun | None) -> bool:
     """Take people away, to no known place."""
+    roams = clause.marks & {"around", "about"} or clause.phrase("about")
+    if roams and origin is None and clause.does("go") and not clause.marks & {"off", "out", "away"}:
+        return False
     place = stage.place_named(origin) if origin else stage.scene
     if all(stage.where.get(person, HERE) == HERE for person in movers):
         place = stage.name_scene(place) if HERE in stage.opened_at or stage.at(HERE) else place

@@ -199,7 +199,8 @@ def side_remarks(stage: Stage, clause: Clause, actors: list[str]) -> Iterator[Re
             continue
         if people or not perceived:
             yield Remark(people, perceived, clause, local=True)
-    if clause.link in ("while", "whilst") and actors and _is_occupied(clause):
+    asleep = clause.link == "before" and clause.does("wake")
+    if actors and (asleep or (clause.link in ("while", "whilst") and _is_occupied(clause))):
         yield Remark(actors, False, clause, local=True)
 
 

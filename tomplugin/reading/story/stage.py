@@ -309,7 +309,8 @@ class Stage:
     def was_away(self, person: str) -> None:
         """Someone who arrives where they were thought to be has missed all since their last act."""
         for beat in self.beats[self._last_acts.get(person, 0) :]:
-            if beat.only is None and beat.fields.get("to") is None and person in beat.present:
+            public = beat.only is None and beat.fields.get("to") is None
+            if public and person in beat.present - beat.seen:
                 beat.roles.setdefault(person, "without")
 
     def place_of(self, thing: str | None) -> str | None:

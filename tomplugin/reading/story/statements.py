@@ -41,7 +41,10 @@ def stated(clause: Clause, things: Things) -> list[Fact]:
             first = facts[0]
             furniture = first.subject == held or first.subject.split()[-1] in HOLDERS
             furniture |= first.subject.split()[-1] in NOUNS["opening"]
-            if not (furniture and things.focus and not clause.objects):
+            door = first.subject.split()[-1] in ("door", "window", "gate")
+            if not (door and not things.literal) and not (
+                furniture and things.focus and not clause.objects
+            ):
                 things.focus = first.subject
             if first.attribute != LOCATION:
                 things.attributes[first.subject] = first.attribute

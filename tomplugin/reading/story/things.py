@@ -21,6 +21,7 @@ from tomplugin.reading.story.phrases import Noun
 
 _RECENT = 12
 _IT = ("it", "them", "they", "this", "that", "one", "both", "these", "those")
+_NOT_MOVED = PERSON_NOUNS.union(*(NOUNS[kind] for kind in ("opening", "body", "time", "surface")))
 _TRANSPARENT = NOUNS["part"] | NOUNS["portion"]
 _TELLING = {"old", "new", "big", "small", "little", "tiny", "huge", "last", "empty"}
 _ORNAMENTS = (MODIFIERS["describing"] - _TELLING) | {"and"}
@@ -55,6 +56,7 @@ class Things:
         """What "took command" is taken to be about."""
         self.places: set[str] = set()
         self.locations: dict[str, str | None] = {}
+        self._named: Noun | None = None
         self._names: dict[str, str] = {}
         self._owners: dict[str, str] = {}
         self._by_word: dict[str, dict[str, None]] = {}
@@ -67,6 +69,8 @@ class Things:
         if noun.pronoun:
             if noun.word == "it" and self._holds_many():
                 return self.container
+            if noun.word in ("it", "them") and self.focus is None and self._named:
+                self.focus, self._named = self.of(self._named), None
             return self.focus if noun.word in _IT else None
         generic = noun.head in NOUNS["stand-in"] and noun.determiner in (
             "the",
@@ -116,6 +120,12 @@ class Things:
             self.focus = thing if handled else self.focus
         elif handled or self._is_followed(thing) or not self._is_followed(self.focus):
             self.focus = thing
+
+    def remember(self, noun: Noun) -> None:
+        """Keep the first definite thing that is named, which "it" means for want of another."""
+        definite = noun.determiner in ("the", "his", "her", "their") and not noun.proper
+        if self._named is None and definite and noun.head not in _NOT_MOVED:
+            self._named = noun if self.name(noun) and not self.is_place(noun) else None
 
     def name(self, noun: Noun) -> str | None:
         """A phrase's own words as a name."""

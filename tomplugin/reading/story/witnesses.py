@@ -23,7 +23,7 @@ def correct(stage: Stage, remark: Remark, lines: list[str], simultaneous: bool) 
     else:
         others = {index: _of_others(beats, remark) for index, beats in groups.items()}
         targets = others.get(stage.sentence, [])
-        if not remark.local:
+        if not (remark.local or any(beat.before for beat in targets)):
             targets = _search(stage, remark, others, lines)
             targets = [*targets, *_retellings(targets, others)]
     if remark.perceived and not simultaneous:
