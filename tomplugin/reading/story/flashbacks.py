@@ -57,6 +57,7 @@ def backdate(stage: Stage) -> None:
         for fact in beat.facts if beat.kind is Change else ():
             if newer := _placings(later, fact.subject):
                 stage.things.locations[fact.subject] = newer[-1].fields["value"]
+                _keep_from_doers(stage, beat, newer[-1])
     # To have been here then is not to be here now.
     arrivals = (beat for beat in own if beat.kind is Enter and (dated or not beat.is_told))
     stage.doubtful |= {name for beat in arrivals for name in beat.actors} & set(past[0].actors)
@@ -72,6 +73,13 @@ def is_flashback(stage: Stage, clause: Clause) -> bool:
 
 def _is_dated(line: str) -> bool:
     return bool(_EARLIER.search(line) or _DATED.search(line.lower()))
+
+
+def _keep_from_doers(stage: Stage, flashback: Beat, placing: Beat) -> None:
+    """To have put a thing somewhere then is not to see where the narrator says that it is now."""
+    if not placing.actors and placing.facts != flashback.facts:
+        for name in sorted(stage.assumed.intersection(flashback.actors) - placing.seen):
+            placing.roles.setdefault(name, "without")
 
 
 def _explains(flashback: Beat, later: list[Beat]) -> bool:

@@ -170,7 +170,8 @@ class Things:
     def _usual(self, noun: Noun) -> str | None:
         """The glossary's name for a room or container, unless it is someone's or holds a thing."""
         holds = noun.of and not self.is_place(noun.of) and noun.head in NOUNS["container"]
-        return None if holds or noun.owner else self.glossary.usual(noun.name)
+        owned = noun.owner and (noun.owner.proper or noun.head not in NOUNS["container"])
+        return None if holds or owned else self.glossary.usual(noun.name)
 
     def _holds_many(self) -> bool:
         """Whether the things in mind are several, so that "it" is what they were just put in."""
