@@ -80,6 +80,9 @@ def confine_unplaced(stage: Stage) -> None:
     named = [name for name in stage.where if name in words or f"{name}'s" in words]
     places = {stage.where[name] for name in named} or {stage.where.get(last.actors[0])}
     rooms = {stage.things.name(n) for one in stage.hints.clauses for n in one.mentions()}
+    if not named and not stage.hints.likely("put"):
+        # How things stand is settled by the sentences around it, which give a container's room.
+        unplaced = [] if any(beat.kind is Change for beat in own) else unplaced
     for beat in unplaced:
         settled = beat.facts and beat.place == stage.place_of(beat.facts[0].value) and not named
         known = any(stage.place_of(name) == beat.place for name in rooms - _placed(own) if name)
