@@ -58,15 +58,17 @@ def test_nor_do_they_get_an_edits_blocks(text):
     assert "new" in str(visible(chat.send(post(text, "new")), "Ben"))
 
 
+@pytest.mark.parametrize("retracted", [False, True])
 @pytest.mark.parametrize("edited", [False, True])
-def test_being_filled_in_brings_no_word_from_a_whisper(edited):
+def test_being_filled_in_brings_no_word_from_a_whisper(edited, retracted):
     def history(*hidden):
         said = say("Ana", "I put it in the safe.", id="m")
         first = [say("Ana", "The key is in the box."), leave("Cleo"), *hidden, said, enter("Cleo")]
+        first += [retract(one.id) for one in hidden if retracted]
         edit = [say("Ana", "I put it in the drawer.", id="m")] * edited
         return prompt([*first, act(CatchUp(people=("Cleo",), by="Ben"))], edit)
 
-    told = history(say("Ana", "The poison is in the flask.", to="Ben"))
+    told = history(say("Ana", "The poison is in the flask.", to="Ben", id="whisper"))
     assert told == history()
     assert '"key"' in str(told)
 

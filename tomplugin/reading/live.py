@@ -55,7 +55,10 @@ def passed_on(reader: Reader, world: World, person: str, event: Event) -> tuple[
     if speaker is None or not event.text.strip():
         return event.facts
     wider = audience._replace(open=audience.open | {person})
-    first = naming.named(_context(world, speaker, audience, event))
+    # As the log stood when it was read: a line that lent it a word may be withdrawn by now.
+    first = naming.named(
+        View(_context(world, speaker, audience, event).lens._replace(at=event.moment))
+    )
     own = naming.named(_context(world, person, wider, event))
     lines = ([one.line for one in view.recent(borrowing.CONTEXT)] for view in (first, own))
     if next(lines) == next(lines):
