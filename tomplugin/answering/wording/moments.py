@@ -43,7 +43,8 @@ def _event(phrase: str, root: Standpoint) -> Percept | None:
             score + _NAMED if names <= line.terms and kinds & _kinds(line.text) else 0.0
             for score, line in zip(scores, lines, strict=True)
         ]
-    best = max(range(len(lines)), key=lambda at: (scores[at], at), default=None)
+    quoted = [phrase.casefold() in line.text.casefold() for line in lines]
+    best = max(range(len(lines)), key=lambda at: (quoted[at], scores[at], at), default=None)
     return root.events[best] if best is not None and scores[best] >= _NAMED else None
 
 

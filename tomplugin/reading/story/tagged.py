@@ -10,7 +10,7 @@ from tomplugin.reading.story import containers, handling
 from tomplugin.reading.story.beats import Beat
 from tomplugin.reading.story.flashbacks import is_flashback
 from tomplugin.reading.story.frames import Clause
-from tomplugin.reading.story.hints import LIKELY, QUOTE
+from tomplugin.reading.story.hints import LIKELY, QUOTE, SURE
 from tomplugin.reading.story.locations import can_hold, located
 from tomplugin.reading.story.passages import (
     arrive,
@@ -100,6 +100,8 @@ def placed(stage: Stage, tag: Tag) -> list[Fact]:
         name = things.of(thing)
         return [Fact(name, LOCATION, takers[0], "person")] if name else []
     holder = it if holder.pronoun else holder
+    if hints.line.startswith(("'s", "’s"), holder.end):
+        return []  # "to the club's network" is not "to the club"
     if tag.kind == "put" and thing.pronoun and things.focus not in things.locations:
         moves = (beat for beat in stage.beats[:-LOOKBACK:-1] if beat.kind is Change and beat.actors)
         things.focus = next((beat.fields["subject"] for beat in moves), things.focus)
@@ -169,6 +171,8 @@ def _here(stage: Stage, clause: Clause, tag: Tag) -> None:
 def _lapse(stage: Stage, clause: Clause, tag: Tag) -> None:
     if clause.link in ("while", "whilst", "as") and not clause.does("sleep"):
         return  # It lasts for this sentence only, which the remark on it covers.
+    if tag.chance < SURE:
+        return  # A lapse hides all that follows, so a guess costs too much.
     people = [name for name in _unmoved(stage, tag) if name not in stage.inattentive]
     stage.settle(people, early=True)
     if people := [name for name in people if stage.where[name] and name not in stage.feigning]:
