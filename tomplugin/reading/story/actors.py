@@ -19,7 +19,8 @@ def _acts_like_a_person(stage: Stage, clause: Clause, subject: Noun) -> bool:
     handles = clause.does("put", "take") and bool(clause.objects)
     head = subject.end - len(subject.word)
     handles |= not subject.owner and any(head in tag.who for tag in stage.hints.likely())
-    trade = subject.word.endswith(("er", "or", "ist", "ian", "ant", "ent", "man", "ee", "ess"))
+    owns = any(noun.determiner in ("his", "her") for noun in clause.nouns())
+    trade = (owns and not stage.people.recent) or subject.word.endswith(("er", "or", "ist", "ian", "ant", "ent", "man", "ee", "ess"))
     return (
         unlisted
         and trade
@@ -85,6 +86,10 @@ def actors_of(stage: Stage, clause: Clause) -> list[str]:
     if actors := people.of(subject):
         aside = clause.relative or clause.link == "because" or "little did" in clause.marks
         people.mention(before if aside else actors)
+        if clause.act == "be" and len(actors) == 1 and not clause.negated:
+            for noun in clause.objects[:1]:
+                if noun.determiner in ("a", "an") and noun.head in PERSON_NOUNS:
+                    people.equate(noun, actors[0])
     elif (
         subject and subject.owner and subject.owner.proper and (owners := people.of(subject.owner))
     ):

@@ -143,11 +143,13 @@ def _worded(beats: list[Beat], sentences: list[str]) -> Iterator[tuple[Beat, str
     for index, group in groupby(beats, key=lambda beat: beat.sentence):
         members = list(group)
         texts = _texts([beat for beat in members if beat.clause], sentences[index])
+        whole = _got_all([beat for beat in members if beat.clause])
         for beat in members:
             if beat in texts:
                 if texts[beat] is None and beat._is_plain():
-                    # Words that make no sentence alone stay on record, and reach nobody.
-                    beat.only, beat.roles, beat.actors, beat.fields = [], {}, [], {}
+                    # Words that make no sentence alone go, as the whole, to those who got it all.
+                    beat.only, beat.roles, beat.actors, beat.fields = [], dict(whole), [], {}
+                    beat.aware = []
                     yield beat, sentences[index]
                 else:
                     yield beat, texts[beat]
@@ -155,6 +157,16 @@ def _worded(beats: list[Beat], sentences: list[str]) -> Iterator[tuple[Beat, str
                 yield beat, texts[beat.echoes]
             elif beat.kind is not Happen or beat.facts:
                 yield beat, None if beat.described else ""
+
+
+def _got_all(beats: list[Beat]) -> dict[str, str]:
+    """Return those who perceive every one of some beats, each with their role in `Witnesses`."""
+    named = {name for one in beats for name in (*one.present, *(one.only or ()), *one.roles)}
+    return {
+        name: "secret" if any(one.roles.get(name) == "secret" for one in beats) else "also"
+        for name in sorted(named)
+        if all(one.reaches(name) and (name in one.roles or name not in one.drowsy) for one in beats)
+    }
 
 
 def _texts(beats: list[Beat], sentence: str) -> dict[Beat, str | None]:

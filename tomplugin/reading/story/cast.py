@@ -96,6 +96,11 @@ class People:
         if len(noun.name) < NAME_CHARACTERS // 2:
             self._resolved[id(noun)] = noun, [self._role(noun, [])]
 
+    def equate(self, noun: Noun, name: str) -> None:
+        """Take "an artist" in "Ana is an artist who…" to be her, and nobody new."""
+        self._resolved.setdefault(id(noun), (noun, [name]))
+        self.describe(name, noun.head)
+
     def add_role(self, noun: Noun) -> None:
         """Take an unlisted noun to name a person from now on."""
         if len(noun.name) < NAME_CHARACTERS // 2:

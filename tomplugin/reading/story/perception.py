@@ -220,6 +220,9 @@ def _is_occupied(clause: Clause) -> bool:
     state = clause.verb.passive or (clause.act == "be" and bool(clause.marks or clause.objects))
     if state and not (clause.negated or clause.phrases or clause.marks & _AT_HAND):
         return True
+    engagements = NOUNS["errand"] | NOUNS["event"] | {"work", "school"}
+    if clause.act == "be" and (noun := clause.phrase("in", "at", "on")) and not clause.negated:
+        return noun.head in engagements or is_lapse(clause)
     tasks = [n for n in clause.objects if not is_abstract(n.head) or n.head in NOUNS["errand"]]
     return clause.verb.form == "gerund" or bool(tasks and clause.act != "have") or is_lapse(clause)
 

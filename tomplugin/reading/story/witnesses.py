@@ -10,6 +10,8 @@ from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.perception import Remark
 from tomplugin.reading.story.stage import LOOKBACK, Stage
 
+_RESULTS = ("causing", "making", "leaving", "rendering", "resulting", "turning")
+
 
 def correct(stage: Stage, remark: Remark, lines: list[str], simultaneous: bool) -> bool:
     """Apply a remark, and return whether it was about any beat.
@@ -38,6 +40,8 @@ def correct(stage: Stage, remark: Remark, lines: list[str], simultaneous: bool) 
         for person in remark.people:
             if person not in beat.actors:
                 _correct(stage, beat, person, remark, simultaneous)
+    if remark.perceived and not remark.clause.does("know"):
+        _show_results(stage, remark.people, targets)
     if remark.perceived and remark.covert and not simultaneous and not targets:
         stage.watchers.update(remark.people)
     return bool(targets)
@@ -57,6 +61,15 @@ def admit(stage: Stage, people: list[str]) -> None:
         for name in beat.doubted.intersection(people) - beat.denied:
             if beat.sentence >= stage.sentence - 1 and beat.roles.get(name) == "without":
                 del beat.roles[name]
+
+
+def _show_results(stage: Stage, people: list[str], seen: list[Beat]) -> None:
+    """Those who see something happen also get the "causing…" that ends its sentence."""
+    sentences = {beat.sentence for beat in seen}
+    for beat in stage.beats[-LOOKBACK:]:
+        is_result = beat.clause and beat.clause.verb.text in _RESULTS
+        if is_result and beat.sentence in sentences and beat.only is not None:
+            beat.only = list(dict.fromkeys([*beat.only, *people]))
 
 
 def _spot_watchers(stage: Stage, remark: Remark, beats: list[Beat]) -> None:
