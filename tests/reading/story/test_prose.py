@@ -198,3 +198,45 @@ def test_the_story_goes_on_with_the_one_who_is_left():
     )
     assert "nap" in tracker.view("Emil").text()
     assert "nap" not in tracker.view("Ivo").text()
+
+
+def _read(text):
+    tracker = Tracker()
+    tracker.read(text)
+    return tracker
+
+
+def test_a_trade_after_is_a_names_nobody_new():
+    story = _read("Noor is a painter living by the sea. She wants to finish a portrait.")
+    assert story.view().people() == ["Noor"]
+    assert "portrait" in story.view("Noor").text()
+
+
+@pytest.mark.parametrize(("ending", "knows"), [("notices", True), ("does not notice", False)])
+def test_the_tail_of_a_sentence_goes_to_those_who_got_all_of_it(ending, knows):
+    story = _read(
+        "Ravi picks a plum. A child secretly pokes a hole in the plum, causing it to leak. "
+        f"Ravi {ending} the child poking the hole."
+    )
+    assert ("leak" in story.view("Ravi").text()) == knows
+
+
+@pytest.mark.parametrize("doing", ["in a meeting", "at a lecture"])
+def test_someone_at_an_engagement_misses_what_happens_meanwhile(doing):
+    story = _read(
+        f"Ana put the pen on the desk. While Ana was {doing}, Ben moved the pen to the drawer."
+    )
+    assert story.view("Ana").get("pen", "location") == "desk"
+
+
+def test_a_clause_that_needs_the_rest_is_not_shown_alone():
+    story = _read(
+        "Ana and Ben were in the hall. Ana couldn't help but wonder where the ring came from."
+    )
+    assert "help." not in story.view("Ben").text()
+
+
+def test_a_thing_left_in_use_is_looked_for_in_that_room_by_one_who_comes_later():
+    story = _read("Ana entered the shed. The radio crackled and hissed. Ben entered the shed.")
+    found = story.ask("In which room will Ben look for the radio?")
+    assert (found.text, found.source) == ("shed", "sentences")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 
 from tomplugin.answering.facts.places import at_moment, located, past_locations
@@ -36,7 +37,9 @@ def where(ask: Where, standpoint: Standpoint, moment: Moment | None) -> Finding:
         return found
     if ask.level == "place":
         is_settled = found.text or moment or standpoint.is_person(subject)
-        return found if is_settled else _room_of_use(ask, standpoint) or found
+        if is_settled:
+            return found
+        return _room_of_use(ask, standpoint) or _room_entered(ask, standpoint) or found
     if moment:
         stages = past_locations(ask, subject, standpoint)
         for unread in _placings(ask.thing, standpoint.events):
@@ -72,6 +75,19 @@ def _room_of_use(ask: Where, standpoint: Standpoint) -> Finding | None:
             rooms = {then.place(person) for person in event.audience.open} - {None, HERE}
             if len(rooms) == 1:
                 return Finding(rooms.pop(), (event,), "It was in use there.", "sentences")
+    return None
+
+
+def _room_entered(ask: Where, standpoint: Standpoint) -> Finding | None:
+    """Return the room where a thing was left in use, if the chain came there afterwards."""
+    root = standpoint.root
+    if not standpoint.holder or located(replace(ask, level="container"), root, None).text:
+        return None  # what was put away is not in sight
+    if (used := _room_of_use(ask, root)) is None:
+        return None
+    later = (one for one in standpoint.events if one.event > _when(used))
+    if any(standpoint.view.until(one).place(standpoint.holder) == used.text for one in later):
+        return replace(used, reason=f"It was in use there before {standpoint.holder} came.")
     return None
 
 

@@ -20,7 +20,9 @@ def _acts_like_a_person(stage: Stage, clause: Clause, subject: Noun) -> bool:
     head = subject.end - len(subject.word)
     handles |= not subject.owner and any(head in tag.who for tag in stage.hints.likely())
     owns = any(noun.determiner in ("his", "her") for noun in clause.nouns())
-    trade = (owns and not stage.people.recent) or subject.word.endswith(("er", "or", "ist", "ian", "ant", "ent", "man", "ee", "ess"))
+    trade = (owns and not stage.people.recent) or subject.word.endswith(
+        ("er", "or", "ist", "ian", "ant", "ent", "man", "ee", "ess")
+    )
     return (
         unlisted
         and trade

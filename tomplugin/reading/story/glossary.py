@@ -85,6 +85,8 @@ class Glossary:
         if len(form) == 1 and form[0] in NOUNS["vicinity"]:
             return form[0]
         form = self._fullest(form)
+        if len(form) == 1 and form[0] not in _ROOMS and len(self._adorning[form[0]]) <= 2:
+            return None  # "the secret compartment" is only ever called that
         name = " ".join(form)
         if form in self._wholes:
             return f"{name} of the {self._wholes[form]}"

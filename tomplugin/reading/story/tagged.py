@@ -96,7 +96,8 @@ def placed(stage: Stage, tag: Tag) -> list[Fact]:
     things, hints = stage.things, stage.hints
     it = Noun("it", "it", tag.at, tag.at, pronoun=True)
     thing, holder = hints.noun(tag.what) or it, hints.noun(tag.where) or it
-    if tag.kind == "put" and (takers := stage.people.known(holder, people_in(stage, tag.who))):
+    is_given = tag.kind == "put" and holder.head not in HOLDERS  # "the chair" is also a role
+    if is_given and (takers := stage.people.known(holder, people_in(stage, tag.who))):
         name = things.of(thing)
         return [Fact(name, LOCATION, takers[0], "person")] if name else []
     holder = it if holder.pronoun else holder

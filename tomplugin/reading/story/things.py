@@ -139,6 +139,8 @@ class Things:
             del words[0]
         if len(words) > 1 and words[-1].endswith("ed") and words[-2] in NOUNS["container"]:
             words = words if words[-1] in HOLDERS else words[:-1]  # "a case lined with velvet"
+        if len(words) > 1 and words[-1] == "close":
+            del words[-1]  # "in the box close by"
         name = " ".join(words)
         if noun.of and not noun.of.pronoun:
             article = "the " if noun.of.determiner == "the" else ""

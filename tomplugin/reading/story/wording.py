@@ -8,7 +8,7 @@ from tomplugin.reading.story.phrases import Noun
 
 _EDGES = " ,;:—–-"
 _COORDINATE = ("", "and", "but", "so", "yet", "or")
-_DANGLING = re.compile(r" (at|of|with|from|that|the|an?)$")
+_DANGLING = re.compile(r" (at|of|with|from|that|the|an?|aback by)$|n['’]t help$")
 _MOODS = (
     *("pleased", "worried", "determined", "convinced", "delighted", "surprised", "relieved"),
     *("annoyed", "puzzled", "excited", "satisfied", "tired", "scared", "frightened", "bored"),
@@ -19,12 +19,15 @@ def standalone(run: list[Clause], sentence: str) -> str | None:
     """Return some of a sentence's clauses as a sentence, or `None` if they make none."""
     first, end = run[0], max(clause.end for clause in run)
     words = sentence[first.start : end].strip(_EDGES)
+    bare = first.verb.text == first.verb.word and first.lead
+    if bare and sentence[: first.verb.start].endswith(("help but ", " to ")):
+        return None
     tensed = [clause for clause in run if _is_tensed(clause)]
     if not tensed:
         if first.verb.word and (words := _made_finite(first, end, sentence)) == "":
             return None
     else:
-        if len(run) == 1 and _is_incomplete(first, words):
+        if _DANGLING.search(words) or (len(run) == 1 and _is_incomplete(first)):
             return None
         mainless = all(one.link not in _COORDINATE for one in tensed[1:])
         if mainless and first.link not in ("", *GRAMMAR["condition"]):
@@ -39,13 +42,13 @@ def standalone(run: list[Clause], sentence: str) -> str | None:
     return words[:1].upper() + words[1:] + ("" if ended else ".")
 
 
-def _is_incomplete(clause: Clause, words: str) -> bool:
+def _is_incomplete(clause: Clause) -> bool:
     """Tell whether a clause lacks a part that another holds, or would mislead with no "before"."""
     gapped = clause.link in ("whom", "how", "what", "as", "where") and not clause.lead
     bare = not (clause.objects or clause.phrases or clause.inner or clause.quote)
     unreal = clause.link == "before" and bool(clause.verb.modal or "ever" in clause.marks)
     needs_more = clause.does("exist", "display", "believe", "feel")
-    return unreal or (gapped and bare and needs_more) or bool(_DANGLING.search(words))
+    return unreal or (gapped and bare and needs_more)
 
 
 def _is_tensed(clause: Clause) -> bool:
