@@ -49,7 +49,7 @@ _HINT_OF_A_STATE, _HINT_OF_A_NAME = 0.2, 0.5
 """A state is often only implied ("the branch snapped"), while a place or value is named."""
 _BEING_THERE = re.compile(
     r"\b(?:[A-Z]\w+(?<!It)(?<!They)|s?he)(?: \w+ly| then| was)? (?:came|comes|went|goes|walk\w+"
-    r"|enter\w+|spent|spends|sat|sits|sitting|stood|stands|lying|wait\w+|work\w+)\b"
+    r"|enter\w+|spent|spends|sat|sits|sitting|stood|stands|lying|wait\w+|work\w+)\b|^From "
 )
 _LOOKING_BACK = re.compile(
     r"\b(?:ago|yesterday|earlier|that morning)\b.*\bhad\b|\bhad (?:been (?:in|on|under)|started)\b",

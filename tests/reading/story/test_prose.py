@@ -240,3 +240,33 @@ def test_a_thing_left_in_use_is_looked_for_in_that_room_by_one_who_comes_later()
     story = _read("Ana entered the shed. The radio crackled and hissed. Ben entered the shed.")
     found = story.ask("In which room will Ben look for the radio?")
     assert (found.text, found.source) == ("shed", "sentences")
+
+
+@pytest.mark.parametrize(
+    ("text", "viewer", "thing", "place"),
+    [
+        ("The tin contains buttons and no toffees. Ana opens the tin.", "Ana", "toffees", None),
+        (
+            "Ana put the torch in the chest. The barn was empty. Then she moved it to the crate.",
+            "Ana",
+            "torch",
+            "crate",
+        ),
+        (
+            "Ana keeps her map in the desk drawer. One summer when she was staying with an aunt, "
+            "Ben moved the map to the trunk.",
+            "Ana",
+            "map",
+            "desk drawer",
+        ),
+        (
+            "Ana, Ben and Cleo put the rope in the chest. Cleo left. They moved it to the crate.",
+            "Cleo",
+            "rope",
+            "chest",
+        ),
+    ],
+    ids=["what is not there", "it, after a place", "away on a visit", "they, after one has left"],
+)
+def test_a_thing_is_followed_through_everyday_turns_of_phrase(text, viewer, thing, place):
+    assert _read(text).view(viewer).get(thing, "location") == place

@@ -79,6 +79,8 @@ def actors_of(stage: Stage, clause: Clause) -> list[str]:
         there = stage.at(stage.place_of(stage.things.focus))
         elsewhere = set(people.recent) - there if there else people.away.intersection(people.recent)
         people.prefer_others(subject, elsewhere)
+        if subject.word == "they" and len(rest := set(people.together) - people.away) > 1:
+            people.together = [name for name in people.together if name in rest]
     elif subject and subject.pronoun and (unfit := _unfit(stage, clause)):
         people.prefer_others(subject, unfit)
     elif subject and subject.others:

@@ -122,7 +122,7 @@ def theme_of(clause: Clause, things: Things) -> Noun | None:
 
 def located(theme: Noun, word: str, noun: Noun, things: Things) -> Iterator[Fact]:
     """Yield that each member of `theme` is at the noun, after this preposition."""
-    for part in theme.each():
+    for part in (one for one in theme.each() if one is theme or one.determiner != "no"):
         named = part.proper == part.name and not part.determiner
         if part.name in things.people or core(part).head in PERSON_NOUNS or named:
             if things.is_place(noun) and word == "in":

@@ -234,7 +234,8 @@ class _Narrative:
         if not read_movement(stage, clause, actors):
             self._setting(clause, actors)
             read_handling(stage, clause, actors)
-        for inner in map(achieved, clause.inner):
+        # What someone is told is no event, even if the teller cannot be made out.
+        for inner in map(achieved, () if clause.does("address") else clause.inner):
             enabled = clause.does("enable") and clause.objects
             if inner.verb.form == "infinitive" and not (enabled or inner.does("locate")):
                 continue

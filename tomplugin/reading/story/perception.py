@@ -200,7 +200,10 @@ def side_remarks(stage: Stage, clause: Clause, actors: list[str]) -> Iterator[Re
         if people or not perceived:
             yield Remark(people, perceived, clause, local=True)
     asleep = clause.link == "before" and clause.does("wake")
-    if actors and (asleep or (clause.link in ("while", "whilst") and _is_occupied(clause))):
+    visiting = clause.link in ("while", "whilst", "when") and clause.act in ("stay", "visit")
+    visiting &= clause.verb.form == "gerund" and not clause.phrase("in", "by", "beside")
+    occupied = clause.link in ("while", "whilst") and _is_occupied(clause)
+    if actors and (asleep or visiting or occupied):
         yield Remark(actors, False, clause, local=True)
 
 

@@ -41,7 +41,8 @@ def stated(clause: Clause, things: Things) -> list[Fact]:
             first = facts[0]
             furniture = first.subject == held or first.subject.split()[-1] in HOLDERS
             furniture |= first.subject.split()[-1] in NOUNS["opening"]
-            door = first.subject.split()[-1] in ("door", "window", "gate")
+            is_setting = first.subject.split()[-1] in NOUNS["place"] and first.attribute == "state"
+            door = is_setting or first.subject.split()[-1] in ("door", "window", "gate")
             if not (door and not things.literal) and not (
                 furniture and things.focus and not clause.objects
             ):

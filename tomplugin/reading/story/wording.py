@@ -36,6 +36,8 @@ def standalone(run: list[Clause], sentence: str) -> str | None:
             words = (
                 re.sub(rf"(^|(?<=, )){opening}", "", words[:cut], count=1, flags=re.I) + words[cut:]
             )
+            if first.link in ("when", "while") and f" {first.link} " in words[:cut]:
+                return None  # "One day when she was out"
         words = f"{first.lead} {words}".strip()
     words = re.sub(r",([\"”’'])$", r".\1", words)
     ended = words.rstrip("\"”’')").endswith((".", "!", "?"))
