@@ -27,6 +27,7 @@ def prompt(messages):
         ([leave("Cleo")], FORGED, [enter("Cleo"), narrate("Ana put the will on the table.")]),
         (APART, say("Zed Patel", "Hi.", to="Ana"), [ZED]),
         (APART, enter("Zed Patel", "lab"), [ZED]),
+        ([*APART, leave("Cleo")], say("Zed Patel", "Hi.", to="Ana"), [ZED, enter("Cleo", "hall")]),
         (APART, say("ZED", "Hi.", to="Ana"), [ZED]),
         (APART, say(Person("U7", "Zed Patel"), "Hi.", to="Ana"), [ZED]),
     ],

@@ -83,7 +83,13 @@ class _Shared(View):
     def __init__(self, shared: View, reality: View, text: str) -> None:
         super().__init__(shared.lens)
         self._reality = reality
-        met, stated = shared.people(), set(words(text))
+        stated, lens = set(words(text)), shared.lens
+        events = lens.forward(lens.log.story)
+        audiences = {one.audience for one in events if not (one.speech and one.speech.private)}
+        around = lens.common.union(*(one.apparent | one.addressed for one in audiences))
+        # Part of a name does not bring in someone who has only written from outside: whoever met
+        # them there later would learn the rest of it.
+        met = [one for one in shared.people() if one in around or stated.issuperset(words(one))]
         handles = {naming.handle_of(shared, one) for one in met}
         named = (one for one in reality.people() if stated.issuperset(words(one)))
         elsewhere = (one for one in named if reality.belief(one, LOCATION))
