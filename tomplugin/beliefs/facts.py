@@ -4,6 +4,8 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
+from tomplugin.tuples import unpacks_as
+
 LOCATION = "location"
 CONTENTS = "contents"
 LABEL = "label"
@@ -14,11 +16,12 @@ HERE = "here"
 Kind = Literal["place", "container", "surface", "person"]
 
 
+@unpacks_as(5)
 class Fact(NamedTuple):
     """One attribute of one subject. Within a view, a newer value replaces the older one.
 
     Locations nest: the key is in the box, and the box is in the hall. A value of `None` says
-    that the old value no longer holds.
+    that the old value no longer holds. As a tuple, a fact is its first five fields.
     """
 
     subject: str

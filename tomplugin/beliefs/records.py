@@ -112,7 +112,8 @@ def _plain(value: object) -> Any:
     if isinstance(value, frozenset):
         return [part if isinstance(part, str) else list(part) for part in sorted(value)]
     if isinstance(value, Fact):
-        return list(value[:5] if value[5:] == _PLAIN_FACT else value)
+        rest = value.confidence, value.doubted, value.believer
+        return [*value] if rest == _PLAIN_FACT else [*value, *rest]
     if isinstance(value, tuple):
         return [_plain(part) for part in value]
     return value

@@ -95,7 +95,7 @@ def export(tracker: Tracker, view: View) -> dict[str, Any]:
         "events": records,
         "wordings": list(wordings.numbers),
         "facts": [
-            [*map(_key, (*fact[:3], fact.believer)), *fact[:5], fact.doubted, fact.confidence < 1]
+            [*map(_key, (*fact[:3], fact.believer)), *fact, fact.doubted, fact.confidence < 1]
             for fact in facts.numbers
         ],
         "audiences": [[sorted(part) for part in audience] for audience in audiences.numbers],

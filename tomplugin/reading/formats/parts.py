@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from tomplugin.tuples import unpacks_as
 
+
+@unpacks_as(6)
 class Turn(NamedTuple):
-    """One participant's message. Its text speaks for nobody else."""
+    """One participant's message, which speaks for nobody else. As a tuple, its first six fields."""
 
     speaker: str
     text: str
