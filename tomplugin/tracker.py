@@ -153,8 +153,9 @@ class Tracker(SharedRecorder):
         """Add a whole conversation to this log, all or nothing. A second import of it does nothing.
 
         `source` is a tracker, the path of a saved log, story or chat export, or a LangGraph
-        thread's state or snapshot. Every event keeps its audience. An empty log under the default
-        rules takes those of the source. `infer_presence` is as in `read`.
+        thread's state or snapshot. Every event keeps its audience. Nobody who is away here comes
+        back, and no channel that is here gains a member. An empty log under the default rules
+        takes those of the source. `infer_presence` is as in `read`.
         """
         if isinstance(source, str | os.PathLike):
             from tomplugin.reading.formats import read_text

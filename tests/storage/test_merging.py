@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from tomplugin import Tracker
+from tomplugin.beliefs.actions import Attend
 from tomplugin.errors import InputError
 from tomplugin.inspector.threads import read_thread
 
@@ -61,3 +62,70 @@ def test_logs_that_clash_are_refused_whole(rules, clash, cause):
     with pytest.raises(InputError, match=cause):
         target.import_from(other)
     assert target.now == 2
+
+
+def past():
+    old = Tracker(participants=["Ana", "Ben"])
+    old.join("pay", "Ana", "Ben")
+    old.say("Ana", "Bonuses are cut.", channel="pay", id="old", facts=[])
+    return old
+
+
+@pytest.mark.parametrize("opening", [{"public": True}, {"history": True}])
+def test_a_private_channel_is_not_imported_into_an_open_one(opening):
+    target = Tracker()
+    target.join("Pay", "Dev", **opening)
+    with pytest.raises(InputError, match="would open that one"):
+        target.import_from(past())
+    assert target.now == 1
+
+
+def test_a_grant_of_an_erased_message_does_not_open_another_with_its_id():
+    target, old = Tracker(), past()
+    target.say("Dev", "Mine.", id="old", facts=[])
+    old.grant("old", "Eve")
+    old.erase("old")
+    with pytest.raises(InputError, match="the id 'old'"):
+        target.import_from(old)
+
+
+@pytest.mark.parametrize("was_member", [True, False])
+def test_a_channel_gains_no_member_from_an_import(home, caplog, was_member):
+    target = home.open()
+    target.join("pay", "Ana")
+    if was_member:
+        target.join("pay", "Ben")
+        target.quit("pay", "Ben")
+    target.import_from(past())
+    home.open().say("Ana", "Hush.", channel="pay", facts=[])
+    assert "Bonuses" in target.view("Ben").text() and "Hush" not in target.view("Ben").text()
+    assert "does not add Ben to 'pay'" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "remove",
+    [
+        lambda t: t.leave("Ben"),
+        lambda t: t.leave("Ben", secretly=True),
+        lambda t: t.enter("Ben", "garden"),
+        lambda t: t.record([Attend(people=("Ben",), attentive=False)]),
+    ],
+)
+def test_an_import_brings_nobody_back(caplog, remove):
+    target = Tracker(participants=["Ana", "Ben"])
+    remove(target)
+    target.import_from(past())
+    target.say("Ana", "Hush.", facts=[])
+    assert "Hush" not in target.view("Ben").text() and "move or wake Ben" in caplog.text
+
+
+def test_an_import_lifts_no_mute_and_is_quiet_where_the_logs_agree(caplog):
+    target, old = Tracker(participants=["Ana", "Ben"]), past()
+    target.join("pay", "Ana", "Ben")
+    target.mute("Ben")
+    old.mute("Ben", False)
+    target.import_from(old)
+    target.say("Ana", "Welcome.", channel="pay", facts=[])
+    assert "Welcome" in target.view("Ben").text() and not caplog.text
+    with pytest.raises(InputError, match="muted"):
+        target.say("Ben", "Thanks.", facts=[])
