@@ -3,7 +3,8 @@ from contextlib import closing
 import pytest
 
 from tomplugin import Person, Tracker
-from tomplugin.beliefs.actions import Say
+from tomplugin.beliefs.actions import Attend, Enter, Leave, Say
+from tomplugin.beliefs.facts import Fact
 from tomplugin.beliefs.names import fold
 from tomplugin.errors import InputError, StorageError, UnknownNameError
 
@@ -188,3 +189,47 @@ def test_erasing_does_not_open_a_channel_that_was_closed():
     tracker.erase(tracker.publish("ops", False))
     tracker.say("Ana", "Hush.", channel="ops")
     assert "Hush" not in tracker.view("Aide").shared_with(["Tom"]).text()
+
+
+def test_a_message_that_names_someone_keeps_no_fact_with_their_key(home):
+    tracker = home.open(["Ana", Person("U77X", "Quentin")])
+    facts = [
+        Fact("demo", "time", "Monday", believer="U77X"),
+        Fact("demo", "owner", "U77X"),
+        Fact("U77X's desk", "floor", "2"),
+        Fact("Quentin", "role", "host"),
+    ]
+    tracker.say("Ana", "Quentin, our host, expects his demo on Monday.", facts=facts)
+    tracker.erase(person="U77X")
+    assert "U77X" not in home.everything()
+    assert [fact.value for fact in tracker.world.log[-1].facts] == ["host"]
+
+
+@pytest.mark.parametrize(
+    "remove",
+    [
+        lambda t: t.leave("Ben"),
+        lambda t: t.leave("Ben", secretly=True),
+        lambda t: t.enter("Ben", "zanzibar"),
+        lambda t: t.read("Ben left for zanzibar.", id="s") and "s",
+        lambda t: t.record([Attend(people=("Ben",), attentive=False, text="Ben is in zanzibar.")]),
+    ],
+)
+def test_erasing_a_departure_takes_its_words_and_keeps_the_absence(sqlite, remove):
+    tracker = sqlite.open()
+    id = remove(tracker)
+    for _ in range(2):
+        tracker.erase(id)
+    sqlite.open().say("Ana", "Hush.", facts=[])
+    assert "zanzibar" not in sqlite.everything() and tracker.view().text() == "Ana: Hush."
+    tracker.enter("Ben")
+    tracker.say("Ana", "Welcome.", facts=[])
+    assert tracker.view("Ben").text() == "Ben arrived.\nAna: Welcome."
+
+
+def test_erasing_a_round_trip_sends_nobody_away():
+    tracker = Tracker(participants=["Ana", "Ben"])
+    tracker.record([Leave(people=("Ben",)), Enter(people=("Ben",))], id="trip")
+    tracker.erase("trip")
+    tracker.say("Ana", "Hello.", facts=[])
+    assert tracker.view("Ben").text() == "Ana: Hello."

@@ -10,7 +10,7 @@ from tomplugin.beliefs import borrowing, names
 from tomplugin.beliefs.audiences import Audience
 from tomplugin.beliefs.events import NAMING, TRUSTING, Event, Mark
 from tomplugin.beliefs.facts import CONTENTS, LABEL, LOCATION, Fact
-from tomplugin.beliefs.log import key_of
+from tomplugin.beliefs.log import Log, key_of
 from tomplugin.beliefs.names import fold, same
 from tomplugin.beliefs.world import World
 from tomplugin.errors import InputError
@@ -18,7 +18,7 @@ from tomplugin.narration import describe
 from tomplugin.storage.contents import Attachment, Contents
 
 ERASED = "[erased]"
-_LASTING = ("person", "name", "nonmember", "revoke")
+_LASTING = ("person", "name", "nonmember", "revoke", "attention")
 _COMMON = {LOCATION, CONTENTS, LABEL, "time", "value"}
 """Readers choose these attributes themselves, whatever an earlier message said."""
 _SHORTEST = 4
@@ -100,18 +100,20 @@ def _unnamed(event: Event, person: str, name: re.Pattern[str]) -> Event:
     marks = tuple(mark for mark in event.marks if mark.name != person or mark.kind == "public")
     marks = tuple(mark for mark in marks if mark.kind not in TRUSTING or mark.value != person)
     event = event._replace(audience=audience, marks=marks)
-    if speech := event.speech:
-        readings = tuple(reading for reading in speech.readings if reading[0] != person)
-        event = event._replace(speech=speech._replace(readings=readings))
-        if name.search(event.text):
-            return event
+
+    def is_naming(part: str) -> bool:
+        if not event.speech:
+            return fold(part) == key
+        # A message's facts may keep a spelling that its own words have, and no other.
+        used = {person} if fold(part) == key else set(name.findall(part))
+        return bool(used) and not used.issubset(name.findall(event.text))
 
     def others(facts: tuple[Fact, ...]) -> tuple[Fact, ...]:
         named = ((fact, (fact.subject, fact.value, fact.believer)) for fact in facts)
-        return tuple(fact for fact, parts in named if key not in map(fold, filter(None, parts)))
+        return tuple(fact for fact, parts in named if not any(map(is_naming, filter(None, parts))))
 
     if speech := event.speech:
-        readings = tuple((reader, others(facts)) for reader, facts in speech.readings)
+        readings = tuple((one, others(facts)) for one, facts in speech.readings if one != person)
         return event._replace(facts=others(event.facts), speech=speech._replace(readings=readings))
     text, scans = name.sub(ERASED, event.text), tuple(s for s in event.scans if fold(s) != key)
     return event._replace(
@@ -130,9 +132,10 @@ def _without(
     moments, traces = {event.moment for event in erased}, _Traces(erased)
     world = World(contents.world.rules, describe)
     changed = ids | {event.source for event in erased}
+    moves = _last_moves(erased, contents.world.log)
     for event in events:
         if event.moment in moments:
-            event = _blank(event)
+            event = _blank(event, moves.get(event.moment, {}), world)
         elif traces.may_reach(event):
             event = traces.cleared(event, world)
         if event.text != contents.world.log[event.moment].text:
@@ -149,11 +152,34 @@ def _lasts(mark: Mark) -> bool:
     return mark.kind in _LASTING or (mark.kind == "public" and mark.value is None)
 
 
-def _blank(event: Event) -> Event:
-    marks = tuple(filter(_lasts, event.marks))
+def _last_moves(erased: Iterable[Event], log: Log) -> dict[int, dict[str, str | None]]:
+    """Return where some events leave each person whom they move, by the moment of that move."""
+    last = {
+        log.people[fold(fact.subject)]: (event.moment, fact.value)
+        for event in erased
+        if not event.speech and event.moment not in log.superseded
+        for fact in event.facts
+        if fold(fact.attribute) == LOCATION and fold(fact.subject) in log.people
+    }
+    moves: dict[int, dict[str, str | None]] = {}
+    for person, (moment, place) in last.items():
+        moves.setdefault(moment, {})[person] = place
+    return moves
+
+
+def _blank(event: Event, moves: dict[str, str | None], world: World) -> Event:
+    """Return the next event of a world without its words. Whoever it took elsewhere is away."""
+    marks, facts = tuple(filter(_lasts, event.marks)), []
+    for person, place in moves.items():
+        origin = world.scene.place_of_person(person)
+        if place is None or (origin and not same(origin, place)):
+            facts.append(Fact(person, LOCATION, None))
+            marks += tuple(mark for mark in event.marks if mark == ("slipped", person, origin))
     # A view knows someone's display name only if it holds the event that gave it.
     audience = event.audience if any(mark.kind == "name" for mark in marks) else Audience()
-    return Event(event.position, event.moment, event.source, "", audience, marks=marks)
+    return Event(
+        event.position, event.moment, event.source, "", audience, tuple(facts), marks=marks
+    )
 
 
 class _Traces:
