@@ -5,7 +5,7 @@ import pytest
 import tomplugin
 from tomplugin import Rules, TomError, Tracker, limits
 from tomplugin.beliefs import names
-from tomplugin.beliefs.actions import Enter, Say
+from tomplugin.beliefs.actions import Enter, Say, Witnesses
 
 
 def chat():
@@ -236,3 +236,41 @@ def test_a_message_cannot_edit_the_narrators_report_of_its_speaker():
     tracker.record([Say(speaker="Ana", text="Ana greeted Ben.", reported=True)], id="m")
     with pytest.raises(TomError, match="another source"):
         tracker.say("Ana", "Ben left.", id="m")
+
+
+@pytest.mark.parametrize("words", ["Hello.", "Goodbye."])
+@pytest.mark.parametrize(
+    ("first", "again"),
+    [
+        ({"to": "Ben"}, {"to": ["Ben", "Cleo"]}),
+        ({"to": "Ben"}, {"to": "Ben", "bcc": "Cleo"}),
+        ({"channel": "ops"}, {"channel": "ops", "bcc": "Cleo"}),
+        ({"channel": "ops"}, {"channel": "ops", "witnesses": Witnesses(also=("Cleo",))}),
+    ],
+)
+def test_a_recipient_added_under_an_old_id_is_warned_of(caplog, words, first, again):
+    tracker = chat()
+    tracker.join("ops", "Ana", "Ben")
+    tracker.say("Ana", "Hello.", id="m", **first)
+    tracker.say("Ana", words, id="m", **again)
+    assert "does not reach Cleo" in caplog.text and tracker.view("Cleo").text() == ""
+    assert words in tracker.view("Ben").text()
+
+
+def test_a_briefing_for_one_more_person_is_warned_of(caplog):
+    tracker = chat()
+    tracker.brief("Ana", "Welcome.", id="b")
+    tracker.brief(["Ana", "Ben"], "Welcome.", id="b")
+    assert "does not reach Ben" in caplog.text
+
+
+@pytest.mark.parametrize("audience", [{}, {"channel": "ops"}, {"to": "Ben", "bcc": "Cleo"}])
+def test_a_message_delivered_again_after_someone_came_is_a_quiet_repeat(caplog, audience):
+    tracker = chat()
+    tracker.join("ops", "Ana", "Ben")
+    tracker.say("Ana", "Hello.", id="m", **audience)
+    tracker.enter("Dev")
+    tracker.join("ops", "Dev")
+    before = tracker.now
+    tracker.say("Ana", "Hello.", id="m", **audience)
+    assert (tracker.now, caplog.text) == (before, "")

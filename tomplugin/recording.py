@@ -1,5 +1,6 @@
 """Records what happens in a world: messages, stories, typed actions, edits and retractions."""
 
+import logging
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from inspect import signature
@@ -28,7 +29,7 @@ from tomplugin.beliefs.actions import (
 from tomplugin.beliefs.audiences import Audience
 from tomplugin.beliefs.events import Event, Mark
 from tomplugin.beliefs.facts import HERE, Fact
-from tomplugin.beliefs.names import checked, fold, same
+from tomplugin.beliefs.names import checked, fold, same, unnumbered
 from tomplugin.beliefs.people import display_names, identified, looked_up, resolved, with_name
 from tomplugin.beliefs.rules import Rules
 from tomplugin.beliefs.views import View
@@ -46,6 +47,8 @@ if TYPE_CHECKING:
 
 People = str | Iterable[str]
 Facts = Iterable[Fact | tuple[str, str, str | None]]
+
+_logger = logging.getLogger("tomplugin")
 
 
 class Recorder:
@@ -198,6 +201,8 @@ class Recorder:
             recipients = None if to is None else audience.perceivers
             first = self.world.wording(id)[0]
             check_edit(first, speaker, recipients, channel, same_words=text == first.text)
+            if to is None:  # Those who have come since are no part of what the host states.
+                _warn_of_unreached(first, _singled_out(action))
             return self.edit(id, text, facts=None if facts is None else action.facts, secret=secret)
         if facts is None:
             claims, readings = live.claims(
@@ -413,17 +418,40 @@ def check_edit(
 
     `first` is the event to be replaced, and `speaker` is `None` for the host. `recipients` and
     `channel` are those that the edit states, if any. With the `same_words`, leaving out a blind
-    copy can only be meant to take the message from them.
+    copy can only be meant to take the message from them. An added recipient gets nothing, and
+    the host is warned of that.
     """
     if first.speech is None or _is_narrated(first) or not same(first.speaker, speaker):
         raise InputError(f"The id {first.source!r} is taken by something from another source.")
-    stated = None if recipients is None else set(map(fold, (speaker or "", *recipients)))
+    named = tuple(recipients or ())
+    stated = None if recipients is None else set(map(fold, (speaker or "", *named)))
     got = first.audience.open | first.audience.addressed
     if same_words and first.speech.private:
         got |= first.audience.secret
     fewer = stated is not None and not stated.issuperset(map(fold, got))
     if fewer or (channel is not None and not same(channel, first.speech.channel)):
         raise InputError("An edit cannot narrow an audience. Retract, and send a new message.")
+    _warn_of_unreached(first, named)
+
+
+def _singled_out(action: Say) -> tuple[str, ...]:
+    """Return those whom a message names as its hearers, apart from its `to`."""
+    stated = action.witnesses or Witnesses()
+    return (*action.bcc, *(stated.only or ()), *stated.also, *stated.secret)
+
+
+def _warn_of_unreached(first: Event, people: tuple[str, ...]) -> None:
+    """Warn of those among some people whom an edit or a repeat of a message does not reach."""
+    audience = first.audience
+    had = set(map(fold, audience.perceivers | audience.missed | audience.addressed))
+    # Someone may be listed both by their name and by their numbered handle.
+    reached = {unnumbered(one) for one in people if fold(one) in had}
+    if added := sorted(set(map(unnumbered, people)) - reached):
+        _logger.warning(
+            "%r keeps the audience that it had, and does not reach %s. Send a new message.",
+            first.source,
+            ", ".join(added),
+        )
 
 
 def _is_narrated(event: Event) -> bool:
