@@ -99,7 +99,7 @@ async def test_the_command_serves_a_database_on_standard_streams(tmp_path):
         async with Client(command) as client:
             tracker.say("Ben", "The lamp is on the desk.")
             assert await text_of(client, "view") == tracker.view("Cleo").text()
-            await text_of(client, "say", text="The pen is in the cup.", to=["Ana"], speaker="Ben")
+            await text_of(client, "say", text="The pen is in the cup.", to=["Ana"])
         assert tracker.view("Ana").recent(1)[0].line == "Cleo: The pen is in the cup."
         assert "pen" not in tracker.view("Ben").text()
 
@@ -126,7 +126,8 @@ async def test_over_http_the_token_decides_the_participant(url):
             httpx2.AsyncClient(headers=headers, trust_env=False, timeout=60) as http,
             Client(streamable_http_client(url, http_client=http)) as client,
         ):
-            views.append(await text_of(client, "view", participant="Ben"))
+            assert "no argument" in await text_of(client, "view", participant="Ben")
+            views.append(await text_of(client, "view"))
     assert ["4412" in view for view in views] == [True, False] and "box" in views[1]
 
 
@@ -187,3 +188,15 @@ async def test_a_view_s_details_tell_a_whisper_from_a_channel_s_message():
             "[channel: ops] Ana: Ready?",
             '[private: Ana, Ben] [reply to Ana, "Ready?"] Ana: Say no.',
         ]
+
+
+async def test_every_tool_refuses_an_unknown_argument_and_does_nothing():
+    tracker = filled(Tracker(participants=["Ana", "Ben", "Cleo"]))
+    before, recall = tracker.now, ChromaRecall(embeddings=WordEmbeddings())
+    async with Client(mcp_server(tracker, "Cleo", recall=recall)) as client:
+        for tool in (await client.list_tools()).tools:
+            assert tool.input_schema["additionalProperties"] is False
+        for name, given in CALLS:
+            refusal = await text_of(client, name, **given, only=["Ana"])
+            assert refusal.startswith(f"error: `{name}` has no argument 'only'")
+    assert tracker.now == before

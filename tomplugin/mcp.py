@@ -15,7 +15,7 @@ from mcp.server.auth.provider import AccessToken
 from mcp.server.auth.settings import AuthSettings
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import ToolAnnotations
+from mcp.types import Tool, ToolAnnotations
 from pydantic import AnyHttpUrl, Field
 from starlette.applications import Starlette
 
@@ -87,6 +87,24 @@ class _Verifier:
         return AccessToken(token=token, client_id=found[0], scopes=[]) if found else None
 
 
+class _StrictServer(MCPServer):
+    """Refuses unknown arguments. The SDK drops them, so a misnamed `to` would speak to everyone."""
+
+    async def list_tools(self) -> list[Tool]:
+        tools = await super().list_tools()
+        for tool in tools:
+            tool.input_schema = tool.input_schema | {"additionalProperties": False}
+        return tools
+
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        for tool in await self.list_tools():
+            known = tool.input_schema.get("properties", {})
+            if tool.name == name and (unknown := sorted(arguments.keys() - known)):
+                takes = ", ".join(known) or "none"
+                raise ToolError(f"`{name}` has no argument {unknown[0]!r}. It takes: {takes}.")
+        return await super().call_tool(name, arguments, context)
+
+
 def _bearer() -> str:
     if (access := get_access_token()) is None:
         raise InputError("This needs a bearer token.")
@@ -121,7 +139,7 @@ def _server(
 
         return run
 
-    server = MCPServer("tomplugin", instructions=prompt("mcp"), log_level="WARNING", **auth)
+    server = _StrictServer("tomplugin", instructions=prompt("mcp"), log_level="WARNING", **auth)
     if recall := recall or _default_recall():
         tracker._journal.indexes[recall.erase] = None
     for function, description in _tools(tracker, recall, say):
