@@ -60,3 +60,13 @@ def test_a_reply_shows_its_parent_only_to_those_who_have_it(tmp_path):
 def test_what_is_not_a_time_is_refused():
     with pytest.raises(InputError, match="Bad time"):
         chat().say("Ana", "Hi.", time="teatime")
+
+
+@pytest.mark.parametrize(
+    "zone", [None, timezone(timedelta(hours=-5)), timezone(timedelta(hours=5))]
+)
+def test_the_first_and_last_times_that_there_are_can_be_viewed(zone):
+    tracker = Tracker(participants=["Ana", "Ben"])
+    tracker.say("Ana", "Hello.", time=datetime(2026, 1, 1), facts=[])
+    ends = (end.replace(tzinfo=zone) for end in (datetime.min, datetime.max))
+    assert [tracker.view("Ben", at=end).text() for end in ends] == ["", "Ana: Hello."]

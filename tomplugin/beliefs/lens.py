@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from itertools import islice
 from typing import NamedTuple
 
@@ -165,7 +165,7 @@ class Lens(NamedTuple):
     def as_of(self, time: datetime) -> "Lens":
         """Return this lens, cut off at a time. What has no time goes with the message before."""
         time = instant(time)
-        at = around(self.log, self.at, self.chain[:1], time + timedelta.resolution).stop
+        at = around(self.log, self.at, self.chain[:1], time, inclusive=True).stop
         return self._replace(at=at, period=(self.period or Period())._replace(latest=time))
 
     def since(self, time: datetime) -> "Lens":

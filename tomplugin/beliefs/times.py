@@ -28,16 +28,19 @@ class Period(NamedTuple):
         return (self.earliest or time) <= time <= (self.latest or time)
 
 
-def around(events: Sequence[Event], at: int, chain: Sequence[str], time: datetime) -> range:
+def around(
+    events: Sequence[Event], at: int, chain: Sequence[str], time: datetime, inclusive: bool = False
+) -> range:
     """Return the moments after the last message sent before `time`, up to the next message.
 
     Only the messages that `chain` perceived count, so that hidden ones cannot move a view's cut.
+    With `inclusive`, one sent at that very time counts as before it.
     """
     for moment in reversed(range(at)):
         event = events[moment]
         is_first = event.position == moment and event.unless is None
         if event.time and is_first and event.audience.reaches(chain):
-            if instant(event.time) < time:
+            if (sent := instant(event.time)) < time or (inclusive and sent == time):
                 return range(moment + 1, at)
             at = moment
     return range(at)
