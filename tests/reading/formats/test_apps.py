@@ -182,3 +182,30 @@ def test_a_zoom_reply_does_not_claim_what_it_quotes():
 def test_a_zoom_chat_in_another_language_is_refused():
     with pytest.raises(InputError, match="Zoom chat saved in another language"):
         read("19:10:00 Von Uma an Raj(Direktnachricht):\n\t7031")
+
+
+@pytest.mark.parametrize(
+    ("line", "people"),
+    [
+        ("Uma to Raj(Privately) : do not send this to everyone:", ["Raj", "Uma"]),
+        ("Uma to Raj(Direct Message): I wrote to Lin (privately):", ["Raj", "Uma"]),
+        ("Uma to Raj: say nothing to Lin:", ["Raj", "Uma"]),
+        ("Uma to Everyone: a note to Raj:", ["Lin", "Raj", "Uma"]),
+        ("Uma : a note to Raj:", ["Lin", "Raj", "Uma"]),
+        ("HR: Uma to Raj(Direct Message):", ["HR: Uma", "Raj"]),
+        ("HR: Uma to Raj(Direct Message) : the pin is", ["HR: Uma", "Raj"]),
+        ("Uma to HR: Noor(Direct Message):", ["HR: Noor", "Uma"]),
+    ],
+)
+def test_a_zoom_heading_ends_at_the_colon_after_its_names(line, people):
+    opening = "19:10:00 From Lin to Everyone : Hi.\n19:10:01 From Raj to Everyone : Hi.\n"
+    found = having(read(f"{opening}19:11:00 From {line}\n\t7031"), "7031")
+    assert sorted(one.strip('"') for one in found) == people
+
+
+def test_an_ephemeral_discord_reply_is_for_whoever_gave_the_command():
+    posts = [("raj", "Hi."), ("lin", "Hi.")]
+    asked = {"flags": 68, "interaction_metadata": {"user": user("lin")}}
+    assert having(read(discord("a", *posts, ("bot", "7031", asked))), "7031") == ["Bot", "Lin"]
+    unasked = discord("a", *posts, ("bot", "7031", {"flags": 64}))
+    assert having(read(unasked, warns="one person"), "7031") == []

@@ -110,3 +110,21 @@ def test_mail_whose_audience_cannot_be_read_is_refused(text, cause):
 def test_a_mail_with_no_recipient_brings_a_warning():
     tracker = read(f"From: {UMA}\nSubject: Pin\n\nIt is 7031.", warns="name no recipient")
     assert having(tracker, "7031") == ["Uma"]
+
+
+@pytest.mark.parametrize(
+    ("header", "sent"),
+    [
+        ({"X_Mozilla_Draft_Info": "internal/draft; receipt=0"}, False),
+        ({"X_Uniform_Type_Identifier": "com.apple.mail-draft"}, False),
+        ({"X_Folder": "\\Uma\\Drafts"}, False),
+        ({"X_Gmail_Labels": "Opened,Draft,Work"}, False),
+        ({"X_Status": "T"}, False),
+        ({"X_Unsent": "1"}, False),
+        ({"X_Unsent": "0"}, True),
+        ({"X_Gmail_Labels": "Sent,Contract drafts"}, True),
+        ({"Subject": "Draft"}, True),
+    ],
+)
+def test_each_mail_programs_draft_is_not_delivered(header, sent):
+    assert ("Rao, Raj" in having(read(mbox(mail("7031", **header))), "7031")) == sent

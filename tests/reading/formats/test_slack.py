@@ -121,3 +121,46 @@ def test_a_zip_that_unpacks_too_large_is_refused(folder, tmp_path, monkeypatch):
     monkeypatch.setattr(files, "_MOST_BYTES", 1_000)
     with pytest.raises(LimitError, match="too large"):
         read_text(shutil.make_archive(tmp_path / "export", "zip", folder))
+
+
+@pytest.mark.parametrize("where", [{}, {"channel": "C1"}, {"channel": "C1", "channel_type": "C"}])
+def test_events_move_members_and_are_not_posts(where):
+    def event(second, kind, user):
+        return where | {
+            "type": kind,
+            "user": user,
+            "channel": "C1",
+            "event_ts": f"175000000{second}",
+        }
+
+    events = [
+        post(1, "U2", "Hi.", **where),
+        event(2, "member_left_channel", "U2"),
+        event(3, "reaction_added", "U2"),
+        post(4, "U1", "The pin is 7031.", **where),
+        event(5, "member_joined_channel", "U3"),
+        post(6, "U1", "Welcome.", **where),
+    ]
+    tracker = read(events, warns="another event")
+    assert having(tracker, "7031") == ["U1"]
+    assert having(tracker, "Welcome") == ["U1", "U3"]
+    assert len(said(tracker)) == 3
+
+
+def test_words_in_blocks_are_read_once(folder):
+    def section(text):
+        return {"type": "section", "text": {"type": "mrkdwn", "text": text}}
+
+    pieces = [{"type": "text", "text": "Thanks "}, {"type": "user", "user_id": "U2"}]
+    rich = {"type": "rich_text", "elements": [{"type": "rich_text_section", "elements": pieces}]}
+    buttons = {"type": "actions", "elements": [{"type": "button", "text": {"text": "Undo"}}]}
+    posts = [
+        post(40, "U4", blocks=[section("Build 78 failed"), buttons]),
+        post(41, "U4", "Alert", blocks=[section("Disk full")]),
+        post(42, "U4", attachments=[{"blocks": [section("Fixed")], "fallback": "[no preview]"}]),
+        post(43, "U4", blocks=[rich]),
+        post(44, "U4", "*Thanks* <@U2>", blocks=[rich]),
+    ]
+    (folder / "general" / "2025-06-16.json").write_text(json.dumps(posts))
+    texts = [one.text for one in said(read(folder))[-5:]]
+    assert texts == ["Build 78 failed", "Alert\nDisk full", "Fixed", "Thanks @Raj", "*Thanks* @Raj"]

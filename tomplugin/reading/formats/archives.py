@@ -26,8 +26,6 @@ _OTHERS = {
     "messages.html": "a Telegram web page: export it as JSON",
     "Takeout": "a Google Takeout archive: give the .mbox file in it",
 }
-_UNREAD = ("blocks", "replies", "reactions")
-"""Most of a Slack message's size, and nothing that its text lacks."""
 
 
 def export_text(folder: Folder, name: str, read_file: ReadFile) -> str | None:
@@ -68,5 +66,5 @@ def _bundle(files: dict[str, Folder], name: str, read_file: ReadFile) -> str:
             items = jsontext.objects(list(jsontext.values(text)))
         except InputError as error:
             raise InputError(f"In {path!r} of {name}: {error}") from None
-        bundle[path] = [{key: one[key] for key in one if key not in _UNREAD} for one in items]
+        bundle[path] = [slack.trimmed(one) for one in items]
     return json.dumps({slack.BUNDLE: bundle}, ensure_ascii=False, separators=(",", ":"))

@@ -10,13 +10,15 @@ from tomplugin.reading.formats.fields import has_audience
 from tomplugin.reading.formats.jsontext import Exported, objects, shaped
 from tomplugin.reading.formats.members import with_members
 from tomplugin.reading.formats.notices import moved
-from tomplugin.reading.formats.parts import Document, Notice, Part, Turn
+from tomplugin.reading.formats.parts import Document, Notice, Part, Turn, left_out
 from tomplugin.reading.formats.people import distinct
 from tomplugin.reading.formats.times import read_times, timed
 
 _ADDS, _REMOVES, _JOINS = ("RecipientAdd", "1"), ("RecipientRemove", "2"), ("GuildMemberJoin", "7")
 _HOUSEKEEPING = re.compile(r"Call|Channel\w+|ThreadCreated|[3-689]|1[0-28]")
 """The types of message that nobody wrote, by name or by number."""
+_EPHEMERAL = 64
+"""The flag of a bot's reply that is shown only to whoever gave the command."""
 _MENTION = re.compile(r"<@!?(\d+)>")
 
 
@@ -45,6 +47,13 @@ class _Message(Exported):
     channel_id: str | None = None
     mentions: tuple[_User, ...] = ()
     embeds: tuple[_Embed, ...] = ()
+    flags: int | None = None
+    caller: _User | None = Field(
+        None,
+        validation_alias=AliasChoices(
+            AliasPath("interaction_metadata", "user"), AliasPath("interaction", "user")
+        ),
+    )
     parent: str | None = Field(
         None,
         validation_alias=AliasChoices(
@@ -71,19 +80,27 @@ def read(found: list[Any]) -> Document | None:
         return None
     exports = [shaped(_Export, holder, "The Discord export") for holder in holders]
     users = [user for one in exports for m in one.messages for user in (m.author, *m.mentions)]
+    users = [m.caller for one in exports for m in one.messages if m.caller] + users
     shown = {user.account: (user.nickname or user.name, user.name or user.id) for user in users}
     names = distinct(shown)
     channels = distinct({one.id: (one.name or "", one.id or "") for one in exports})
     parts: list[Part] = []
-    stamps = []
+    stamps, skipped = [], []
     for export in exports:
-        to = _parties(export, names) if export.kind == "DirectTextChat" else None
+        parties = _parties(export, names) if export.kind == "DirectTextChat" else None
         for message in export.messages:
+            to = parties
+            if (message.flags or 0) & _EPHEMERAL:
+                if message.caller is None:
+                    skipped.append(f"message {message.id}")
+                    continue
+                to = (names[message.caller.account],)
             channel = None if to else channels[export.id] or message.channel_id
             for part in _parts(message, channel, names):
                 parts.append(part._replace(to=to) if isinstance(part, Turn) else part)
                 stamps.append(message.timestamp)
     times, warnings = read_times(stamps)
+    warnings += left_out(skipped, "as shown to one person who is not named")
     return Document(with_members(timed(parts, times, sort=True)), warnings)
 
 

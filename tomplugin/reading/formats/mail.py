@@ -29,6 +29,13 @@ _HISTORY = re.compile(
 )
 _SURNAME_FIRST = re.compile(r"(^|; )(\w[\w '-]*, \w[\w .'-]*?) (?=<)")
 _REPLY = re.compile(r"(?:re|fwd?|aw|wg|sv|tr) ?:", re.I)
+_DRAFT = re.compile(
+    r"X-[\w-]*(?:draft|unsent|auto-?saved)[\w-]*: (?!(?:0|false|no)$)|X-Status: [ADF]*T[ADF]*$"
+    r"|X-[\w-]*(?:label|folder|mailbox|keyword|flag|identifier)s?:(?:.*(?:[,/\\$.]|mail-))?"
+    r" ?(?:drafts?|outbox|unsent(?: messages)?)(?:$|,| [\\$])",
+    re.I,
+)
+"""A header by which a mail program marks what it has not sent: in its name, or as a folder."""
 _BLOCKS = {"br", "p", "div", "li", "tr", "blockquote", "h1", "h2", "h3", "h4", "hr"}
 _PARTIES = ("From", "To", "Cc", "Bcc")
 
@@ -87,9 +94,7 @@ def _turn(mail: "Message", book: dict[str, str], number: int) -> Turn:
     if not _REPLY.match(subject):
         own = f"{subject}\n\n{own}".strip()
     text = f"{subject}\n\n{body}".strip() or "[attachment]"
-    unsent = mail.get("X-Unsent") == "1" or re.search(
-        r"\bDrafts?\b", mail.get("X-Gmail-Labels", "")
-    )
+    unsent = _is_draft(mail)
     return Turn(
         senders[0],
         text,
@@ -100,6 +105,11 @@ def _turn(mail: "Message", book: dict[str, str], number: int) -> Turn:
         own_words=None if own == text else own,
         exported=True,
     )
+
+
+def _is_draft(mail: "Message") -> bool:
+    headers = (f"{name}: {' '.join(str(value).split())}" for name, value in mail.items())
+    return any(map(_DRAFT.match, headers))
 
 
 def _all(mail: "Message", field: str) -> list[str]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from pydantic import Field
+from pydantic import AliasChoices, Field
 
 from tomplugin.reading.formats.fields import has_audience
 from tomplugin.reading.formats.jsontext import Exported, objects, shaped
@@ -19,7 +19,9 @@ BUNDLE = "slack_export"
 """The one key of the JSON object that holds a workspace's files, by their paths."""
 
 _MARKUP = re.compile(r"<([@#!]?)([^<>|]*)(?:\|([^<>]*))?>")
-_JOINS, _LEAVES = ("channel_join", "group_join"), ("channel_leave", "group_leave")
+_JOINS = ("channel_join", "group_join", "member_joined_channel")
+_LEAVES = ("channel_leave", "group_leave", "member_left_channel", "channel_left", "group_left")
+_SIGILS = {"user": "@", "channel": "#", "broadcast": "!"}
 _REVISIONS = ("message_changed", "message_deleted", "message_replied", "tombstone")
 _HOUSEKEEPING = re.compile(r"(?:channel|group)_\w+|(?:un)?pinned_item|bot_(?:add|remove)")
 
@@ -49,15 +51,18 @@ class _Attachment(Exported):
     title: str | None = None
     fallback: str | None = None
     name: str | None = None
+    blocks: Any = None
 
     @property
     def words(self) -> str:
-        return "\n".join(filter(None, [self.pretext, self.title, self.text or self.fallback]))
+        body = self.text or _block_text(self.blocks) or self.fallback
+        return "\n".join(filter(None, [self.pretext, self.title, body]))
 
 
 class _Message(Exported):
+    type: str | None = None
     subtype: str | None = None
-    ts: str | None = None
+    ts: str | None = Field(None, validation_alias=AliasChoices("ts", "event_ts"))
     thread_ts: str | None = None
     channel: str | None = None
     user: str | None = None
@@ -66,9 +71,20 @@ class _Message(Exported):
     bot_profile: _Profile | None = None
     username: str | None = None
     text: str | None = None
+    blocks: Any = None
     attachments: list[_Attachment] | None = None
     files: list[_Attachment] | None = None
     is_ephemeral: bool = False
+
+    @property
+    def kind(self) -> str:
+        """A history says what happened in `subtype`, and an event in `type`."""
+        return (self.type if self.type in (*_JOINS, *_LEAVES) else self.subtype) or ""
+
+    @property
+    def is_left_out(self) -> bool:
+        other_event = self.type not in ("message", None, *_JOINS, *_LEAVES) and not self.text
+        return self.account is None or self.kind in _REVISIONS or self.is_ephemeral or other_event
 
     @property
     def account(self) -> str | None:
@@ -94,12 +110,21 @@ def read(found: list[Any]) -> Document | None:
     if isinstance(found[0], dict) and isinstance(files := found[0].get(BUNDLE), dict):
         return _document(shaped(_Workspace, _gathered(files), "The Slack export"))
     items = objects(found)
-    if not any(map(_is_message, items)) or has_audience(items, besides=_Message.model_fields):
+    placed = all(item.get("channel") for item in items)
+    known = ("channel", "is_ephemeral", *(["channel_type"] if placed else []))
+    if not any(map(_is_message, items)) or has_audience(items, besides=known):
         return None
     holder = found[0] if isinstance(found[0], dict) and "messages" in found[0] else {}
     if has_audience([holder]):
         return None
     return _document(shaped(_Workspace, {"messages": {"": items}}, "The Slack file"))
+
+
+def trimmed(item: dict[str, Any]) -> dict[str, Any]:
+    """Return an object of an export without the bulky fields that add nothing to its text."""
+    kept = {key: item[key] for key in item if key not in ("blocks", "replies", "reactions")}
+    blocks = _own_blocks(item.get("text"), item.get("blocks"))
+    return kept | {"blocks": blocks} if blocks else kept
 
 
 def _is_message(item: dict[str, Any]) -> bool:
@@ -133,19 +158,23 @@ def _document(workspace: _Workspace) -> Document:
         for folder, messages in workspace.messages.items()
         for message in messages
     ]
+    named, moves = {key for key, _ in posts if key}, (*_JOINS, *_LEAVES)
+    posted_in = {key for key, one in posts if one.type not in moves and not one.is_left_out}
+    if len(named) == 1 and posted_in == {None}:
+        posts = [(None, message) for _, message in posts]  # only the events name the channel
     channels = distinct({key: (key, key) for key, _ in posts if key})
     rosters: dict[str | None, list[str]] = {
         name: [names[member] for member in members]
         for key, name in channels.items()
         if key in about and (members := about[key].members) is not None
     }
-    changing = {key for key, message in posts if message.subtype in (*_JOINS, *_LEAVES)}
+    changing = {key for key, message in posts if message.kind in moves}
     direct = {key for key in channels.keys() - changing if about.get(key) in workspace.direct}
     parts: list[Part] = []
     stamps, skipped = [], []
     for key, message in posts:
         channel = None if key is None else channels[key]
-        if message.account is None or message.subtype in _REVISIONS or message.is_ephemeral:
+        if message.is_left_out:
             skipped.append(f"{message.ts} in {channel or 'the file'}")
             continue
         for part in _parts(message, channel, names):
@@ -154,7 +183,9 @@ def _document(workspace: _Workspace) -> Document:
             parts.append(part)
             stamps.append(message.ts)
     times, warnings = read_times(stamps)
-    warnings += left_out(skipped, "as an edit's record, or with no sender or no audience")
+    warnings += left_out(
+        skipped, "as an edit's or another event's record, or with no sender or no audience"
+    )
     return Document(with_members(timed(parts, times, sort=True), rosters), warnings)
 
 
@@ -177,12 +208,12 @@ def _names(workspace: _Workspace) -> dict[str, str]:
 
 def _parts(message: _Message, channel: str | None, names: dict[str, str]) -> Iterator[Part]:
     sender = names[message.account or ""]
-    if message.subtype in (*_JOINS, *_LEAVES):
-        yield moved([sender], "in" if message.subtype in _JOINS else "out", channel)
-    elif _HOUSEKEEPING.fullmatch(message.subtype or ""):
+    if message.kind in (*_JOINS, *_LEAVES):
+        yield moved([sender], "in" if message.kind in _JOINS else "out", channel)
+    elif _HOUSEKEEPING.fullmatch(message.kind):
         return
     else:
-        own = _plain(message.text or "", names)
+        own = _plain(_written(message), names)
         quoted = [_plain(one.words, names) for one in message.attachments or ()]
         files = [f"[attachment: {one.name or 'file'}]" for one in message.files or ()]
         text = "\n".join(filter(None, [own, *quoted, *files])) or "[attachment]"
@@ -196,6 +227,36 @@ def _parts(message: _Message, channel: str | None, names: dict[str, str]) -> Ite
             own_words=own if own and own != text else None,
             exported=True,
         )
+
+
+def _written(message: _Message) -> str:
+    text = (message.text or "").strip()
+    laid_out = _block_text(_own_blocks(text, message.blocks))
+    return laid_out if text in laid_out else f"{text}\n{laid_out}"
+
+
+def _own_blocks(text: object, blocks: object) -> list[dict[str, Any]]:
+    """A person's `rich_text` repeats their text. A bot's text may only sum up its blocks."""
+    return [one for one in objects([blocks]) if not text or one.get("type") != "rich_text"]
+
+
+def _block_text(block: object, depth: int = 10) -> str:
+    """Return the words of blocks in Slack's markup, without those on buttons and menus."""
+    if isinstance(block, list) and depth:
+        return "\n".join(filter(None, (_block_text(one, depth - 1) for one in block)))
+    if not isinstance(block, dict) or not depth or block.get("type") == "actions":
+        return block if isinstance(block, str) else ""
+    kind, inner = str(block.get("type")), block.get("elements")
+    if kind in _SIGILS:
+        return f"<{_SIGILS[kind]}{block.get(f'{kind}_id') or block.get('range')}>"
+    if kind == "link":
+        return f"<{block.get('url')}|{block.get('text') or ''}>"
+    if kind == "emoji":
+        return f":{block.get('name')}:"
+    if isinstance(inner, list) and kind.endswith(("_section", "_quote", "_preformatted")):
+        return "".join(_block_text(one, depth - 1) for one in inner)
+    pieces = (block.get(key) for key in ("title", "text", "fields", "elements", "rows"))
+    return "\n".join(filter(None, (_block_text(one, depth - 1) for one in pieces)))
 
 
 def _id(channel: str | None, stamp: str) -> str:

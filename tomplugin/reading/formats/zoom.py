@@ -14,7 +14,9 @@ _PASTED = re.compile(
     re.M,
 )
 """A heading as it is copied from the chat's window, with the time last."""
-_DIRECT = re.compile(r"\s*\((?:direct message|private(?:ly)?)\)$", re.I)
+_MARK = r"\((?:direct message|private(?:ly)?)\)"
+_DIRECT = re.compile(rf"\s*{_MARK}$", re.I)
+_MARKED = re.compile(rf"(.*?{_MARK} *):", re.I)
 _TO = re.compile(r"\s+[Tt]o\s+(?![^(\[]*[)\]])")
 _EVERYONE = re.compile(
     r"every(?:one|body)(?: in (?:the )?meeting)?|all(?: panelists and attendees)?"
@@ -75,16 +77,30 @@ def _entries(lines: list[str]) -> list[_Entry]:
     for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True), 1):
         if stamp := _STAMP.match(line):
             rest = line[stamp.end() :].rstrip()
-            if rest.endswith(":") and following.startswith(("\t", " ")):
-                heading, words = rest[:-1], ""
-            elif ":" in rest:
-                heading, _, words = rest.partition(":")
-            else:
+            if ":" not in rest:
                 raise InputError(f"Line {number} of the Zoom chat has no colon after its names.")
+            heading = _heading(rest, above_text=following.startswith(("\t", " ")))
+            words = rest[len(heading) + 1 :]
             entries.append(_Entry(stamp[1], *_parties(heading.strip(), number), [words.strip()]))
         elif entries:
             entries[-1].lines.append(line.strip())
     return entries
+
+
+def _heading(line: str, *, above_text: bool) -> str:
+    """Return the names: up to the first colon, unless that one is within a name."""
+    short, _, rest = line.partition(":")
+    if _DIRECT.search(short.rstrip()):
+        return short
+    whole = line[:-1] if above_text and line.endswith(":") else None
+    *sender, recipient = _TO.split(short.rstrip())
+    if not sender and not short.endswith(" "):
+        marked = _MARKED.match(line)
+        return marked[1] if marked and _TO.search(marked[1]) else whole or short
+    is_public = not sender or _EVERYONE.fullmatch(recipient)
+    if whole and _DIRECT.search(whole) and (is_public or not _TO.search(rest)):
+        return whole
+    return short
 
 
 def _parties(heading: str, number: int) -> tuple[str, str | None]:
