@@ -239,3 +239,85 @@ def test_all_takes_in_those_who_only_get_direct_messages():
     tracker = read("sender,receiver,text\nUma,Raj,It is 7031.\nLin,all,It is 5150.")
     assert having(tracker, "5150") == ["Lin", "Raj", "Uma"]
     assert having(tracker, "7031") == ["Raj", "Uma"]
+
+
+@pytest.mark.parametrize("name", ["to_handle", "toNickname", "To Player", "MSG-TO", "tospeakers"])
+def test_to_with_a_word_for_a_person_is_a_recipient(name):
+    assert having(read([*HELLO, PIN | {name: "Raj"}]), "7031") == ["Raj", "Uma"]
+
+
+@pytest.mark.parametrize(
+    "field",
+    [
+        {"to_desk": "legal"},
+        {"toRole": "seer"},
+        {"memo_to": "Raj"},
+        {"passed_to_user": "Raj"},
+        {"cc_team": "legal"},
+        {"staff_only": True},
+        {"hidden_from": "everyone"},
+        {"kind": "DirectChat"},
+        {"msg_type": "private_aside"},
+        {"delivery": "one-to-one"},
+        {"classification": "Top Secret"},
+        {"labels": ["work", "private"]},
+        {"type": "message", "metadata": {"type": "whispering"}},
+        {"scope": "wolves"},
+        {"notes": "private to Raj"},
+        {"target": "Raj"},
+    ],
+)
+def test_the_words_of_a_field_or_its_value_show_an_audience(field):
+    with pytest.raises(InputError, match="may limit who gets it"):
+        read([*HELLO, PIN | field])
+
+
+@pytest.mark.parametrize(
+    "field",
+    [
+        {"total": 3, "tokens": 9, "topic": "private", "tone": "dry", "photo": "a.jpg"},
+        {"translated_to": "fr", "to_language": "fr", "valid_to": "2026", "pinned_to": ["C1"]},
+        {"in_reply_to_user": "Lin", "time_to_first_token": 0.2, "read_only": True},
+        {"category": "private tour", "type": "direct_question", "rank": "Private"},
+        {"target": "pt-BR"},
+        {"metadata": {"scope": "global"}},
+    ],
+)
+def test_a_field_that_is_no_audience_is_ignored(field):
+    assert having(read([*HELLO, PIN | field]), "7031") == ["Lin", "Raj", "Uma"]
+
+
+def test_a_channel_says_whom_a_private_message_is_for_only_if_all_of_its_are_private():
+    table = "room,type,user,text\na,chat,Lin,Hi\nb,private_chat,Raj,Hi\n{},whispered,Uma,7031"
+    assert having(read(table.format("b")), "7031") == ["Raj", "Uma"]
+    with pytest.raises(InputError, match="Line 4"):
+        read(table.format("a"))
+
+
+@pytest.mark.parametrize("blank", ["n/a", "#N/A", "None", "NULL", "NaN", "<NA>", "-"])
+def test_a_word_for_an_empty_cell_is_not_a_person(blank):
+    tracker = read(f"speaker,to,bcc,text\nLin,,,Hi\nUma,{blank},{blank},7031")
+    assert having(tracker, "7031") == sorted(tracker.view().people()) == ["Lin", "Uma"]
+
+
+@pytest.mark.parametrize(
+    ("field", "people"),
+    [
+        ({"to": "Nan"}, ["Nan", "Uma"]),
+        ({"to": "nobody"}, ["Uma"]),
+        ({"audience": "none"}, ["Uma"]),
+    ],
+)
+def test_a_word_like_an_empty_cell_may_still_narrow(field, people):
+    assert having(read([*HELLO, PIN | field]), "7031") == people
+
+
+def test_a_group_that_may_describe_the_speakers_is_not_a_channel_in_silence():
+    table = "speaker,group,text\nLin,{},Hi\nUma,{},7031"
+    assert having(read(table.format("Placebo", "Treatment")), "7031") == ["Lin", "Uma"]
+    assert having(read(table.format("village", "wolves"), warns="group"), "7031") == ["Uma"]
+
+
+@pytest.mark.parametrize("event", ["left_chat_member", "userDisconnected", "departed"])
+def test_other_words_for_leaving_are_read(event):
+    assert having(read(f"user,event,text\nRaj,,Hi\nRaj,{event},\nUma,,7031"), "7031") == ["Uma"]

@@ -1,8 +1,9 @@
-"""What the names of a record's fields mean. Each is held without case, spaces or punctuation."""
+"""What the names of a record's fields mean. Each is held as `field_name` gives it."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 
+from tomplugin.beliefs.names import fold
 from tomplugin.caching import text_cache
 
 CAST = ("speaker", "speakername", "name", "character", "participant", "person", "who", "role")
@@ -17,10 +18,15 @@ TEXT = (
     *("text", "content", "message", "messagetext", "utterance", "body", "dialogue", "msg"),
     *("said", "speech", "value", "line", "mes", "parts", "caption"),
 )
+_ACCOUNTS = (
+    *("name", "user", "username", "displayname", "screenname", "nick", "nickname", "handle"),
+    *("account", "person", "speaker", "character", "participant", "player", "agent"),
+)
 TO = (
     *("to", "recipients", "recipient", "audience", "receiver", "receivers", "addressee"),
-    *("addressees", "toname", "tonames", "touser", "tousers", "recipientname", "recipientnames"),
-    *("receivername", "sentto", "whisperto", "dmto", "visibleto", "torecipients"),
+    *("addressees", "recipientname", "recipientnames", "receivername", "visibleto"),
+    *("torecipients", "sentto", "whisperto", "dmto", "messageto", "msgto"),
+    *(f"to{account}{plural}" for account in _ACCOUNTS for plural in ("", "s")),
 )
 TO_IDS = ("toid", "toids", "touserid", "recipientid", "recipientids", "receiverid", "receiverids")
 CC = ("cc", "ccrecipients")
@@ -46,7 +52,6 @@ MEDIA = re.compile(
     r"(?:photo|image|video|audio|gif|sticker|file|attachment|media|share|embed|call)"
 )
 
-_MANNER = frozenset((*KIND, "mode", "delivery", "manner"))
 _UNDERSTOOD = frozenset((*ADDRESSEES, *TO_IDS, *CHANNEL))
 _AUDIENCE_LIKE = re.compile(
     r"recipient|receiver|receivedby|audience|addressee|visib|privat|privacy|whisper|secret(?!ar)"
@@ -61,19 +66,67 @@ _AUDIENCE_LIKE = re.compile(
     r"|forward|rout|sent|intend|meant|open|shared)[a-z]{0,3}(?:to|for)$|blindcop|attendees"
     r"|^(?:is)?internal(?:only)?$|^den(?:y|ied)"
 )
+_ADDRESSING = re.compile(
+    r"^(?:to|b?cc|only)_|_(?:to|b?cc|only)$|(?:^for|_for|_to|_b?cc)_"
+    rf"(?:{'|'.join(_ACCOUNTS)}|id|role|team|group|member|people|list|email|address)"
+)
+"""Words, joined by underscores, that point at someone, as in `to_desk` and `staff_only`."""
+_OTHER_SENSE = re.compile(
+    r"(?:^|_)(?:(?:repl|respon|answer|react|refer|relat|translat|convert|assign|attribut|belong"
+    r"|pinn|link|chang|renam|updat|migrat|compar|lang|time)[a-z]*|date|valid|due|up|how)_to(?:_|$)"
+    r"|^to_(?:do|be|lang(?:uage)?|locale|date|time(?:stamp)?|currency|state|status|version)(?:_|$)"
+    r"|(?:read|text|emoji|audio|image|media)_only$"
+)
+"""Those words where they say nothing of who gets a message."""
+_NEGATIVE = re.compile(r"hid|exclu|except|with(?:out|h)|^den|can(?:no)?t|invisib")
+_LANGUAGE = re.compile(
+    r"(?:en|fr|de|es|pt|nl|pl|sv|ru|uk|tr|ar|hi|zh|ja|ko)(?:[-_][A-Z]\w{1,3})?|it[-_]IT"
+    r"|(?i:english|french|german|spanish|portuguese|italian|russian|arabic|chinese|japanese)"
+)
+_WHOLE_SCOPES = ("chat", "conversation", "session", "global")
 _OPEN = frozenset(
     {"public", "all", "everyone", "everybody", "open", "visible", "normal", "default"}
 )
 _YES = frozenset({"true", "yes", "y", "1"})
 _NO = frozenset({"false", "no", "n", "0", "none", "null"})
-PRIVATE = re.compile(r"dms?|pm|im|mpim|direct(?:message)?s?|private(?:message)?|whisper|secret")
+_FEW = r"dms?|pm|im|mpim|directs?|privat(?:e|ely)|whisper(?:s|ed|ing)?|secret(?:ly)?"
+PRIVATE = re.compile(rf"(?:{_FEW})(?:messages?|msgs?)?")
 """A value that says that a message is for a few, and not who they are."""
+_FILLER = (
+    r"(?:message|msg|chat|conversation|channel|group|room|thread|note|text|reply|mail|talk|user"
+    r"|sent|send|is|top|highly|strictly|only)s?"
+)
+_MARK = re.compile(
+    rf"(?:{_FILLER})*(?:{_FEW}|confidential|restricted|ephemeral|(?:one|1)(?:to|on)(?:one|1))"
+    rf"(?:{_FILLER}|{_FEW})*"
+)
+_SURE_MARK = re.compile(r"(?:^|_)(?:dms?|privat[a-z]*|whisper[a-z]*|confidential)(_to_|_|$)")
+_MANNER = re.compile(r"(?:type|kind|event|action|mode|delivery|manner|sensitivity|security)$")
+"""Fields that say how a message was sent, in which one private word is enough."""
+_CLASS = re.compile(
+    r"(?:categor(?:y|ies)|class|classification|label|tag|flag|level|status|note|method|medium"
+    r"|via|context|setting|style)s?$"
+)
+"""Fields that may also say what it is about, as in "private equity"."""
+_WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+
+
+@text_cache(maxsize=4_096)
+def squashed(text: str) -> str:
+    """Return text without case, spaces or punctuation."""
+    return re.sub(r"[\W_]", "", text).lower()
 
 
 @text_cache(maxsize=4_096)
 def field_name(heading: str) -> str:
-    """Return a field's name without case, spaces or punctuation."""
-    return re.sub(r"[\W_]", "", heading).lower()
+    """Return a field's name squashed, unless only its separate words show it to be an audience.
+
+    >>> [field_name(one) for one in ("To User", "toDesk", "Total", "translated_to")]
+    ['touser', 'to_desk', 'total', 'translatedto']
+    """
+    name, words = squashed(heading), _words(heading)
+    addresses = _ADDRESSING.search(words) and not _OTHER_SENSE.search(words)
+    return words if addresses and name not in _UNDERSTOOD else name
 
 
 def first(fields: Mapping[str, object], names: Iterable[str]) -> object:
@@ -86,34 +139,81 @@ def is_filled(value: object) -> bool:
     return value is not None and (not isinstance(value, str) or bool(value.strip()))
 
 
-def has_audience(items: Iterable[Mapping[str, object]], besides: Iterable[str] = ()) -> bool:
+def is_audience(heading: str, value: object) -> bool:
+    """Whether a field is filled in and is named as an audience, understood or not."""
+    name = field_name(heading)
+    return is_filled(value) and (name in _UNDERSTOOD or _is_audience_like(name))
+
+
+def marks_private(name: str, value: object) -> bool:
+    """Whether a field classes its message as one for a few, as `type: private_chat` does."""
+    if not _is_class(name):
+        return False
+    listed = value if isinstance(value, list) else [value]
+    marks = [mark for one in listed if isinstance(one, str) for mark in re.split("[,;|]", one)]
+    return any(
+        _MARK.fullmatch(squashed(mark)[:60])
+        or (
+            (sure := _SURE_MARK.search(_words(mark)))
+            and (sure[1] == "_to_" or _MANNER.search(name))
+        )
+        for mark in marks
+    )
+
+
+def has_audience(items: Iterable[Mapping[str, object]], besides: Container[str] = ()) -> bool:
     """Whether any object has a field about its audience, besides those that a format reads."""
-    names = {name for item in items for name in item if is_filled(item[name])} - set(besides)
-    return any(name in _UNDERSTOOD or _is_audience_like(name) for name in map(field_name, names))
+    return any(
+        is_audience(name, value) or marks_private(field_name(name), value)
+        for item in items
+        for name, value in item.items()
+        if name not in besides
+    )
 
 
-def unread_audience(fields: Mapping[str, object], *, addressed: bool) -> str | None:
+def unread_audience(
+    fields: Mapping[str, object], people: Container[str], *, addressed: bool
+) -> str | None:
     """Return a field that may narrow a record's audience in a way that is not understood.
 
     A mere flag, such as `private: true`, is understood if the record is `addressed` to someone.
+    `people` holds the folded names of the file's speakers.
     """
     for name, value in fields.items():
-        if name in _MANNER and not addressed and PRIVATE.fullmatch(field_name(str(value))):
+        if not addressed and marks_private(name, value):
             return name
         if name in _UNDERSTOOD or not is_filled(value) or not _is_audience_like(name):
             continue
-        said = field_name(str(value))
-        inverse = "public" in name or "visible" in name
-        if said in _OPEN or said in (_YES if inverse else _NO) or not (said or inverse):
+        said = squashed(str(value))
+        if _narrows_nothing(name, said):
             continue
-        is_flag = said in _YES | _NO or PRIVATE.fullmatch(said) or name.endswith("type")
-        if not (is_flag and addressed) and not (
-            name.endswith("type") and said in ("group", "channel")
-        ):
+        translates = name.startswith(("target", "dest", "dst")) and _LANGUAGE.fullmatch(str(value))
+        if translates and fold(str(value)) not in people:
+            continue
+        is_flag = said in _YES | _NO or _MARK.fullmatch(said[:60]) or name.endswith("type")
+        if not (is_flag and addressed):
             return name
     return None
 
 
+def _narrows_nothing(name: str, said: str) -> bool:
+    if _NEGATIVE.search(name):
+        return not said or said in _NO or said in ("public", "visible", "normal", "default")
+    if "public" in name or "visible" in name:
+        return said in _OPEN or said in _YES
+    whole = _WHOLE_SCOPES if name == "scope" else ("group", "channel") * name.endswith("type")
+    return not said or said in _OPEN or said in _NO or said in whole
+
+
+def _words(text: str) -> str:
+    return _WORD_BREAK.sub("_", text).strip("_").lower()
+
+
+@text_cache(maxsize=4_096)
+def _is_class(name: str) -> bool:
+    return bool(_MANNER.search(name) or _CLASS.search(name))
+
+
 @text_cache(maxsize=4_096)
 def _is_audience_like(name: str) -> bool:
-    return _AUDIENCE_LIKE.search(name) is not None
+    return "_" in name or _AUDIENCE_LIKE.search(name) is not None

@@ -79,7 +79,7 @@ def _items(
         yield value, shared
         return
     own = {field_name(key): one for key, one in value.items() if one is not held}
-    shared = shared | {name: one for name, one in own.items() if has_audience([{name: one}])}
+    shared = shared | {name: one for name, one in own.items() if named.is_audience(name, one)}
     roster = first(own, named.ROSTER)
     shared = {name: one for name, one in shared.items() if name not in named.ROSTER}
     if roster is not None:
@@ -154,7 +154,9 @@ def _fields(item: object, where: str) -> _Fields:
 def _about_audience(extra: _Fields, depth: int) -> Iterator[tuple[str, Any]]:
     """Yield the fields about an audience in a message's metadata, down to a `depth`."""
     for key, value in extra.items():
-        if has_audience([{key: value}]):
+        if named.marks_private(field_name(key), value):
+            yield f"metadata{field_name(key)}", value
+        elif has_audience([{key: value}]):
             yield field_name(key), value
         elif depth and isinstance(value, dict) and not _TOOL_DATA.search(field_name(key)):
             yield from _about_audience(value, depth - 1) if key != "tomplugin" else ()

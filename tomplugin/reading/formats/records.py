@@ -9,7 +9,7 @@ from tomplugin.errors import InputError
 from tomplugin.reading.formats import fields as named
 from tomplugin.reading.formats.addressees import Directory
 from tomplugin.reading.formats.audiences import is_qualified, stated_audience, states_audience
-from tomplugin.reading.formats.fields import field_name, first, is_filled
+from tomplugin.reading.formats.fields import first, is_filled, squashed
 from tomplugin.reading.formats.labels import label
 from tomplugin.reading.formats.members import with_members
 from tomplugin.reading.formats.notices import NoticeReader, moved
@@ -19,13 +19,20 @@ from tomplugin.reading.formats.times import read_times, timed
 from tomplugin.reading.formats.transcripts import direction
 
 _NARRATORS = ("system", "developer", "narration", "stage", "direction", "stage direction")
-_WHOSE = r"(?:members?|users?|participants?|channel|group|room|chat)?"
+_WHOSE = r"(?:members?|users?|participants?|channel|group|room|chat){0,2}"
 _JOINS = re.compile(
     rf"{_WHOSE}(?:join(?:ed|s)?|add(?:ed)?|invited?|enter(?:ed)?|subscribe){_WHOSE}"
 )
 _LEAVES = re.compile(
-    rf"{_WHOSE}(?:leaves?|left|removed?|kick(?:ed)?|ban(?:ned)?|quit|part|exit|unsubscribe){_WHOSE}"
+    rf"{_WHOSE}(?:leaves?|left|removed?|kick(?:ed)?|ban(?:ned)?|quit|part|exit(?:ed)?"
+    rf"|unsubscribe|depart(?:ed)?|disconnect(?:ed)?|log(?:ged)?out){_WHOSE}"
 )
+_NO_VALUE = re.compile(
+    r"(?i:#?n/a|n\.a\.?|none|null|undefined|not applicable)|<?NA>?|NaN|nan|[-–—]+"
+)
+"""What spreadsheets and programs write in an empty cell. "Nan" and "Na" are names."""
+_RECIPIENTS = frozenset((*named.ADDRESSEES, *named.TO_IDS))
+_ARMS = re.compile(r"(?:control|treatment|placebo|experimental|intervention)(?:group)?\w?")
 
 
 class Record(NamedTuple):
@@ -49,7 +56,7 @@ def narration(text: str) -> Narration:
 
 def way_of(fields: Mapping[str, object]) -> Literal["in", "out"] | None:
     """Return whether a record says that someone joined or left, as in `"type": "join"`."""
-    for kind in (field_name(str(fields[name])) for name in named.KIND if fields.get(name)):
+    for kind in (squashed(str(fields[name])) for name in named.KIND if fields.get(name)):
         if _JOINS.fullmatch(kind) or _LEAVES.fullmatch(kind):
             return "in" if _JOINS.fullmatch(kind) else "out"
     return None
@@ -57,6 +64,9 @@ def way_of(fields: Mapping[str, object]) -> Literal["in", "out"] | None:
 
 def read_records(records: Sequence[Record], warnings: Sequence[str] = ()) -> Document:
     """Return records oldest first, each with the audience that its fields state."""
+    speakers = {fold(record.speaker) for record in records} - {""}
+    records = [one._replace(fields=_without_blanks(one.fields, speakers)) for one in records]
+    records, grouping = _grouped(records)
     reader = _Reader(records)
     found = [(part, record) for record in records for part in reader.parts(record)]
     times, doubts = read_times([_stamp(record.fields) for _, record in found])
@@ -66,7 +76,42 @@ def read_records(records: Sequence[Record], warnings: Sequence[str] = ()) -> Doc
         turns = [part for part in parts if isinstance(part, Turn) and part.channel is None]
         people = dict.fromkeys(name for turn in turns for name in (turn.speaker, *(turn.to or ())))
         parts.insert(0, Attendance(tuple(people)))
-    return Document(with_members(parts, reader.rosters), [*warnings, *doubts])
+    return Document(with_members(parts, reader.rosters), [*warnings, *grouping, *doubts])
+
+
+def _without_blanks(fields: Mapping[str, object], speakers: set[str]) -> Mapping[str, object]:
+    """Empty each recipient such as "N/A". To be visible to "none" is to be visible to nobody."""
+    blanks: dict[str, object] = {}
+    for name in fields.keys() & _RECIPIENTS:
+        said = str(fields[name]).strip()
+        if is_filled(fields[name]) and fold(said) not in speakers:
+            nobody = ("nobody", "noone", *(["none"] if name in ("visibleto", "audience") else []))
+            if squashed(said) in nobody:
+                blanks[name] = []
+            elif _NO_VALUE.fullmatch(said):
+                blanks[name] = None
+    return {**fields, **blanks} if blanks else fields
+
+
+def _grouped(records: Sequence[Record]) -> tuple[Sequence[Record], list[str]]:
+    """A "group" that no speaker changes may describe the speakers, and not be their channel.
+
+    That is sure only where it names the arms of a study, and would leave each speaker alone.
+    """
+    others = [name for name in named.CHANNEL if name != "group"]
+    if any(first(one.fields, others) is not None for one in records):
+        return records, []
+    grouped = (one for one in records if one.speaker and is_filled(one.fields.get("group")))
+    pairs = {(fold(one.speaker), squashed(str(one.fields["group"]))) for one in grouped}
+    groups = {group for _, group in pairs}
+    if len(groups) < 2 or len(dict(pairs)) < len(pairs):
+        return records, []
+    if len(groups) == len(pairs) and all(map(_ARMS.fullmatch, groups)):
+        return [one._replace(fields={**one.fields, "group": None}) for one in records], []
+    return records, [
+        'Each "group" is read as a channel, so nobody hears those of another group. '
+        "If it only describes the speakers, rename that field or take it out."
+    ]
 
 
 def _stamp(fields: Mapping[str, object]) -> object:
@@ -90,6 +135,15 @@ class _Reader:
             self._channel_fields = named.CONVERSATION if len(talks - {"None"}) > 1 else ()
         rooms = {key: (key[0], key[1] or key[0]) for key in map(self._room, records) if key[0]}
         self._channels = distinct(rooms)
+        self._speakers = set(map(fold, speakers))
+        self._open = {
+            self._channels.get(room)
+            for record in records
+            if (room := self._room(record))[0]
+            and not way_of(record.fields)
+            and not named.unread_audience(record.fields, self._speakers, addressed=False)
+        }
+        """Channels with an ordinary post, which so do not say whom a private one is for."""
 
     def parts(self, record: Record) -> Iterator[Part]:
         fields, where, text = record.fields, record.where, record.text.strip()
@@ -178,12 +232,13 @@ class _Reader:
             to = ()  # a mail with blind copies alone
         if to and len(to) == 1 and to[0].startswith("#"):
             channel, to = to[0].removeprefix("#"), None
-        vague = channel is not None and named.PRIVATE.fullmatch(field_name(channel)) is not None
+        vague = channel is not None and named.PRIVATE.fullmatch(squashed(channel)) is not None
         if vague and to is None and record.roster is None:
             raise InputError(
                 f"{where} is in the channel {channel!r}, and does not say whom it is to."
             )
-        if name := named.unread_audience(fields, addressed=to is not None or channel is not None):
+        addressed = to is not None or (channel is not None and channel not in self._open)
+        if name := named.unread_audience(fields, self._speakers, addressed=addressed):
             raise InputError(
                 f"{where} has a field {name!r} that may limit who gets it, and is not understood. "
                 'State the audience in "to", "cc", "bcc" or "channel", and take that field out.'

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import AliasChoices, AliasPath, Field
 
-from tomplugin.reading.formats.fields import has_audience
+from tomplugin.reading.formats.fields import has_audience, is_audience
 from tomplugin.reading.formats.jsontext import Exported, objects, shaped
 from tomplugin.reading.formats.members import with_members
 from tomplugin.reading.formats.notices import moved
@@ -79,7 +79,8 @@ def _states_more(holder: dict[str, Any], items: list[dict[str, Any]]) -> bool:
     """Whether messages shaped like Telegram's have an audience field, which its own never do."""
     if any("from_id" in item and "text_entities" in item for item in items):
         return False
-    return has_audience([holder, *(item for item in items if item.get("type") != "service")])
+    sent = (item for item in items if item.get("type") != "service")
+    return any(is_audience(*field) for field in holder.items()) or has_audience(sent)
 
 
 def _document(account: _Account) -> Document:
