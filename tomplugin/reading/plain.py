@@ -22,7 +22,7 @@ _OPENING = re.compile(
     r"(?:The|My|Our) |(?:I|We) (?:put|hid|moved|gave|left) |[A-Z]\w+ (?:is|are|costs?) .*\.$"
 )
 _ROLE = re.compile(
-    r"(?:(?P<who>.+?)(?: is|['’]s role is| am| are)|My role is|(?P<your>Your) role is) "
+    r"(?:My role is|(?P<your>Your) role is|(?P<who>.+?)(?:['’]s role is| is| am| are)) "
     r"(?P<article>the |an? )?(?P<role>[A-Za-z]+)\.?"
 )
 _TO_BE_DONE = re.compile(

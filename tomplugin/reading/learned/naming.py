@@ -8,6 +8,7 @@ from tomplugin.beliefs.names import fold
 from tomplugin.english.lexicon import NOUNS
 from tomplugin.english.terms import name_terms
 from tomplugin.english.tokenising import words
+from tomplugin.reading.briefings import one_role
 from tomplugin.reading.learned.windows import Candidate
 
 _ALIKE = (
@@ -32,7 +33,7 @@ def as_fact(candidate: Candidate) -> Fact:
     elif attribute in (LOCATION, "time"):
         value = _ARTICLE.sub("", _WITHIN.sub("", value) if attribute == LOCATION else value)
     elif attribute == "role":
-        value = _ARTICLE.sub("", value)
+        value = one_role(_ARTICLE.sub("", value))
     elif attribute == "amount" and head in NOUNS["price"] | NOUNS["setting"]:
         attribute = "value"
     elif attribute == "amount" and (set(value) & set("$€£¥") or _names_money(value)):
