@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from tomplugin.beliefs.believing import Ground, about, absence, ground, sighting
+from tomplugin.beliefs.conflicts import differ, differ_in_time
 from tomplugin.beliefs.events import Event
 from tomplugin.beliefs.facts import HERE, LOCATION, Fact
 from tomplugin.beliefs.lens import Lens
@@ -19,6 +20,9 @@ SIDES = {
     "evil": "evil werewolf wolf mafia assassin morgana mordred oberon minion fascist impostor spy",
 }
 """A reader takes "not a werewolf" as the role "good", which fits "seer" and not "werewolf"."""
+_OFFICES = frozenset({"leader", "captain", "president", "chair", "host", "winner"})
+"""Roles that someone can have beside a hidden one."""
+_TIMES = ("time", "day", "date", "deadline")
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,11 +103,22 @@ def _conflict(lens: Lens, first: Fact, second: Fact) -> bool:
     denials = sum(value.startswith(_NOT) for value in values)
     if HERE in values or denials:
         return denials == 1 and one == other
-    if fold(first.attribute) == LOCATION:
-        return one not in _holders(lens, other) and other not in _holders(lens, one)
-    if fold(first.attribute) == "role" and {one, other} & SIDES.keys():
+    attribute = fold(first.attribute)
+    if attribute in _TIMES:
+        return differ_in_time(one, other)
+    if attribute == "wants" or not differ(one, other):
+        return False
+    if attribute == LOCATION:
+        pairs = ((one, other), (other, one))
+        return all(differ(outer, it) for inner, outer in pairs for it in _holders(lens, inner))
+    return attribute != "role" or _rival_roles(one, other)
+
+
+def _rival_roles(one: str, other: str) -> bool:
+    if {one, other} & SIDES.keys():
         return all({one, other} & set(roles.split()) for roles in SIDES.values())
-    return one != other
+    is_short = one.endswith(other) or other.endswith(one)  # "wolf"
+    return not is_short and (one in _OFFICES) == (other in _OFFICES)
 
 
 def _holders(lens: Lens, thing: str) -> set[str]:
