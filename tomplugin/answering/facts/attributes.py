@@ -1,6 +1,7 @@
 """Open questions about any recorded attribute: a time, a price, an owner."""
 
 import re
+from itertools import pairwise
 
 from tomplugin.answering.facts.places import at_moment, claimed
 from tomplugin.answering.facts.values import attribute_terms, attributes_asked
@@ -8,7 +9,7 @@ from tomplugin.answering.findings import Finding, believed
 from tomplugin.answering.standpoint import SUGGESTIONS, Standpoint
 from tomplugin.beliefs.facts import CONTENTS, LABEL, LOCATION
 from tomplugin.beliefs.names import fold
-from tomplugin.english.lexicon import KNOWN_NOUNS, inflection, stem
+from tomplugin.english.lexicon import KNOWN_NOUNS, inflection, participle, stem
 from tomplugin.english.terms import name_terms, terms
 from tomplugin.english.tokenising import words
 from tomplugin.reading.questions.queries import Moment
@@ -19,6 +20,7 @@ SPARE_WORDS = 2
 """How many words beyond its subject and attribute a question about a fact may have."""
 
 _SET_TO = re.compile(r" set (?:to|at)$")  # says no more than "is"
+_BE = re.compile(r"^(?:is|are|was|were) (?!.* to )| (?:is|are|was|were|be)$", re.I)
 _HAS = re.compile(r"\b(?:has|got|doing|is on|on the)\b", re.I)
 _PLACING = (LOCATION, CONTENTS, LABEL)
 NOW = frozenset(terms("new latest current final agreed supposed"))
@@ -66,9 +68,19 @@ def _names(text: str, subject: str) -> bool:
 def qualifier(text: str, noun: str) -> str | None:
     """Return the term just before a noun that says which one it is: "board" in "board meeting"."""
     for article, before, word in zip(*(["", "", *words(text)][n:] for n in range(3)), strict=False):
-        if stem(word) == noun and terms(before) and (article == "the" or not inflection(before)):
+        is_led = article in ("the", "our") or (article == "is" and not may_be_verb(before, text))
+        if stem(word) == noun and terms(before) and (is_led or not inflection(before)):
             return terms(before)[0]
     return None
+
+
+def may_be_verb(word: str, subject: str) -> bool:
+    """Tell "start" in "does the show start" from "sprint" in "is the design sprint"."""
+    verb = inflection(word)
+    if verb is None or word in KNOWN_NOUNS or f"the {word}" in subject:
+        return False
+    follows_be = verb.form not in ("base", "present") or participle(verb.lemma) == word
+    return follows_be or not _BE.search(subject)
 
 
 def recorded(key: Key, standpoint: Standpoint, moment: Moment | None) -> Finding:
@@ -129,12 +141,12 @@ def _equally_meant(keys: list[Key], text: str) -> list[str]:
 
 def _names_another(text: str, subject: str, left: set[str]) -> bool:
     """Tell whether a subject only qualifies the thing asked about: "launch" in "launch party"."""
-    nouns = (word for word in words(text) if stem(word) in left)
-    return any(
-        qualifier(text, stem(word)) in name_terms(subject)
-        and (word in KNOWN_NOUNS or not inflection(word))
-        for word in nouns
-    )
+    own = name_terms(subject)
+    for before, word in pairwise(words(text)):
+        follows = qualifier(text, stem(word)) in own or (own[1:] and stem(before) == own[-1])
+        if stem(word) in left and follows and not may_be_verb(word, text):
+            return True
+    return False
 
 
 def _subjects_with(

@@ -1,12 +1,14 @@
 """Taking the phrase that answers a question out of a sentence."""
 
 import re
+from collections.abc import Iterable
+from itertools import pairwise
 
-from tomplugin.answering.facts.attributes import NOW
-from tomplugin.answering.facts.values import values_asked
+from tomplugin.answering.facts.attributes import NOW, may_be_verb
+from tomplugin.answering.facts.values import figures, values_asked
 from tomplugin.answering.standpoint import Passage
 from tomplugin.english.dates import CLOCK, DATE
-from tomplugin.english.lexicon import KNOWN_NOUNS, inflection
+from tomplugin.english.lexicon import inflection, stem
 from tomplugin.english.negation import is_negative
 from tomplugin.english.terms import terms
 from tomplugin.english.tokenising import words
@@ -92,10 +94,26 @@ def is_about(subject: str, *passages: Passage) -> bool:
     needed = [word for word in words(subject) if set(terms(word)) - NOW - _KINDS_OF_VALUE]
     had = frozenset.union(*(one.terms for one in passages))
     for end in (-1, 0):
-        is_verb = needed[1:] and inflection(needed[end]) and f"the {needed[end]}" not in subject
-        if is_verb and needed[end] not in KNOWN_NOUNS:
+        is_verb = needed[1:] and may_be_verb(needed[end], subject)
+        if is_verb and not (end and _qualifies_another(needed[-2], subject, passages)):
             del needed[end]
+    is_compound = len(needed) == 2 and f"the {' '.join(needed)}" in subject.lower()
+    if is_compound and _qualifies_another(needed[0], subject, passages):
+        first, last = (re.escape(stem(word)) for word in needed)
+        spelled = (" ".join(map(stem, words(one.text))) for one in passages)
+        return any(re.search(rf"\b{first} (?:\S+ )?{last}\b", text) for text in spelled)
     return bool(needed) and had.issuperset(terms(" ".join(needed)))
+
+
+def _qualifies_another(word: str, subject: str, passages: Iterable[Passage]) -> bool:
+    """Tell whether a word is part of another name in a passage: "design" in "design review"."""
+    pairs = (pair for one in passages for pair in pairwise(words(one.text)))
+    for after in (second for first, second in pairs if terms(first) == terms(word)):
+        verb = inflection(after)
+        is_verb = after.endswith(("s", "ly")) or (verb and verb.form not in ("base", "gerund"))
+        if set(terms(after)) - {*terms(subject), *figures(after), *_KINDS_OF_VALUE} and not is_verb:
+            return True
+    return False
 
 
 def complement(question: str, sentence: str) -> str | None:
