@@ -173,7 +173,8 @@ def _qualified(found: Finding, ask: Ask, standpoint: Standpoint) -> Finding:
         last = found.evidence[-1]
         if any(fact[:3] == (last.speaker, "wants", found.text) for fact in last.facts):
             return found  # nobody is a better witness of someone's wishes
-        return replace(found, text=None, reason=f"There is only {last.speaker}'s word on this.")
+        whose = last.speaker or "the host"
+        return replace(found, text=None, reason=f"There is only {whose}'s word on this.")
     if found.text is None and isinstance(ask, Detail) and _NAME.search(ask.text):
         # An unknown name marks a question about the wider world: "the capital of Peru".
         said = set(terms(f"{ask.asking} {ask.text}"))

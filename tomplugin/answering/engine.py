@@ -1,6 +1,7 @@
 """Putting a question to a standpoint, one mind at a time: facts first, and then wording."""
 
 from dataclasses import replace
+from functools import partial
 
 from tomplugin.answering.facts.absences import explained
 from tomplugin.answering.facts.attributes import detail
@@ -17,6 +18,8 @@ from tomplugin.answering.wording.hearing import PRESUPPOSED
 from tomplugin.answering.wording.phrases import is_about
 from tomplugin.answering.wording.places import talked_of, where
 from tomplugin.answering.wording.quotes import everything, quoted
+from tomplugin.beliefs.trusting import heeds
+from tomplugin.beliefs.views import View
 from tomplugin.english.terms import name_terms
 from tomplugin.reading.questions.queries import (
     Ask,
@@ -34,6 +37,7 @@ from tomplugin.reading.questions.queries import (
     Topic,
     Where,
     Who,
+    Worldly,
     subject_of,
 )
 
@@ -44,9 +48,12 @@ def evaluate(ask: Ask, standpoint: Standpoint, moment: Moment | None = None) -> 
         case Thinks(person, about):
             return evaluate(about, standpoint.of(person), moment)
         case Said(person, about):
-            return evaluate(about, replace(standpoint, speaker=standpoint.person(person)), moment)
-        case Knows(person, about):
-            return _knows(standpoint, standpoint.of(person), about, moment)
+            return _said(about, replace(standpoint, speaker=standpoint.person(person)), moment)
+        case Knows(person, Statement() | Topic() as about, hearing):
+            return _knows_that(standpoint, standpoint.of(person), about, hearing=hearing)
+        case Knows(person, about, hearing):
+            found = _knows(standpoint, inner := standpoint.of(person), about, moment)
+            return found if hearing or not isinstance(about, Worldly) else _believed(found, inner)
         case Mistaken(person, about):
             return mistaken(standpoint, standpoint.person(person), about.text)
         case Missed(person):
@@ -100,10 +107,20 @@ def _about_the_world(ask: Ask, standpoint: Standpoint, moment: Moment | None) ->
             return replace(found, text=lines) if found.text else found
 
 
+def _said(ask: Ask, standpoint: Standpoint, moment: Moment | None) -> Finding:
+    """Return what a speaker's words say. A statement was made even if it was later taken back."""
+    found = earlier = evaluate(ask, standpoint, moment)
+    while isinstance(ask, Statement) and earlier.text != YES and earlier.evidence:
+        last = max(earlier.evidence, key=lambda one: one.event)
+        if last not in standpoint.events:
+            break
+        standpoint = replace(standpoint, cut=partial(View.before, percept=last))
+        earlier = evaluate(ask, standpoint, moment)
+    return earlier if earlier.text == YES else found
+
+
 def _knows(outer: Standpoint, inner: Standpoint, ask: Ask, moment: Moment | None) -> Finding:
     """Return whether `inner` holds an answer that `outer` has no reason to call wrong."""
-    if isinstance(ask, Statement | Topic):
-        return _knows_that(outer, inner, ask)
     theirs = evaluate(ask, inner, moment)
     if not isinstance(ask, Where | Contents | Detail) and theirs.text in (YES, NO):
         return theirs
@@ -167,8 +184,10 @@ def _heard_it_all(outer: Standpoint, inner: Standpoint, topic: str) -> Finding:
     return found
 
 
-def _knows_that(outer: Standpoint, inner: Standpoint, ask: Statement | Topic) -> Finding:
-    """Return whether `inner` has come across a statement or topic that `outer` does not deny."""
+def _knows_that(
+    outer: Standpoint, inner: Standpoint, ask: Statement | Topic, *, hearing: bool = False
+) -> Finding:
+    """Return whether `inner` holds a statement, or has met a topic, that `outer` does not deny."""
 
     def held(standpoint: Standpoint) -> Finding:
         if isinstance(ask, Topic):
@@ -176,12 +195,19 @@ def _knows_that(outer: Standpoint, inner: Standpoint, ask: Statement | Topic) ->
         return stated(ask, standpoint, PRESUPPOSED)
 
     theirs, is_granted = held(inner), isinstance(ask, Statement) and ask.granted
+    if hearing and isinstance(ask, Statement) and (claim := _unheeded_claim(ask, inner)):
+        return claim
     if theirs.text == NO:
         return replace(theirs, holds="otherwise")
+    if isinstance(ask, Statement) and not hearing:
+        theirs = _believed(theirs, inner)
+        if theirs.text == NO:
+            return theirs
     truth = held(outer)
     if theirs.text == YES:
         is_later = outer.has_quotes and _last(truth) > _last(theirs) and not is_granted
-        if truth.text == NO and (is_later or (truth.source == "beliefs" and not truth.hearsay)):
+        is_sure = not truth.hearsay or (_is_heeded(truth, outer) and not _is_heeded(theirs, outer))
+        if truth.text == NO and (is_later or (truth.source == "beliefs" and is_sure)):
             reason = f"{inner.holder} believes it, but it is not so."
             evidence = (*theirs.evidence, *truth.evidence)
             source = truth.source if theirs.source == "beliefs" else theirs.source
@@ -191,6 +217,24 @@ def _knows_that(outer: Standpoint, inner: Standpoint, ask: Statement | Topic) ->
     theirs = explained(theirs, known, inner)
     # A participant who never came across the matter cannot tell who else did.
     return replace(theirs, text=NO) if known.text or not outer.asker.chain else theirs
+
+
+def _believed(found: Finding, inner: Standpoint) -> Finding:
+    """Return no in place of a yes that rests only on words which `inner` does not take on trust."""
+    heeded = inner.heeded(found)
+    return replace(heeded, text=NO) if found.text == YES and not heeded.text else found
+
+
+def _unheeded_claim(ask: Statement, inner: Standpoint) -> Finding | None:
+    """Return yes if a statement was heard from someone whose word is not taken on trust."""
+    speakers = {event.speaker for event in inner.events if event.speaker}
+    doubted = (one for one in sorted(speakers) if not heeds(inner.view.lens, one))
+    claims = (_said(ask, replace(inner, speaker=one), None) for one in doubted)
+    return next((claim for claim in claims if claim.text == YES), None)
+
+
+def _is_heeded(found: Finding, standpoint: Standpoint) -> bool:
+    return any(heeds(standpoint.view.lens, event.speaker) for event in found.evidence)
 
 
 def _last(found: Finding) -> int:

@@ -10,6 +10,7 @@ from tomplugin.beliefs.believing import is_echo
 from tomplugin.beliefs.facts import CONTENTS, HERE, LABEL, LOCATION
 from tomplugin.beliefs.names import fold, same
 from tomplugin.beliefs.percepts import Belief
+from tomplugin.beliefs.trusting import heeds
 from tomplugin.beliefs.views import View
 from tomplugin.english.terms import terms
 from tomplugin.reading.questions.queries import Contents, Level, Moment, Where
@@ -94,6 +95,9 @@ def claimed(subject: str, attribute: str, standpoint: Standpoint, moment: Moment
     if standpoint.view.lens.hearers:  # A shared agent passes on what others said, perhaps late.
         own = standpoint.view.chain[:1]
         claims = [one for one in claims if one.evidence[0].speaker not in own] or claims
+    if not standpoint.speaker:  # A word that is not taken on trust replaces no briefing.
+        lens = standpoint.view.lens
+        claims = [one for one in claims if heeds(lens, one.evidence[0].speaker)] or claims
     found = at_moment(claims, moment)
     if found.evidence and found.text is None:
         return replace(found, reason="It was last said to be no longer so.", gone=True)

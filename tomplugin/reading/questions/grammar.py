@@ -274,7 +274,8 @@ class _QuestionParser:
         elif self.framed.information:
             ask = Knows(person, Statement(self.framed.information, granted=True))
         else:
-            ask = Knows(person, self.known(about[1] if about else rest, bool(about)))
+            hearing = bool(p.HEARING.match(mind.string, mind.end("helpers")))
+            ask = Knows(person, self.known(about[1] if about else rest, bool(about)), hearing)
         negated = bool(p.NEGATED.search(mind["helpers"])) != bool(mind["ignore"])
         return Not(ask) if negated and not asking else ask
 

@@ -24,6 +24,11 @@ MIND = _pattern(
     rf"(?:that )?{_NAME}{_HELPERS} (?:(?P<think>{w.THINK})|(?P<know>{w.KNOW})"
     rf"|(?P<perceive>{w.PERCEIVE})|(?P<ignore>{w.IGNORE})|(?P<say>{w.SAY}))(?P<rest>(?:,? .*)?)"
 )
+HEARING = _pattern(
+    r" (?:(?:over)?hear|(?:been )?(?:told|informed)|miss)"
+    rf"|.* (?:{w.SAY}|told|mention\w*|accus\w+|called)\b"
+)
+"""Asks who has heard some words, or knows that they were said."""
 SEEK = _pattern(
     rf"(?:that )?{_NAME}{_HELPERS} {w.SEEK}(?: (?:{w.ADVERB}|first|in|and look))*"
     rf"(?:(?: {w.FETCH})? (?P<thing>.+))?"

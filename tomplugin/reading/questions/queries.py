@@ -66,6 +66,8 @@ class Knows:
 
     person: str
     about: "Ask"
+    hearing: bool = False
+    """To have heard it is enough, believed or not."""
 
 
 @dataclass(frozen=True)
