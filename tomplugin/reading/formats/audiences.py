@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import islice
 
 from tomplugin import limits
 from tomplugin.beliefs.names import fold
@@ -15,17 +16,23 @@ _HUSHED = (
     r"whisper\w*|privat\w*|aside|quiet(?:ly)?|secret(?:ly)?|softly|mutter\w*|murmur\w*|mouth[si]\w*"
     r"|dm(?:s|ing)?|pm|direct(?:ly| message)?|sotto voce|under (?:\w+ )?breath|hushed"
     r"|low(?:er\w*)? (?:\w+ )?voice|confiden(?:ce|tial\w*)|text(?:s|ing|ed)?|side ?(?:chat|bar)"
-    r"|off the record|pass\w+ a note|discreetly"
+    r"|off the record|pass\w+ a note|discreetly|undertone|low(?=,? to\b)|sotto"
+    r"|(?<!\w )apart(?! from)|in(?:to)? \S+ ear"
 )
 _PRIVATE = re.compile(rf"\b(?:{_HUSHED})\b", re.I)
-_SURELY_PRIVATE = re.compile(r"\b(?:whisper|privat|secret|dm\b|direct m|aside|confiden)", re.I)
+_SURELY_PRIVATE = re.compile(
+    r"\b(?:whisper|privat|secret|dm\b|direct m|aside|confiden|sotto|(?<!\w )apart\b(?! from))"
+    r"|^in(?:to)? \S+ ear\b",
+    re.I,
+)
+_PUT_ASIDE = re.compile(r"\b(?!(?:take|draw|pull|lead)s (?:him|her) aside)\w+s \w+.* aside", re.I)
 _INWARD = re.compile(r"\b(?:\w*self|thinking|thinks|thoughts?|internally|inwardly)\b", re.I)
 _ALOUD = re.compile(r"\b(?:aloud|out loud|loudly|shout\w*|publicly|openly|yell\w*)\b", re.I)
 _GESTURE = re.compile(r"\b(?:turn|nod|point|wav|gestur|repl|respond|listen|look)\w* to\b", re.I)
 _TARGET = re.compile(r"(?:\bto\b:?|->|→|@)\s*(.+)", re.I)
 _TARGET_IF_HUSHED = re.compile(
     r"\b(?:with|for|in(?:to)?(?= \S+['’]s ear)|dm(?:s|ing)?|pm|text(?:s|ing)"
-    r"|whispers?(?! in)):? (.+)",
+    r"|whispers?(?! in)|(?:tak|draw|pull|lead)\w+(?= .+ aside)):? (.+)",
     re.I,
 )
 _PADDING = re.compile(
@@ -51,8 +58,18 @@ _OUT_OF_EARSHOT = re.compile(r"(?:not|n['’]t) (?:over)?hear|out of earshot|und
 _SEPARATOR = re.compile(r"[,;&+/、]|\band\b")
 _OPENING_NOTE = re.compile(r"\(([^()\n]{1,120})\)|\[([^\[\]\n]{1,120})\]|\*([^*\n]{1,120})\*")
 _INNER_NOTE = re.compile(rf"(?<=[.!?…] )(?:{_OPENING_NOTE.pattern})")
+_ACTED_OUT = re.compile(
+    r"\b(?:whisper(?:s|ed|ing)?|aside|privately|secretly|confidentially|sotto voce"
+    r"|in (?:private|confidence|secret|\S+ ear)|to (?:her|him|them)sel\w+)"
+    r"(?:$|[.,:]| (?:to|with|in|so|\w+ly))"
+    rf"|^(?:(?:{_HUSHED}|\w+ly),? (?:message )?to|(?-i:to)) (?-i:[A-Z@])",
+    re.I,
+)
+_INVITING = re.compile(r"\b(?:me|us|you|please|if)\b", re.I)
+_NAMING = re.compile(rf"\b(?:{_HUSHED}|message|only|just|to|for|with)\b|->|[→@]", re.I)
 _ADDRESSING = re.compile(rf"[(\[,] ?(?:to|only|just|{_HUSHED})\b|->|=>|→| (?:to|whispers?) [A-Z@]")
 _COMMAND = re.compile(r"/(?:w|whisper|msg|dm|pm|tell) @?([^\s:,]{1,40})[:,]? ", re.I)
+_MOST_NOTES = 20
 
 
 def names_in(listing: str) -> tuple[str, ...]:
@@ -193,9 +210,11 @@ def _pieces(turn: Turn, cast: _Cast, last: Turn | None) -> list[Turn]:
         return [turn._replace(without=without) if without else turn._replace(to=())]
     if command := _COMMAND.match(turn.text):
         return [turn._replace(text=turn.text[command.end() :], to=(cast.resolve(command[1]),))]
+    is_logged = turn.exported and bool(turn.time or turn.id)
     opening = _OPENING_NOTE.match(turn.text)
-    for note in (opening, _INNER_NOTE.search(turn.text)):
-        if note is None or not (rest := turn.text[note.end() :].lstrip(" :")):
+    for note in filter(None, (opening, *islice(_INNER_NOTE.finditer(turn.text), _MOST_NOTES))):
+        rest = turn.text[note.end() :].lstrip(" :")
+        if not rest or (is_logged and not _is_direction(note.group()[1:-1], cast)):
             continue
         aside = turn._replace(text=rest)
         to = _audience(note.group()[1:-1], aside, cast, last, beside_name=False)
@@ -203,6 +222,16 @@ def _pieces(turn: Turn, cast: _Cast, last: Turn | None) -> list[Turn]:
             before = turn.text[: note.start()].rstrip()
             return [turn._replace(text=before)] * bool(before) + [aside._replace(to=to)]
     return [turn]
+
+
+def _is_direction(note: str, cast: _Cast) -> bool:
+    """Whether a note can only be about who hears, unlike a post's "[Confidential]" or "*To Do*"."""
+    if _INVITING.search(note):
+        return False
+    if any(cue.search(note) for cue in (_ACTED_OUT, _EARSHOT, _OUT_OF_EARSHOT)):
+        return True
+    names = names_in(_NAMING.sub("", note))
+    return bool(names) and all(fold(cast.resolve(name)) in cast.names for name in names)
 
 
 def _audience(
@@ -228,8 +257,8 @@ def _audience(
         return () if target or "self" not in note.lower() else None
     if note.lower().endswith(" only") and (names := cast.among(note)):
         return names
-    if (_SURELY_PRIVATE.search(note) or _OUT_OF_EARSHOT.search(note)) and not re.search(
-        r"\w+s \w+.* aside", note
+    if (_SURELY_PRIVATE.search(note) or _OUT_OF_EARSHOT.search(note)) and not _PUT_ASIDE.search(
+        note
     ):
         return _confidants(turn, cast, last)
     return None
