@@ -89,10 +89,12 @@ _NOT_A_NAME = re.compile(
 _HUDDLES = [
     re.compile(pattern, re.I)
     for pattern in (
-        r"(.+?) (?:\w+ly )?(?:pull|take|took|draw|lead)\w* (.+?) (?:aside|to one side)",
-        r"(.+?) (?:lean\w* (?:\w+ )?and )?whisper\w* (?:to|with) (.+)",
+        r"(.+?) (?:\w+ly )?(?:pull|take|took|draw|lead)\w* (.+?) (?:aside|apart|to one side)",
+        r"(.+?) (?:lean\w* (?:\w+ )?and )?whisper\w* (?:to|with|in(?:to)?) (.+?)(?:['’]s ear)?",
+        r"(.+?) (?:speak|talk)\w* (?:aside|apart|privately) (?:to|with) (.+)",
         r"(.+?),? (?:are |is )?(?:now |left )?(?:alone|in private|privately|whisper\w*"
-        r"|step\w* aside|(?:talk|speak|chat|confer)\w* (?:privately|in private|quietly))"
+        r"|(?:step|walk|go|draw|talk|speak|con[fv]er)\w* (?:aside|apart)"
+        r"|(?:talk|speak|chat|confer)\w* (?:privately|in private|quietly))"
         r"(?: (?:in|at|to each) .+)?",
         r"(?:in )?(?:an? )?(?:private|direct|side|separate|breakout|dms?\b)[\w ]{0,20}?"
         r"(?: between| with|:|,) (.+)",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 
 from tomplugin.beliefs.actions import Say, Witnesses
 from tomplugin.beliefs.names import fold
@@ -15,13 +16,20 @@ from tomplugin.reading.conversation.cues import Names, cues
 from tomplugin.reading.conversation.directions import Movement, huddle, movements, own_movements
 from tomplugin.reading.conversation.roster import Roster
 from tomplugin.reading.conversation.scenes import narrate, perform, tell
-from tomplugin.reading.conversation.staging import Direction, SceneChange, is_staged, staged
+from tomplugin.reading.conversation.staging import (
+    Direction,
+    SceneChange,
+    is_directed,
+    is_staged,
+    staged,
+)
 from tomplugin.reading.formats.members import joining_late
 from tomplugin.reading.formats.parts import Attendance, Narration, Notice, Part, Turn
 from tomplugin.reading.reader import Reading
 
 _Step = Turn | Narration | Notice | Movement
 """A movement here is one that a speaker acts out in their own turn."""
+_Staged = Turn | Direction | SceneChange
 
 _IN_PERSON = re.compile(r"whisper|aside|quiet|mutter|murmur", re.I)
 _ENGLISH = {"the", "i", "you", "is", "to", "and", "it", "that", "of", "we", "for", "not", "my"}
@@ -49,7 +57,8 @@ def read_conversation(
         start += 1
     turns = TurnReader(context) if claims else None
     if is_staged(parts) and not any(isinstance(part, Notice) for part in parts):
-        _perform_script(parts[start:], roster, turns)
+        guesses = infer_presence and not is_directed(parts)
+        _perform_script(parts[start:], roster, turns, infer_presence=guesses)
     else:
         _Performance(parts[start:], roster, turns, reading).run(infer_presence=infer_presence)
     if _is_foreign([part.text for part in parts if isinstance(part, Turn)]):
@@ -113,8 +122,10 @@ def _said(
     return delivery.as_sent(said, turn)
 
 
-def _perform_script(parts: Sequence[Part], roster: Roster, claims: TurnReader | None) -> None:
-    """Read a play or screenplay, in which nothing that the characters say moves anyone."""
+def _perform_script(
+    parts: Sequence[Part], roster: Roster, claims: TurnReader | None, *, infer_presence: bool
+) -> None:
+    """Read a play, a screenplay or a transcript that is cut into scenes."""
     speakers = [part.speaker for part in parts if isinstance(part, Turn)]
     cast = {fold(name): name for name in speakers} | roster.names
     lines = [
@@ -128,6 +139,9 @@ def _perform_script(parts: Sequence[Part], roster: Roster, claims: TurnReader | 
     opening = steps[0].moves if isinstance(steps[0], Direction) else []
     there = {person for move in opening for person in move.people}
     roster.move(Movement(tuple(one for one in roster.present() if one not in there), "out"))
+    if infer_presence:
+        scenes = groupby(steps, key=lambda step: isinstance(step, SceneChange))
+        steps = [step for _, scene in scenes for step in _with_absences(list(scene), cast)]
     for step in steps:
         if isinstance(step, SceneChange):
             roster.change_scene(step.place)
@@ -139,6 +153,32 @@ def _perform_script(parts: Sequence[Part], roster: Roster, claims: TurnReader | 
         else:
             hearers = frozenset({step.speaker, *step.to})
             roster.add(_said(step, claims, hearers, hearers))
+
+
+def _with_absences(scene: list[_Staged], cast: Mapping[str, str]) -> Iterator[_Staged]:
+    """Add to a scene the comings and goings that only its wording shows."""
+    aloud: list[int] = []
+    turns: list[Turn] = []
+    stated: dict[str, list[Stated]] = {}
+    for number, step in enumerate(scene):
+        if isinstance(step, Turn) and step.to is None:
+            aloud.append(number)
+            turns.append(step)
+        if not (isinstance(step, Direction) and step.text):
+            continue
+        for move in step.moves or movements(step.text, cast):
+            mark = Stated(len(aloud), move.way in ("in", "attentive"), len(move.people) > 1)
+            for person in move.people if move.way != "hiding" else ():
+                stated.setdefault(person, []).append(mark)
+    before: dict[int, list[Movement]] = {}
+    for person, start, end in absences(turns, stated) if turns else ():
+        if start != end:
+            going = aloud[start - 1] + 1 if start else aloud[0]
+            before.setdefault(going, []).append(Movement((person,), "out"))
+        if end is not None and end < len(aloud):
+            before.setdefault(aloud[end], []).append(Movement((person,), "in"))
+    for number, step in enumerate(scene):
+        yield from [Direction("", before[number]), step] if number in before else [step]
 
 
 class _Performance:

@@ -11,8 +11,9 @@ from typing import Literal, NamedTuple
 from tomplugin.english.splitting import sentences
 from tomplugin.reading.conversation.directions import Movement, movements, own_movements
 from tomplugin.reading.conversation.playbill import Playbill, stems
+from tomplugin.reading.formats.headings import is_slug, scene_place
 from tomplugin.reading.formats.parts import Narration, Part, Turn
-from tomplugin.reading.formats.scripts import is_staging, scene_place
+from tomplugin.reading.formats.scripts import is_staging
 
 _ENTRANCE = re.compile(r"\b(?:(?:re-?)?enter(?:s|ing)?|descends?|(?:is|are) discovered)\b", re.I)
 _EXIT = re.compile(
@@ -38,6 +39,12 @@ _UNSEEN = re.compile(
     r"\b(?:invisible|unseen|unnoticed|unobserved|concealed|hidden|behind(?! \w))", re.I
 )
 _UNNAMED = re.compile(r"(?-i:[A-Z])|\b(?:others?|\w+[^su]s|train|court|company|\w*men|an?)\b", re.I)
+_MANNER = re.compile(
+    r",(?:[,;] [a-z]|[,;]? (?:[LRCUD]{1,3}|[OP]\.?[PS]|(?i:left|right|cent(?:re|er)|\w*stage"
+    r"|\w+stairs|up|down|in|into|out|off|on|at|by|to|via|through|from|behind|under|over|across|as)"
+    r"|[a-z]+(?:ly|ing|wards?|ed(?= by|$))|\w+doors)\b)"
+)
+"""What follows "Exit" says how or where, and not who: "Exit L.", "Exit, pursued by a bear"."""
 _OFFSTAGE = re.compile(r"\b(?:within|off(?:[- ]?(?:stage|screen))?$|O\.? ?[SC]\b)", re.I)
 _VOICE_OVER = re.compile(r"\bV\.? ?O\b|voice[- ]?over", re.I)
 _BY_PHONE = re.compile(r"\b(?:on|over|through) (?:the )?(?:\w*phone|radio|line)|filtered", re.I)
@@ -88,6 +95,14 @@ def is_staged(parts: Sequence[Part]) -> bool:
     """Whether a transcript is a script: it has a scene heading, or the theatre's directions."""
     texts = (part.text for part in parts if isinstance(part, Narration) and part.direction)
     return any(is_staging(text) or scene_place(text) is not None for text in texts)
+
+
+def is_directed(parts: Sequence[Part]) -> bool:
+    """Whether a script marks its own exits, as a transcript under a mere heading does not."""
+    texts = [part.text for part in parts if isinstance(part, Narration)]
+    action = [text for text in texts if scene_place(text) is None]
+    is_film = bool(action) and any(map(is_slug, texts))
+    return is_film or any(is_staging(text) or re.search(r"\bexits?\b", text) for text in action)
 
 
 def staged(
@@ -285,11 +300,12 @@ class _Stage:
         joined = re.search(
             r",\s*(?:with|carrying|dragging|bearing|leading|after)\b", clause.subject
         )
+        is_own = joined or _MANNER.match(clause.subject) or clause.text.startswith("Exits")
         if _EVERYONE.search(before) or (
             _EVERYONE.search(clause.text) and (is_bare or not named or clause.staying)
         ):
             going += free[-2:] if "both" in stems(clause.text) else free
-        elif _SPEAKER.fullmatch(before) and (before or is_bare or joined):
+        elif _SPEAKER.fullmatch(before) and (before or is_bare or is_own):
             going += [one for one in free if one not in going][-1:]
         if not named or self.bill.strangers(clause.subject):
             self.vague_exit = len(self.steps) - 1

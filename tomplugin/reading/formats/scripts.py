@@ -8,26 +8,12 @@ from typing import NamedTuple
 
 from tomplugin.beliefs.names import fold
 from tomplugin.reading.formats.audiences import is_hushed
+from tomplugin.reading.formats.headings import is_slug, scene_place
 from tomplugin.reading.formats.labels import label, reports_speech, split_stamp
 from tomplugin.reading.formats.layout import is_rule
 from tomplugin.reading.formats.parts import Document, Narration, Part, Turn
 from tomplugin.reading.formats.transcripts import direction
 
-_SLUG = re.compile(
-    r"(?:\d{1,4}[A-Z]?\.?\s+)?(?:INT\.?/EXT|EXT\.?/INT|INT|EXT|EST|I/E|[IE][nx]t(?=\.))"
-    r"(?:\.\s*|:?\s+)(?P<place>[^\s\d].*?)(?:\s+[-–—]+\s.*|\s+\d{1,4}[A-Z]?)?"
-    r"|\.(?P<forced>[A-Z][^a-z]+)"
-)
-_ORDINAL = r"(?i:first|second|third|fourth|fifth|last)"
-_NUMBER = (
-    r"(?:\d+[A-Z]?|[IVXL]+|[ivx]+|(?i:one|two|three|four|five|six|seven|eight|nine|ten)"
-    rf"|(?i:the )?{_ORDINAL})\b"
-)
-_DIVISION = re.compile(
-    rf"(?:(?:(?i:act|scene) {_NUMBER}|{_ORDINAL} (?:ACT|SCENE))[.,:]?\s*[-–—]*\s*){{1,2}}"
-    r"(?:(?<=[.:–—-] )(?P<place>.+)|(?<=[–—-])(?P<joined>.+)|)"
-    r"|(?:SCENE[.:—]|Scene:)[-\s]*(?P<forced>.+)"
-)
 _TITLE_PAGE = re.compile(
     r"title|credit|authors?|(?:written )?by|source|draft(?: date)?|date|contact|notes|copyright"
     r"|revision|episode|series|format|language|translator|editor|release date",
@@ -70,6 +56,32 @@ _MOVING = re.compile(
 )
 _CONTINUED = re.compile(r"cont(?:['’]?d|inued|inuing)?\.?", re.I)
 _ADDRESS = re.compile(r"(?:to|aloud|out loud|loud\w*|shout\w*|normal)\b", re.I)
+_HEARER = r"[Tt]o (?:\w+self|(?:the )?(?:Mrs?\. )?[A-Z]\w*(?:(?: and|,)? [A-Z]\w*){0,3})"
+_ASIDE = (
+    r"(?i:aside|apart|whisper(?:ing|ed)|in a whisper|sotto voce|to (?:her|him)self)"
+    rf"(?:,? (?:{_HEARER}|to (?:him|her|them)))?|{_HEARER},? (?:aside|apart)"
+)
+_UNBRACKETED = re.compile(
+    rf"(?:(?<![\w*])[_*](?=[A-Z])(?P<italic>{_ASIDE}|Aloud)[.,:]?[_*][.,:]?"
+    rf"|(?:^|(?<=[.!?:] ))(?=A)(?P<bare>{_ASIDE})[.:](?!\S))(?![^\[(\n]{{0,200}}[\])])",
+    re.M,
+)
+_QUALIFIED_CUE = re.compile(
+    rf"^( *{_CAPITALS}),? (?=[a-z])({_ASIDE}|{_HEARER}|aloud)(?=\.?$|[.:] |  |\t)", re.M
+)
+_STRAY_ASIDE = re.compile(
+    rf"(?<=[a-z][.!?—]) *\n\n+ *(?P<mark>[\[(](?:{_ASIDE})\.?[\])]) *\n\n+"
+    rf"(?P<cue> *{_CAPITALS})(?P<stop>[.:] |\.?$)",
+    re.M,
+)
+_CLOSING_ASIDE = re.compile(rf"(?:{_ASIDE}|(?i:whispers|in \S+ ear))\b")
+_CLOSING_EXIT = re.compile(
+    r"(?<=[.!?—] )(?:(?:Exit|Exeunt)(?:(?:,| [A-Z]| (?:left|right|stage|all|omnes|with|through|by"
+    r"|\w+(?:stairs|ly|ing))\b)[\w ,.]{0,60})?|(?:(?:He|She|They) e|E)xits?)\.?$"
+)
+_DRAWING_ASIDE = re.compile(
+    r"(?:[Ss]?[Hh]e )?(?i:tak|draw|pull|lead)\w+ ([A-Z].*) (?:aside|apart|to one side)\.?"
+)
 _SPOKEN = re.compile(r"\b(?:I|[Ww]e|[Yy]our?|[Mm]y|me|[Oo]ur|us|thou|thee|thy)\b|\?")
 _ANOTHER = re.compile(r"M(?:RS?|S|ISS)\.?|LADY|YOUNG\w*|OLD\w*|LITTLE|FIRST|SECOND|\w*OTHER|\d.*")
 _CHORUS = ("ALL", "BOTH", "EVERYONE", "OMNES")
@@ -114,9 +126,17 @@ def read(text: str) -> Document | None:
 
 def _lines(text: str) -> list[str]:
     """Return the lines without italics or an e-book's licence, and each direction on one line."""
-    text = _WRAPPED.sub(lambda note: " ".join(note[0].split()), _ITALICS.sub("", text))
+    text = _WRAPPED.sub(lambda note: " ".join(note[0].split()), text)
+    text = _UNBRACKETED.sub(lambda note: f"[{note['italic'] or note['bare']}]", text)
+    text = _QUALIFIED_CUE.sub(r"\1 [\2]", _ITALICS.sub("", text))
+    text = _STRAY_ASIDE.sub(_on_both_sides, text)
     lines = ("" if is_rule(line) else line for line in text.split("\n"))
     return list(takewhile(lambda line: not _IMPRINT.match(line), lines))
+
+
+def _on_both_sides(stray: re.Match[str]) -> str:
+    """Give an aside that is marked between two speeches to both, since it may be either's."""
+    return f" {stray['mark']}\n\n{stray['cue']} {stray['mark']}{stray['stop']}"
 
 
 def _shape(found: dict[int, _Cue], texts: list[str]) -> str:
@@ -173,16 +193,6 @@ def _opening(texts: list[str], cues: dict[int, _Cue]) -> int:
     titled = _TITLE_PAGE.fullmatch(texts[first].partition(":")[0]) and ":" in texts[first]
     ends = (n for n in range(first, len(texts)) if not texts[n] or n in cues)
     return next(ends, 0) if titled else 0
-
-
-def scene_place(text: str) -> str | None:
-    """Return the place in a scene's heading, "" if it names none, and `None` for any other line."""
-    words = text.strip("#*_[]() ")
-    match = len(words) <= 200 and (_SLUG.fullmatch(words) or _DIVISION.fullmatch(words))
-    if not match:
-        return None
-    place = next(filter(None, match.groups()), "").partition(". ")[0]
-    return re.sub(r"^(?:an?|the) ", "", place.strip(" .").lower())
 
 
 def is_staging(text: str) -> bool:
@@ -258,17 +268,24 @@ def _cue(texts: list[str], index: int) -> _Cue | None:
 def _parts(lines: list[str], cues: dict[int, _Cue], start: int) -> Iterator[Part]:
     """Yield each speech, and the headings, directions and action around the speeches."""
     names = Counter(cue.name for cue in cues.values())
-    is_film = any(_SLUG.fullmatch(line.strip()) for line in lines)
+    is_film = any(map(is_slug, lines))
     cue: _Cue | None = None
     notes: list[str] = []
-    awaited = False
+    awaited = is_cut = False
+    speaker = ""
     for first, block in _blocks(lines, cues, start, names):
         text = " ".join(" ".join(block).split())
         if first in cues:
             cue = cues[first]
-            notes = [note for note in cue.notes if not _CONTINUED.fullmatch(note)]
             text = " ".join([cue.text, *text.split()]).strip()
+            opening = [_words(note) for note in [_NOTE.match(text)] if note]
+            goes_on = is_cut or any(map(_CONTINUED.fullmatch, [*cue.notes, *opening]))
+            own = [note for note in cue.notes if not _CONTINUED.fullmatch(note)]
+            goes_on &= cue.name == speaker and not any(map(_sets_hearers, own))
+            notes = [*own, *filter(is_hushed, notes if goes_on else ())]
+            speaker, is_cut = cue.name, False
         elif _TRANSITION.fullmatch(text):
+            is_cut |= text.startswith(("(MORE", "MORE", "(CONT"))
             continue
         elif scene_place(text) is not None or _is_bare_staging(text) or _moves(text, names):
             cue = None if scene_place(text) is not None else cue
@@ -322,7 +339,9 @@ def _is_action(text: str, above: str, names: Counter[str], *, is_film: bool) -> 
     if text.startswith("[") and "]" not in text:
         return True
     if (words := direction(text)) and not re.search(r"[)\]].*[(\[]", words):
-        return not (is_hushed(words) and len(words.split()) <= 4 and not _ACTED.search(words))
+        is_manner = is_hushed(words) and len(words.split()) <= 4 and not _ACTED.search(words)
+        has_subject = any(fold(words).startswith(f"{fold(name)} ") for name in names)
+        return has_subject or not (is_manner or _DRAWING_ASIDE.fullmatch(words))
     opening = set(fold(" ".join(text.split()[:2])).split())
     names_one = any(opening.intersection(fold(name).split()) for name in names)
     return not above.strip() and (is_film or (names_one and not _SPOKEN.search(text)))
@@ -344,27 +363,38 @@ def _speech(cue: _Cue, notes: list[str], text: str) -> Iterator[Part]:
         alone = re.fullmatch(r"aside", manner, re.I) is not None
         yield Turn(name, words, to=() if alone else None, manner=manner)
 
+    if (going := _CLOSING_EXIT.search(text)) and not _SPOKEN.search(going[0]):
+        text = f"{text[: going.start()]}[{going[0]}]"
     done = 0
+    end = len(_BRACKETED.sub(lambda note: " " * len(note[0]), text).rstrip(" ."))
     for match in _BRACKETED.finditer(text):
         note, before = _words(match), text[done : match.start()]
         is_set_off = match[1] or not before.strip() or before.rstrip()[-1] in ".!?…-—"
         if not (is_set_off or is_hushed(note)):
             continue
+        if match.start() >= end and _CLOSING_ASIDE.match(note):  # It marks the words before it.
+            notes[:] = [note.rstrip(".")]
         yield from spoken(before)
         done = match.end()
         is_sentence = note[:1].isupper() and len(note.split()) > 1 and not _ADDRESS.match(note)
         closes = bool(before.strip()) and not text[done:].strip(" .")
-        if _ACTED.search(note) or ((is_sentence or closes) and not is_hushed(note)):
+        if drawn := _DRAWING_ASIDE.fullmatch(note):
+            yield Narration(f"{name} takes {drawn[1]} aside.", direction=True)
+        elif _ACTED.search(note) or ((is_sentence or closes) and not is_hushed(note)):
             is_own = note[0].islower() or (len(note.split()) == 1 and not is_staging(note))
             is_own = is_own and not re.match(r"(?:s?he|they) ", note)
             told = f"{name} {note[0].lower()}{note[1:]}" if is_own else note
             yield Narration(told, direction=True)
-        elif is_hushed(note) or _ADDRESS.match(note) or not notes:
+        elif _sets_hearers(note) or not notes:
             notes[:] = [
                 *(kept for kept in notes if kept in cue.notes and "." in kept),
                 note.rstrip("."),
             ]
     yield from spoken(text[done:])
+
+
+def _sets_hearers(note: str) -> bool:
+    return is_hushed(note) or _ADDRESS.match(note) is not None
 
 
 def _words(note: re.Match[str]) -> str:
