@@ -25,3 +25,34 @@ def test_a_view_holds_no_fragment_of_a_sentence_that_was_cut():
     tracker.read("Ana and Ben are in the hall. After checking, Ana secretly hid the key in a jar.")
     assert "After checking." not in tracker.view("Ana").text() + tracker.view("Ben").text()
     assert "jar" not in tracker.view("Ben").text()
+
+
+@pytest.mark.parametrize(
+    ("told", "last"),
+    [
+        (
+            "Ben left. Ana hid the key in a jar, but when Ben returned he fed the cat.",
+            "When Ben returned he fed the cat.",
+        ),
+        (
+            "Ben left. Ana hid the key in a jar, then when Ben came back he fed the cat.",
+            "When Ben came back he fed the cat.",
+        ),
+        (
+            "Ben left. Ana hid the key in a jar, and before Ben came back she swept up.",
+            "Ben came back.",
+        ),
+        *(
+            (
+                f"Ana left, and Ben, {aside}, put the key in the box.",
+                f"Ben, {aside}, put the key in the box.",
+            )
+            for aside in ("who was restless", "who had nothing to do", "because he was tidy")
+        ),
+    ],
+)
+def test_a_cut_sentence_keeps_the_words_that_join_its_clauses(told, last):
+    tracker = Tracker()
+    tracker.read(f"Ana and Ben were in the hall. {told}")
+    assert tracker.view("Ben").text().splitlines()[-1] == last
+    assert "jar" not in tracker.view("Ben").text()

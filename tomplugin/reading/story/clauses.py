@@ -16,7 +16,7 @@ _EMBEDDING = _REPORTING | VERBS["perceive"] | {"let", "help", "have"}
 _EARLIER = ("after", "once", "while", "whilst", "as soon as", "now that", "when")
 _LATER = ("before", "by the time", "until", "till")
 _SUBJECTS = ("i", "he", "she", "we", "they")
-_AFRESH = re.compile(r"(;|\b(and|but|so)),? (when|once|after|while|as soon as) ")
+_AFRESH = re.compile(r"(;|\b(and|but|so|then)),? (when|once|after|while|as soon as) ")
 """A clause of time that goes with what follows it, and not with what came before."""
 _DEEPEST = 12
 
@@ -82,7 +82,7 @@ class _Builder:
             parting &= two.verb.word in ("be", "cost", "charge") or two.verb.form == "gerund"
             if (
                 parting
-                or (at == 0 and one.link in _LATER)
+                or (one.link in _LATER and (at == 0 or (not two.link and self._opens_afresh(one))))
                 or (two.link in _EARLIER and not one.link and not ongoing)
             ):
                 ordered[at : at + 2] = two, one
@@ -104,6 +104,13 @@ class _Builder:
     def _is_fronted(self, clause: Clause) -> bool:
         subordinate = clause.link in GRAMMAR["subordinator"] or not clause.verb.finite
         return subordinate and clause is self.outer[0]
+
+    def _opens_afresh(self, clause: Clause) -> bool:
+        """Whether a clause is like "and when Ben came back", whose main clause is still to come."""
+        opening = self.sentence[max(0, clause.start - 8) : clause.verb.start]
+        return clause.link in (*_EARLIER, *_LATER) and bool(
+            re.search(rf"(;|\b(and|but|so|then|yet)),? {clause.link} ", opening)
+        )
 
     def _add_clauses(self, segment: Segment, verbs: list[int]) -> None:
         items = segment.items
@@ -250,7 +257,10 @@ class _Builder:
         noun = between[at]
         assert isinstance(noun, Noun)
         participle = not verb.finite or (verb.form == "past" and not is_personal(noun))
-        if self._is_fronted(clause) and verb.finite and at in free and (at or not embeds):
+        fronted = self._is_fronted(clause) or (
+            clause is self.outer[-1] and self._opens_afresh(clause)
+        )
+        if fronted and verb.finite and at in free and (at or not embeds):
             fill(clause, between[:at])
             fill_front(new, between[at:])
             clause.end, new.start = between[at - 1].end if at else clause.verb.end, noun.start

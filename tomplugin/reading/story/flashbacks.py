@@ -5,6 +5,7 @@ import re
 from tomplugin.beliefs.actions import Change, Enter, Leave
 from tomplugin.beliefs.facts import LOCATION
 from tomplugin.reading.story.beats import Beat
+from tomplugin.reading.story.dates import hours_ago
 from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.stage import LOOKBACK, Stage
 
@@ -24,12 +25,44 @@ _BEFORE_A_MOVE = re.compile(
     r"|arriv\w+|came|coming|got|return\w+|walked)\b",
     re.I,
 )
+_GOING_ON = re.compile(
+    r"(?:(?:And )?[Tt]hen,? )?(?:[Ss]?[Hh]e|[Tt]hey) (?:\w+ ){1,3}?(?:it|them)\b"
+)
+
+
+def note_date(stage: Stage) -> None:
+    """Note whether the sentence about to be read goes back in time by its date.
+
+    A story that opens "Last week" is told from then, and "yesterday" takes it forwards.
+    """
+    hours = hours_ago(stage.hints)
+    if hours is None:
+        if stage.sentence - 1 in stage.ages and _GOING_ON.match(stage.line):
+            stage.ages[stage.sentence] = stage.ages[stage.sentence - 1]
+    elif hours <= stage.told_from or _is_opening(stage):
+        stage.told_from = hours
+    else:
+        stage.ages[stage.sentence] = hours
+
+
+def _is_opening(stage: Stage) -> bool:
+    """Tell whether nobody has acted yet, or this sentence is the first to put anyone anywhere."""
+    if stage.things.locations:
+        return False
+    told = [beat for beat in stage.beats[-LOOKBACK:] if beat.is_told and beat.actors]
+    sets_scene = all(one.does("exist", "arrive", "go") for one in stage.hints.clauses)
+    return not told or (sets_scene and not any(beat.kind is Enter for beat in told))
+
+
+def goes_back(stage: Stage, clause: Clause) -> bool:
+    """Tell whether a clause is in a sentence that its date puts before the story's time."""
+    return stage.sentence in stage.ages and not _is_now(clause)
 
 
 def backdate(stage: Stage) -> None:
     """Give the flashbacks of the sentence that was just read their place in time."""
     own = [beat for beat in stage.beats[stage.first :] if not beat.aside]
-    dated = _is_dated(stage.line)
+    dated = _is_dated(stage.line) or stage.sentence in stage.ages
     past = [
         beat
         for beat in own
@@ -46,6 +79,11 @@ def backdate(stage: Stage) -> None:
     further = _FURTHER.search(stage.line) or (last and _explains(last, later) and dated)
     if last and not move and further:
         anchor = last
+    if not move and (age := stage.ages.get(stage.sentence)):
+        recent = stage.beats[max(0, stage.first - LOOKBACK) : stage.first]
+        after = (b for b in recent if b.before and stage.ages.get(b.sentence, age) < age)
+        anchor = max(after, key=lambda beat: stage.ages[beat.sentence], default=anchor)
+        later = [anchor, *later] if anchor.before else later
     for beat in past:
         beat.before = anchor
         if move and beat.only == [] and not stage.hints.likely("miss"):
@@ -66,9 +104,12 @@ def backdate(stage: Stage) -> None:
 def is_flashback(stage: Stage, clause: Clause) -> bool:
     """Tell whether a clause of the sentence being read goes back in time."""
     dated = not stage.hints.plain and _is_dated(stage.line)
-    now = "now" in clause.marks or "since" in clause.marks or "today" in clause.marks
     had = clause.verb.perfect and clause.link not in ("after", "once", "when", "as soon as")
-    return not now and (dated or had)
+    return not _is_now(clause) and (dated or had or stage.sentence in stage.ages)
+
+
+def _is_now(clause: Clause) -> bool:
+    return not clause.marks.isdisjoint(("now", "since", "today"))
 
 
 def _is_dated(line: str) -> bool:
@@ -128,7 +169,7 @@ def _anchor(stage: Stage, told: list[Beat], past: list[Beat], dated: bool) -> Be
     follows_on = placings and (
         placings[-1].fields["value"] in _sources(stage) or _was_former(stage, placings[-1])
     )
-    if follows_on or (placings and gone - set(past[0].actors) and _is_meanwhile(stage)):
+    if follows_on or (placings and gone - set(past[0].actors) and _is_meanwhile(stage, past[0])):
         return None
     last = next(
         (beat for beat in stage.beats[max(0, stage.first - 3) : stage.first] if beat.before), None
@@ -169,8 +210,10 @@ def _sources(stage: Stage) -> set[str | None]:
     return {stage.things.name(noun) for noun in nouns if noun}
 
 
-def _is_meanwhile(stage: Stage) -> bool:
-    return bool(stage.hints.likely("away"))
+def _is_meanwhile(stage: Stage, deed: Beat) -> bool:
+    """Tell whether a deed falls in an absence: "Ben went abroad. Last week Ana moved it"."""
+    moved = deed.source and deed.source.does("carry", "take") and not _is_dated(stage.line)
+    return bool(stage.hints.likely("away") or (moved and stage.sentence in stage.ages))
 
 
 def _placings(beats: list[Beat], thing: str) -> list[Beat]:

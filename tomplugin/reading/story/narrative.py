@@ -23,7 +23,7 @@ from tomplugin.reading.story.cues import (
     skips_time,
 )
 from tomplugin.reading.story.doubts import doubts
-from tomplugin.reading.story.flashbacks import backdate
+from tomplugin.reading.story.flashbacks import backdate, goes_back, note_date
 from tomplugin.reading.story.frames import Clause
 from tomplugin.reading.story.glossary import Glossary
 from tomplugin.reading.story.handling import read_handling
@@ -81,6 +81,7 @@ class _Narrative:
         stage = self.stage
         for index, hints in enumerate(hinted):
             stage.begin(index, hints)
+            note_date(stage)
             sentence, first = hints.clauses, stage.first
             self.remarks = []
             self.simultaneous = any(map(refers_back, sentence))
@@ -91,7 +92,7 @@ class _Narrative:
             if hints.tags and not self.simultaneous:
                 audiences.read_talk(stage)
                 self.remarks = audiences.tagged_remarks(stage, self.remarks)
-            if not hints.plain:
+            if not hints.plain or index in stage.ages:
                 backdate(stage)
                 gist.confine_unplaced(stage)
             for watcher in sorted(stage.watchers):
@@ -165,6 +166,7 @@ class _Narrative:
         unnamed = not any(word == "by" for word, _ in (*clause.phrases, *clause.qualifiers))
         hidden = unnamed and bool(clause.marks & MODIFIERS["secretly"])
         backstory = clause.verb.perfect and actors and (clause.relative or stage.sentence)
+        backstory = backstory or (actors and goes_back(stage, clause))
         if hidden or (backstory and len(self.remarks) == remarks):
             for beat in stage.beats[first:]:
                 if beat.kind not in (Enter, Leave, Attend) and beat.only is None:

@@ -56,6 +56,10 @@ class Stage:
         """Sentences that have no effect but to correct an audience."""
         self.sentence, self.line = 0, ""
         self.hints: Hints
+        self.told_from = 0.0
+        """How many hours ago the story's own time is: a week's, after an opening "Last week"."""
+        self.ages: dict[int, float] = {}
+        """How many hours ago each sentence happened that its date puts before that time."""
         self.first = 0
         """The number of beats before those of this sentence."""
         self.clause: Clause | None = None

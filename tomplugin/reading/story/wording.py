@@ -26,6 +26,8 @@ def standalone(run: list[Clause], sentence: str) -> str | None:
     if not tensed:
         if first.verb.word and (words := _made_finite(first, end, sentence)) == "":
             return None
+    elif (start := _interrupted_subject(run, sentence)) is not None:
+        words = sentence[start:end].strip(_EDGES)
     else:
         if _DANGLING.search(words) or (len(run) == 1 and _is_incomplete(first)):
             return None
@@ -42,6 +44,18 @@ def standalone(run: list[Clause], sentence: str) -> str | None:
     words = re.sub(r",([\"”’'])$", r".\1", words)
     ended = words.rstrip("\"”’')").endswith((".", "!", "?"))
     return words[:1].upper() + words[1:] + ("" if ended else ".")
+
+
+def _interrupted_subject(run: list[Clause], sentence: str) -> int | None:
+    """Return where Ben stands in "Ben, who was bored, left", if a run is all that follows him."""
+    if run[0].relative and sentence.startswith(f"{run[0].lead}, ", run[0].start):
+        return run[0].start
+    for main in run[1:]:
+        if main.lead and not (main.link or main.relative):
+            subject = rf"\b{re.escape(main.lead)}, (?:who |which )?$"
+            found = re.search(subject, sentence[: run[0].start])
+            return found.start() if found else None
+    return None
 
 
 def _is_incomplete(clause: Clause) -> bool:
