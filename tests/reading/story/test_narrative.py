@@ -171,3 +171,10 @@ def test_any_run_of_words_is_read_and_every_word_is_kept():
         linking = GRAMMAR["conjunction"] | GRAMMAR["subordinator"] | GRAMMAR["question"]
         dropped = set(re.findall(r"\w+", " ".join([*linking, *GRAMMAR["preposition"], "that"])))
         assert set(re.findall(r"\w+", text.lower())) - dropped <= kept, text
+
+
+def test_a_thing_put_by_nobody_is_seen_in_the_room_that_its_container_is_given():
+    world = World("tomi")
+    text = "Ana entered the hall. Ben entered the attic. The stamp has been put in the tin."
+    world.record(read_story(f"{text} The tin is in the hall.", world.view()).actions)
+    assert [world.view(one).get("stamp", "location") for one in ("Ana", "Ben")] == ["tin", None]

@@ -86,6 +86,7 @@ def confine_unplaced(stage: Stage) -> None:
     for beat in unplaced:
         settled = beat.facts and beat.place == stage.place_of(beat.facts[0].value) and not named
         known = any(stage.place_of(name) == beat.place for name in rooms - _placed(own) if name)
+        known |= stage.known.settings.get(stage.sentence) == beat.place
         elsewhere = beat.place not in places and None not in places and last not in own
         if elsewhere and not (known or (settled and beat.facts[0].kind == "place")):
             beat.only = [name for name in named if len(places) == 1]
