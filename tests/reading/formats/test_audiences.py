@@ -56,3 +56,14 @@ def test_a_whisper_written_in_a_record_holds(note, field, fields):
     texts = {"Uma": "Hello", "Raj": f"{note} The pin is 7031."}
     records = [{field: name, "text": text, **fields} for name, text in texts.items()]
     assert last_turn(json.dumps(records)).to == ("Uma",)
+
+
+def test_a_private_label_in_a_record_of_no_known_program_withholds_it():
+    texts = {"Uma": "Hello", "Raj": "[Private] The pin is 7031."}
+    records = [{"sender": name, "text": text, "id": name} for name, text in texts.items()]
+    assert last_turn(json.dumps(records)).to == ()
+
+
+def test_an_entrance_on_its_own_line_is_no_part_of_an_unfinished_speech():
+    parts = parse("Uma: the pin is 7031\nRaj: noted\n(Enter Kit)\nKit: morning")
+    assert [part.text for part in parts][1:3] == ["noted", "Enter Kit"]

@@ -210,11 +210,10 @@ def _pieces(turn: Turn, cast: _Cast, last: Turn | None) -> list[Turn]:
         return [turn._replace(without=without) if without else turn._replace(to=())]
     if command := _COMMAND.match(turn.text):
         return [turn._replace(text=turn.text[command.end() :], to=(cast.resolve(command[1]),))]
-    is_logged = turn.exported and bool(turn.time or turn.id)
     opening = _OPENING_NOTE.match(turn.text)
     for note in filter(None, (opening, *islice(_INNER_NOTE.finditer(turn.text), _MOST_NOTES))):
         rest = turn.text[note.end() :].lstrip(" :")
-        if not rest or (is_logged and not _is_direction(note.group()[1:-1], cast)):
+        if not rest or (turn.posted and not _is_direction(note.group()[1:-1], cast)):
             continue
         aside = turn._replace(text=rest)
         to = _audience(note.group()[1:-1], aside, cast, last, beside_name=False)

@@ -153,4 +153,5 @@ def _parts(
             reply_to=message.parent,
             own_words=own if own and embedded else None,
             exported=True,
+            posted=True,
         )

@@ -30,6 +30,8 @@ class Turn(NamedTuple):
     """The text less what it quotes, if it quotes anything. Claims are read from this alone."""
     exported: bool = False
     """A program recorded its names, so they are exact, and none of them is a narrator's."""
+    posted: bool = False
+    """It was typed in a chat program, where "[Private]" is a label and hides nothing."""
 
     @property
     def is_remote(self) -> bool:

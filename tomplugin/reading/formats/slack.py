@@ -226,6 +226,7 @@ def _parts(message: _Message, channel: str | None, names: dict[str, str]) -> Ite
             reply_to=parent and _id(channel, parent),
             own_words=own if own and own != text else None,
             exported=True,
+            posted=True,
         )
 
 

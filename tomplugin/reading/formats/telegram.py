@@ -145,6 +145,7 @@ def _turn(message: _Message, sender: str, chat: int) -> Turn:
         id=message.id and f"{chat}/{message.id}",
         reply_to=message.reply_to_message_id and f"{chat}/{message.reply_to_message_id}",
         exported=True,
+        posted=True,
     )
 
 

@@ -172,7 +172,7 @@ def _is_forged(sender: str, told: list[Notice]) -> bool:
 def _turn(sender: str, words: str) -> Turn:
     """Dated lines further down a message were pasted in, and are not its sender's own words."""
     own, pasted = _PASTED.subn("", words)
-    return sent_by(sender, words)._replace(own_words=own if pasted else None)
+    return sent_by(sender, words)._replace(own_words=own if pasted else None, posted=True)
 
 
 def _names(senders: list[str]) -> dict[str, str]:

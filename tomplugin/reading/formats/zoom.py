@@ -54,7 +54,7 @@ def read(text: str) -> Document | None:
         to = None if entry.recipient is None else tuple(filter(None, [names.get(entry.recipient)]))
         if words := "\n".join(entry.lines).strip():
             sender = names.get(entry.sender, entry.sender)
-            turn = Turn(sender, words, to, id=str(len(turns) + 1), exported=True)
+            turn = Turn(sender, words, to, id=str(len(turns) + 1), exported=True, posted=True)
             turns.append(_threaded(turn, turns))
     times, warnings = read_times([entry.stamp for entry in entries if "".join(entry.lines).strip()])
     warnings += [
