@@ -37,20 +37,15 @@ def as_told(event: Event, person: str, reread: Reread | None) -> Event:
     return event._replace(facts=reread(person, event), speech=event.speech._replace(readings=()))
 
 
-def is_repeat(event: Event) -> bool:
-    """Return whether an event is earlier speech, heard late."""
-    return event.speech is not None and event.unless is not None
-
-
 def read_again(old: list[Event], new: list[Event]) -> Iterator[Event]:
     """Yield the lines of an edited story for those who read its old lines in a backlog."""
     firsts = {event.moment: event for event in old}
     readers: dict[str, Audience] = {}
-    for event in filter(is_repeat, old):
+    for event in (one for one in old if one.is_repeat):
         if event.unless in firsts:
             for person in event.audience.open & firsts[event.unless].audience.addressed:
                 readers.setdefault(person, event.audience)
-    given = {(event.unless, one) for event in filter(is_repeat, new) for one in event.audience.open}
+    given = {(event.unless, one) for event in new if event.is_repeat for one in event.audience.open}
     for person, then in sorted(readers.items()):
         for event in new:
             missed = event.speech and person in event.audience.addressed

@@ -78,11 +78,18 @@ def _report(lens: Lens, key: Key, found: Ground | None) -> Ground | None:
     """
     hearers = lens._replace(chain=lens.chain[:-1])
     for event in hearers.backward(lens.log.reported[key], found.event if found else None):
+        if found and outdates(found.event, event):
+            continue
         reading = lens.tellable(event, event.reading_of(lens.chain[0]))
         fact = about(tuple(f for f in reading if same(f.believer, lens.chain[-1])), key)
         if fact and heeds(hearers, event.speaker):
             return Ground(fact, event, "reported")
     return None
+
+
+def outdates(heard: Event, report: Event) -> bool:
+    """Return whether speech was heard late, after a report that stands later in the story."""
+    return heard.is_repeat and heard.position <= report.position and report.moment < heard.moment
 
 
 def about(facts: tuple[Fact, ...], key: Key) -> Fact | None:

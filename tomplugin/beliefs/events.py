@@ -94,6 +94,11 @@ class Event(NamedTuple):
         return self.moment if self.unless is None else self.unless
 
     @property
+    def is_repeat(self) -> bool:
+        """Whether this is earlier speech, heard late."""
+        return self.speech is not None and self.unless is not None
+
+    @property
     def speaker(self) -> str | None:
         """Who spoke, if this is speech."""
         return self.speech.speaker if self.speech else None

@@ -263,7 +263,7 @@ class World:
                 raise names.unknown(at, (), "id")
             for moment in range(self.log.sources[at][0].moment, len(self.log)):
                 event = self.log[moment]
-                if event.supersedes or not (event.source == at or backlog.is_repeat(event)):
+                if event.supersedes or not (event.source == at or event.is_repeat):
                     return moment
             return len(self.log)
         if not isinstance(at, int) or not 0 <= at <= len(self.log):

@@ -6,6 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from tomplugin.agents._prompt.render import heading
 from tomplugin.beliefs.audiences import Audience
+from tomplugin.beliefs.believing import outdates
 from tomplugin.beliefs.claims import SIDES
 from tomplugin.beliefs.events import TRUSTING, Event
 from tomplugin.beliefs.facts import LOCATION, Fact
@@ -55,6 +56,8 @@ def export(tracker: Tracker, view: View) -> dict[str, Any]:
         for event in events
     ]
     stashes = _stashes(lens, {fold(fact.subject) for some in shown for fact in some})
+    reports = [one for one in events if any(fact.believer for fact in one.reading_of(viewer))]
+    reports += [one for one in events if not viewer and one.speech and one.speech.readings]
     records = []
     for number, event in enumerate(events):
         speech = event.speech
@@ -63,6 +66,7 @@ def export(tracker: Tracker, view: View) -> dict[str, Any]:
             "row": rows[number],
             "step": steps[number],
             "unless": covers[number],
+            "outdates": [numbers[one.moment] for one in reports if outdates(event, one)],
             "audience": audiences(lens.audience(event.audience) or Audience()),
             "wording": wordings(_wording(view, perceive(lens, event))) if event.text else None,
             "sentence": sentences((event.source, event.text)) if is_narrated else None,

@@ -42,7 +42,7 @@ class Log {
       { ...wordings[wording], audience: audiences[audience], parent, events: [] }
     ));
     this.events = data.events.map((event, number) => ({
-      scans: [], lapses: [], stashes: [], trust: [], unless: [], ...event, number,
+      scans: [], lapses: [], stashes: [], trust: [], unless: [], outdates: [], ...event, number,
       audience: audiences[event.audience],
       wording: wordings[event.wording],
       wordings: new Map((event.wordings ?? []).map(([person, own]) => [person, wordings[own]])),
@@ -194,6 +194,7 @@ class View {
   report(key, found) {
     const [hearers, believer] = [this.outer(), this.log.folded.get(this.chain.at(-1))];
     for (const event of hearers.backward(this.log.reported.get(key), found?.event)) {
+      if (found?.event.outdates.includes(event.number)) continue;
       const fact = this.reading(event).findLast((one) => one.key === key && one.believer === believer);
       if (fact && hearers.heeds(event.speech.speaker)) return { fact, event, basis: "reported" };
     }
