@@ -202,7 +202,7 @@ class Recorder:
             first = self.world.wording(id)[0]
             check_edit(first, speaker, recipients, channel, same_words=text == first.text)
             if to is None:  # Those who have come since are no part of what the host states.
-                _warn_of_unreached(first, _singled_out(action))
+                warn_of_unreached(first, _singled_out(action))
             return self.edit(id, text, facts=None if facts is None else action.facts, secret=secret)
         if facts is None:
             claims, readings = live.claims(
@@ -431,7 +431,7 @@ def check_edit(
     fewer = stated is not None and not stated.issuperset(map(fold, got))
     if fewer or (channel is not None and not same(channel, first.speech.channel)):
         raise InputError("An edit cannot narrow an audience. Retract, and send a new message.")
-    _warn_of_unreached(first, named)
+    warn_of_unreached(first, named)
 
 
 def _singled_out(action: Say) -> tuple[str, ...]:
@@ -440,7 +440,7 @@ def _singled_out(action: Say) -> tuple[str, ...]:
     return (*action.bcc, *(stated.only or ()), *stated.also, *stated.secret)
 
 
-def _warn_of_unreached(first: Event, people: tuple[str, ...]) -> None:
+def warn_of_unreached(first: Event, people: tuple[str, ...]) -> None:
     """Warn of those among some people whom an edit or a repeat of a message does not reach."""
     audience = first.audience
     had = set(map(fold, audience.perceivers | audience.missed | audience.addressed))

@@ -8,7 +8,7 @@ from tomplugin.beliefs.names import fold, same, unnumbered
 from tomplugin.beliefs.people import identified, looked_up, with_name
 from tomplugin.beliefs.world import World
 from tomplugin.errors import InputError
-from tomplugin.recording import check_edit
+from tomplugin.recording import check_edit, warn_of_unreached
 
 
 def is_like(old: Entry, message: BaseMessage, label: MessageLabel | None) -> bool:
@@ -33,6 +33,8 @@ def check_replacement(
         named = [with_name(one, stated.names) for one in (*stated.to, *stated.bcc)]
         # Both forms, because a look-alike may have joined since the message was first read.
         recipients = [*named, *(looked_up(log, one) for one in named)]
+    else:
+        warn_of_unreached(first, tuple(looked_up(log, one) for one in stated.bcc))
     if stated.readers is not None:
         listed = {fold(looked_up(log, with_name(one, stated.names))) for one in stated.readers}
         marks = (mark for event in log.sources[first.source] for mark in event.marks)
