@@ -1,6 +1,6 @@
 """Brings the log in a graph's state up to date with its messages, and returns what to write."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import compress, count, takewhile
@@ -95,6 +95,11 @@ class Conversation:
     def erasures(self) -> int:
         """A number that changes whenever a part of the log is erased."""
         return 0
+
+    @property
+    def erased(self) -> Container[str]:
+        """The ids of the messages that were erased."""
+        return ()
 
     @contextmanager
     def open(self) -> Iterator[CachedConversation]:

@@ -1,7 +1,7 @@
 """Turns a post, the plain JSON that the shared assistant takes, into messages."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from datetime import datetime
 from hashlib import blake2b
 from typing import Any
@@ -14,10 +14,11 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from tomplugin import limits
 from tomplugin.agents import messages
 from tomplugin.agents._log.granting import NOT_OWN, wrote_directly
-from tomplugin.beliefs.actions import Action, Enter, Leave, Membership, Publish
+from tomplugin.beliefs.actions import Action, Attend, Enter, Leave, Membership, Publish
 from tomplugin.beliefs.facts import HERE
 from tomplugin.beliefs.names import checked, fold, same
 from tomplugin.beliefs.people import Person, identified
+from tomplugin.beliefs.scene import Scene
 from tomplugin.beliefs.speaking import refuse_lookalike_channel
 from tomplugin.beliefs.world import World
 from tomplugin.errors import InputError
@@ -82,8 +83,13 @@ def read_post(data: object, assistant: str) -> Post:
     return post
 
 
-def posted(post: Post, world: World, assistant: str) -> Iterator[BaseMessage]:
+def posted(
+    post: Post, world: World, assistant: str, erased: Container[str]
+) -> Iterator[BaseMessage]:
     """Yield the messages for a post. Writing directly does not bring anyone back to the group."""
+    if post.id in erased and post.text is not None:
+        _logger.warning("The post %r was erased, and is not recorded again.", post.id)
+        return
     speaker = Person(post.key, post.speaker) if post.key else post.speaker
     handle = identified(world.log, str(speaker), is_key=bool(post.key))
     channel = GROUP if post.channel is None else messages.name(post.channel)
@@ -117,7 +123,24 @@ def posted(post: Post, world: World, assistant: str) -> Iterator[BaseMessage]:
         id = None if post.text is None else f"{post.id}/shared-{people}"
         yield messages.grant(post.id, post.share_with, by=speaker, id=id)
     if post.away:
-        yield messages.act(Leave(people=(handle,), text=""), id=f"{post.id}/away")
+        known = world.scene.people.get(fold(handle), handle)
+        is_in_group = known in world.scene.whereabouts or (channel == GROUP and not post.direct)
+        going = Leave(people=(handle,), text="") if is_in_group else _attend(handle, False)
+        yield messages.act(going, id=f"{post.id}/away")
+
+
+def _attend(handle: str, attentive: bool) -> Attend:
+    """Return how someone who is only in named channels goes or comes back, with nobody to see."""
+    return Attend(people=(handle,), attentive=attentive, noticed=True, text="")
+
+
+def _presence(scene: Scene, known: str, handle: str, channel: str) -> list[Action]:
+    """Return what makes a speaker present. A named channel does not show them to the group."""
+    if known in scene.whereabouts:
+        return []
+    if channel == GROUP or scene.is_away(known):
+        return [Enter(people=(handle,), place=HERE, text="")]
+    return [_attend(handle, True)] if known in scene.inattentive else []
 
 
 def _arrival(
@@ -137,11 +160,8 @@ def _arrival(
     if channel == GROUP and post.members is None:
         wanted = {one: one for one in scene.whereabouts} | wanted
     members = scene.channels.get(fold(channel), frozenset())
-    actions: list[Action] = [
-        Enter(people=(handle,), place=HERE, text="")
-        for known, handle in handles([speaker]).items()
-        if known not in scene.whereabouts
-    ]
+    [(known, handle)] = handles([speaker]).items()
+    actions = _presence(scene, known, handle, channel)
     if joining := tuple(wanted[one] for one in sorted(wanted.keys() - members)):
         actions.append(Membership(channel=channel, people=joining, history=post.history, text=""))
     if post.members is not None and (gone := tuple(sorted(members - wanted.keys()))):

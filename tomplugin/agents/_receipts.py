@@ -5,6 +5,7 @@ stays the first message's, whose audience gets a receipt for anyone who had miss
 
 A catch-up is usually a direct message, so the group would go on taking that person's belief to be
 stale. A receipt holds no word of it: only the fact that the group had already, and who now has it.
+That of someone outside the channel stays between them and the assistant.
 """
 
 from collections.abc import Iterator
@@ -13,10 +14,10 @@ from tomplugin.agents.turn import Turn
 from tomplugin.answering.facts.gaps import quoted_in
 from tomplugin.beliefs import naming
 from tomplugin.beliefs.actions import Say
-from tomplugin.beliefs.audiences import Audience
+from tomplugin.beliefs.audiences import NOBODY, Audience
 from tomplugin.beliefs.facts import Fact
 from tomplugin.beliefs.log import key_of
-from tomplugin.beliefs.names import same
+from tomplugin.beliefs.names import fold, same
 from tomplugin.beliefs.world import World
 from tomplugin.reading import live
 from tomplugin.recording import Recorder
@@ -36,7 +37,8 @@ def record_reply(turn: Turn, recorder: Recorder, speech: Say, id: str) -> None:
 
     claims = {"facts": own(facts), "readings": tuple((one, own(its)) for one, its in readings)}
     recorder.record([speech.model_copy(update=claims)], id=id)
-    _record_receipts(world, audience.open - {speech.speaker}, _passed_on(turn, text, facts))
+    told = audience.open - {speech.speaker}
+    _record_receipts(world, speech.speaker, told, _passed_on(turn, text, facts))
 
 
 def _is_repeat(turn: Turn, fact: Fact) -> bool:
@@ -53,18 +55,25 @@ def _is_repeat(turn: Turn, fact: Fact) -> bool:
 
 
 def _record_receipts(
-    world: World, told: frozenset[str], found: dict[int, tuple[Fact, ...]]
+    world: World, assistant: str, told: frozenset[str], found: dict[int, tuple[Fact, ...]]
 ) -> None:
     """Repeat some facts of the messages at some moments, without words, for those now told."""
     for moment, facts in sorted(found.items()):
         event = world.log[moment]
         had = {one for e in world.log.standing(event.source) for one in e.audience.perceivers}
-        if event.speech and moment not in world.log.superseded and (late := told - had):
-            speech = event.speech._replace(readings=(), reply_to=None)
-            receipt = event._replace(text="", facts=facts, marks=(), speech=speech, unless=moment)
+        if not event.speech or moment in world.log.superseded:
+            continue
+        speech = event.speech._replace(readings=(), reply_to=None)
+        receipt = event._replace(text="", facts=facts, marks=(), speech=speech, unless=moment)
+        members = world.scene.channels.get(fold(speech.channel or ""), NOBODY)
+        if late := (told - had) & members:
             audience = Audience(
                 event.audience.open | late, addressed=event.audience.addressed - late
             )
+            world.append(receipt._replace(moment=len(world.log), audience=audience))
+        if outside := told - had - members:
+            receipt = receipt._replace(speech=speech._replace(channel=None, private=True))
+            audience = Audience(outside | {assistant})
             world.append(receipt._replace(moment=len(world.log), audience=audience))
 
 

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import Any, Self, TypeVar
@@ -75,6 +75,11 @@ class Thread(Conversation):
     def erasures(self) -> int:
         """A number that changes whenever a part of the log is erased."""
         return self._tracker._erasures
+
+    @property
+    def erased(self) -> Container[str]:
+        """The ids of the messages that were erased."""
+        return self._tracker._erased
 
     @contextmanager
     def open(self) -> Iterator[CachedConversation]:

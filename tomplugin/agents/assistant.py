@@ -116,8 +116,9 @@ def shared_assistant(
         if state.get("post") is None:
             return {"post_id": None, "reply": None}
         post = read_post(state["post"], name)
-        with conversation_in(state, config, beliefs.settings).open() as cached:
-            made = list(posted(post, cached.replay.world, name))
+        conversation = conversation_in(state, config, beliefs.settings)
+        with conversation.open() as cached:
+            made = list(posted(post, cached.replay.world, name, conversation.erased))
         return {"messages": made, "post_id": post.id, "reply": None}
 
     builder = StateGraph(AssistantState)
