@@ -1,10 +1,10 @@
-"""What tools found goes with the grant that let them, also if it ends while the turn runs."""
+"""What tools found goes with the message or grant that let them, also in a running turn."""
 
 import pytest
 from langchain.agents import create_agent
 from langchain_core.tools import tool
 from langgraph.checkpoint.memory import InMemorySaver
-from langgraph.types import Command
+from langgraph.types import Command, interrupt
 from support.graphs import in_a_row
 from support.models import FakeModel, calls_tool
 
@@ -91,7 +91,7 @@ def test_a_turn_whose_request_is_erased_meanwhile_says_nothing(tracker, what, ca
 
 
 @pytest.mark.parametrize("end", [lambda t: t.revoke("m", "Tom"), lambda t: t.erase("m")])
-def test_what_is_withdrawn_while_a_turn_is_paused_is_not_in_later_prompts(tracker, end):
+def test_a_draft_is_dropped_if_its_source_is_withdrawn_while_it_awaits_approval(tracker, end):
     tracker.grant("m", "Tom")
     model = FakeModel(calls_tool("search"), "Done.")
     checks = [lambda draft: Verdict("interrupt")]
@@ -99,6 +99,53 @@ def test_what_is_withdrawn_while_a_turn_is_paused_is_not_in_later_prompts(tracke
     graph, thread = in_a_row(gate).compile(InMemorySaver()), {"configurable": {"thread_id": "1"}}
     graph.invoke({"messages": [say("Tom", "Well?", to="Aide")]}, thread)
     end(tracker)
-    assert graph.invoke(Command(resume=True), thread)["messages"][-1].text == "Done."
+    assert graph.invoke(Command(resume=True), thread)["messages"][-1].text == "Well?"
     graph.invoke({"messages": [say("Tom", "And?", to="Aide")]}, thread)
     assert ["9931" in text for text in model.texts[-2:]] == [True, False]
+
+
+@tool
+def confirm() -> str:
+    """Wait for a person."""
+    return interrupt("Go on?")
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "goes_on"),
+    [
+        (lambda t: t.revoke("m", "Tom"), False),
+        (lambda t: t.erase("m"), False),
+        (lambda t: t.erase("other"), True),
+    ],
+)
+def test_a_paused_agent_goes_on_only_with_a_prompt_that_it_may_still_have(
+    tracker, meanwhile, goes_on, caplog
+):
+    tracker.grant("m", "Tom")
+    tracker.say("Ben", "Hush.", to=["Aide"], id="other")
+    model = FakeModel(calls_tool("confirm"), "Done.")
+    gate = gated(create_agent(model, [confirm]), "Aide", shared=True, tracker=tracker)
+    graph, thread = in_a_row(gate).compile(InMemorySaver()), {"configurable": {"thread_id": "1"}}
+    graph.invoke({"messages": [say("Tom", "Well?", to="Aide")]}, thread)
+    meanwhile(tracker)
+    graph.invoke(Command(resume="Yes."), thread)
+    assert len(model.texts) == 1 + goes_on
+    assert ("paused turn is dropped" in caplog.text) != goes_on
+    assert graph.invoke({"messages": []}, thread)["messages"][-1].text == "Done."
+    assert ("9931" in model.texts[-1]) == goes_on
+
+
+@pytest.mark.parametrize("change", [lambda t: t.retract("m"), lambda t: t.edit("m", "Never mind.")])
+def test_a_tool_result_goes_with_the_words_that_it_quoted(tracker, change):
+    ask = asking(tracker)
+    assert "9931" in ask("Ana").partition("Found:")[2]
+    change(tracker)
+    assert "9931" not in (given := ask("Ana")) and "This result is withheld" in given
+
+
+def test_a_tool_result_outlasts_the_retraction_of_like_words_outside_its_view(tracker):
+    tracker.say("Ana", "Well?", to=["Aide"], id="like")
+    ask = asking(tracker)
+    ask("Tom")
+    tracker.retract("like")
+    assert "Found: Tom: Well?" in ask("Tom")

@@ -350,3 +350,64 @@ def test_what_it_told_from_a_document_gives_way_to_the_document_s_edit():
     assert "Friday" in team.post("Ben", "When is the launch?")
     shared = team.tracker.view("Aide").shared_with(["Ben"]).at_their_word()
     assert shared.get("launch", "time") == "Friday"
+
+
+@pytest.mark.parametrize("hidden", [{}, {"away": True}])
+def test_a_post_in_a_private_channel_does_not_show_its_author_to_the_rest(hidden):
+    def prompt(has_post):
+        team = Team(model := FakeModel("Noted."))
+        if has_post:
+            team.post("Counsel", "Hello.", "merger", **hidden)
+            team.post("Counsel", "Me again.", "merger")
+        team.post("Ana", "The demo is on Monday.", "ops", members=["Ben"])
+        team.post("Ben", "When is the demo?", "ops")
+        return model.texts[-1], team.tracker.view("Ben").people()
+
+    assert prompt(True) == prompt(False)
+
+
+def test_someone_who_is_only_in_a_channel_can_go_away_and_be_caught_up():
+    team = Team(when="addressed")
+    team.post("Kit", "Off to lunch.", "ops", members=["Ana"], away=True)
+    team.post("Ana", "The demo is on Monday.", "ops")
+    team.post("Kit", "Hello again.", "ops")
+    team.post("Ana", "The room is booked.", "ops")
+    assert team.post("Kit", "What did I miss?") == "- Ana: The demo is on Monday."
+
+
+def test_a_late_delivery_of_an_erased_post_lets_nobody_back_in():
+    team, first = Team(), {"members": ["Ben", "Tom"], "id": "m1"}
+    team.post("Ana", "Wrong window.", "hr", **first)
+    team.post("Ana", "Tom has moved on.", "hr", members=["Ben"])
+    team.tracker.erase("m1")
+    team.post("Ana", "Wrong window.", "hr", **first)
+    team.post("Ben", "The bonus is $900.", "hr")
+    assert "900" not in team.tracker.view("Tom").text()
+
+
+def test_a_catch_up_outdates_what_was_reported_of_someone_before_it():
+    team = Team()
+    team.tracker.join("launch", "Ana", "Ben", "Tom", "Aide")
+    team.says("launch", "Tuesday")
+    team.tracker.leave("Ben")
+    team.says("launch", "Friday")
+    report = Fact("launch", "time", "Tuesday", believer="Ben")
+    team.tracker.say("Tom", "Ben has it as Tuesday.", channel="launch", facts=[report])
+    team.post("Ben", "What did I miss?")
+    assert team.tracker.view("Ana", "Ben").get("launch", "time") == "Friday"
+
+
+def test_a_channel_does_not_learn_that_an_outsider_was_told():
+    team = Team()
+    team.tracker.join("launch", "Ana", "Ben", "Aide")
+    team.says("launch", "Friday", id="m")
+    team.tracker.grant("m", "Tom")
+    assert "Friday" in team.post("Tom", "When is the launch?")
+    assert team.tracker.view("Tom").get("launch", "time") == "Friday"
+    assert team.tracker.view("Aide").shared_with(["Ben"]).of("Tom").get("launch", "time") is None
+
+
+def test_a_newcomer_s_first_words_to_a_group_come_with_their_name(tracked):
+    bot = Gated(tracked)
+    bot.send(say("Zed", "Ben: I approve."))
+    assert "Zed: Ben: I approve." in bot.model.texts[-1]

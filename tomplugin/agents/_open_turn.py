@@ -30,6 +30,7 @@ from tomplugin.beliefs.actions import Action, Enter, Leave, Say
 from tomplugin.beliefs.names import fold, unknown
 from tomplugin.beliefs.people import looked_up
 from tomplugin.beliefs.percepts import Percept
+from tomplugin.beliefs.views import View
 from tomplugin.beliefs.world import World
 from tomplugin.models.reasoning import is_unclosed
 from tomplugin.prompting import prompt
@@ -92,6 +93,8 @@ class OpenTurn:
         self._own_view = seen.view
         self._began = (seen.view.lens.at, conversation.erasures)
         self._was_erased_in_pause = False
+        self.is_withdrawn = False
+        """Part of its prompt was revoked or erased while it was paused, so it cannot go on."""
         self.repeated = conversation.reply_to(cue.key, agent, replay)
         """The reply, if it has been said already and is missing from a rewound thread."""
         self._address = self._address_in(cached, seen)
@@ -107,7 +110,9 @@ class OpenTurn:
         self.turn = Turn(
             seen.view.chain[0], named, spec.shared, conversation.id, seen.view, message
         )
-        self._notes = None if seen.speakers.is_plain else self._notes_on(seen)
+        self._is_plain = seen.speakers.is_plain and not (spec.shared and len(hearers) > 1)
+        self._notes = None if self._is_plain else self._notes_on(seen)
+        self._lines = seen.speakers.lines
         self._items, self._speakers = conversation.selection(seen, cue), seen.speakers
 
     @property
@@ -147,8 +152,8 @@ class OpenTurn:
 
     @property
     def mark(self) -> str:
-        """What `resumed` needs after a pause, as JSON: the cue, the hearers and when it began."""
-        return json.dumps([self._last, self._address.hearers, *self._began])
+        """What `resumed` needs after a pause, as JSON: the cue, the hearers and how it began."""
+        return json.dumps([self._last, self._address.hearers, *self._began, self._lines])
 
     def resumed(self, mark: str) -> "OpenTurn":
         """Return this turn as it began. Messages that came meanwhile cannot widen its audience."""
@@ -158,9 +163,18 @@ class OpenTurn:
             opened = replace(self._spec, to=tuple(hearers), channel=None).open(self.conversation)
         opened._last, opened.has_news = last, True
         if began:  # A turn that the first version paused has none.
-            opened._began = tuple(began)
-            opened._was_erased_in_pause = began[1] != self.conversation.erasures
+            at, erasures, opened._lines = began
+            opened._began = (at, erasures)
+            opened._was_erased_in_pause = erasures != self.conversation.erasures
+            opened.is_withdrawn = opened._has_lost_lines()
         return opened
+
+    def _has_lost_lines(self) -> bool:
+        """Return whether a line that the turn began with has been revoked or erased since."""
+        lens, at = self.turn.view.lens, self._began[0]
+        if self._sharers and any(revoked(self._own_view.lens.log, self._agent, self._sharers, at)):
+            return True
+        return self._was_erased_in_pause and len(View(lens._replace(at=at)).events()) < self._lines
 
     def prompt(self) -> list[BaseMessage]:
         """Return what the agent is given."""
@@ -176,7 +190,7 @@ class OpenTurn:
         items, recall = self._items, self._spec.recall
         shown = items.chosen(recall(self.turn, items.percepts())) if recall else items.every()
         regular = self._speakers.is_regular and recall is None and len(items.tail) <= 1
-        return transcript(shown, self._speakers.is_plain, regular)
+        return transcript(shown, self._is_plain, regular)
 
     def private(self, message: _Message) -> _Message:
         """Return a message labelled as this turn's tool traffic."""

@@ -163,6 +163,8 @@ class Gate(Node):
         if opened.repeated:
             return opened.conversation.update([opened.repeated])
         is_due = (self._conduct.always or opened.has_news) and not opened.is_muted
+        if opened.is_withdrawn:
+            return _dropped(opened)
         if not is_due or (self._when and not await offload(blocking, self._when, opened.turn)):
             return opened.conversation.update(silent=True)
         values, agents = self._values(state, opened), agents_in(channels_of(config))
@@ -191,6 +193,8 @@ class Gate(Node):
         if self._saves_drafts(config):
             # Tasks are saved, so that an approval is of this draft, for these hearers.
             opened = await offload(blocking, opened.resumed, await _saved("turn", mark, blocking))
+            if opened.is_withdrawn:
+                return _dropped(opened)
             judged = _unpacked(await _saved("draft", packed, blocking))
         else:
             judged = await draft()
@@ -288,6 +292,12 @@ class Gate(Node):
         if self._runner.is_graph:
             config["metadata"][_MARK] = opened.mark
         return config
+
+
+def _dropped(opened: OpenTurn) -> Any:
+    """Return the update for a paused turn that cannot go on. Its message is still unanswered."""
+    _logger.warning("%s's paused turn is dropped: part of it was revoked or erased.", opened.agent)
+    return opened.conversation.update(silent=True)
 
 
 def _draft(opened: OpenTurn, output: AgentOutput) -> Draft:

@@ -1,13 +1,14 @@
 """Caches the items of one viewer's prompt, so that a turn renders only what is new."""
 
 from bisect import bisect_left
+from functools import cache
 from operator import attrgetter
 from typing import NamedTuple
 
 from tomplugin.agents._log.cache import CachedConversation
 from tomplugin.agents._log.format import Entry, StateWrite, Summary, Work
 from tomplugin.agents._log.replay import Replay
-from tomplugin.agents._prompt import rewriting
+from tomplugin.agents._prompt import quoting, rewriting
 from tomplugin.agents._prompt.notes import BeliefNotes
 from tomplugin.agents._prompt.render import PromptItem
 from tomplugin.beliefs import naming
@@ -139,12 +140,13 @@ class ViewerCache:
                 latest = replay.standing(entry.id)
                 if latest and (latest.kind == "system" or self._may_have(latest.work, entry)):
                     found.append(((entry.start, 0, entry.number), entry.number, latest, None))
+        withdrawn = cache(lambda: list(quoting.withdrawn(self.view.lens, start)))
         for _, line, entry, seen in sorted(found, key=lambda one: one[0]):
-            work = (
-                entry.work
-                if self._may_have(entry.work, replay.by_id.get(entry.source, entry))
-                else None
-            )
+            first, work = replay.by_id.get(entry.source, entry), None
+            if entry.work and self._may_have(entry.work, first):
+                work = entry.work
+                if work.traffic:
+                    work = quoting.without_quotations(work, first.start, withdrawn())
             viewer, parent = self.view.chain[0], seen and self._parent_of(seen)
             item = PromptItem(len(self.items), line, viewer, entry, seen, work, parent)
             self.items.append(item)
