@@ -135,3 +135,20 @@ def test_the_summary_has_every_false_belief_that_the_library_finds(show):
         assert sorted(tab.evaluate(script, export(tracker, view))) == expected, seed
         count += len(expected)
     assert count > 20
+
+
+def test_the_page_finds_the_same_conflicts_between_values(show):
+    tracker = Tracker("sceptical", [f"Guest {number}" for number in range(12)])
+    said = {
+        "time": "9am|9 a.m.|21:00|4|4-5pm|Mon|Monday at 9:30|Tues|June 2nd|3 June|July 2|noon",
+        "price": "$12|$12,000|12k|13k|1.2m|$1,200,000|12 dollars|twelve|12-34|34-12",
+        "role": "wolf|werewolf|werewolves|seer|leader|good|evil|not a seer",
+        "location": "drawer|top drawer|bottom drawer|room 4|room 5|box A|box B",
+        "wants": "tea|a holiday",
+    }
+    for attribute, values in said.items():
+        for number, value in enumerate(values.split("|")):
+            tracker.say(f"Guest {number}", value, facts=[("it", attribute, value)])
+    data = export(tracker, tracker.view())
+    [found] = show(page(Tracker())).evaluate(CLAIMS, [data, [[]]])
+    assert [one[2] for one in found] == [len(one.contradicts) for one in tracker.view().claims()]

@@ -33,12 +33,61 @@ function conflict(view, first, second) {
   const [one, other] = values.map((value) => value.replace(/^not (?:(?:an?|the) )?/, ""));
   const denials = values.filter((value) => value.startsWith("not ")).length;
   if (values.includes("here") || denials) return denials === 1 && one === other;
-  if (first.aspect === "location") return !view.holders(other).has(one) && !view.holders(one).has(other);
+  if (["time", "day", "date", "deadline"].includes(first.aspect)) return differInTime(one, other);
+  if (first.aspect === "wants" || !differ(one, other)) return false;
+  const isOutside = (inner, outer) => [...view.holders(inner)].every((holder) => differ(outer, holder));
+  if (first.aspect === "location") return isOutside(one, other) && isOutside(other, one);
+  if (first.aspect !== "role") return true;
   const sides = new Map(Object.entries(view.log.sides));
-  if (first.aspect === "role" && (sides.has(one) || sides.has(other))) {
-    return [...sides.values()].every((roles) => roles.includes(one) || roles.includes(other));
-  }
-  return one !== other;
+  if (sides.has(one) || sides.has(other)) return [...sides.values()].every((roles) => roles.includes(one) || roles.includes(other));
+  const isOffice = (role) => ["leader", "captain", "president", "chair", "host", "winner"].includes(role);
+  return !one.endsWith(other) && !other.endsWith(one) && isOffice(one) === isOffice(other);
+}
+
+// These follow beliefs/conflicts.py.
+const CLOCK = /\b(\d\d?)(?:[:.](\d\d))? ?([ap])\.?m\b|\b(\d\d?):(\d\d)/g;
+const CALENDAR = [
+  "monday tuesday wednesday thursday friday saturday sunday",
+  "january february march april may june july august september october november december",
+].map((names) => names.split(" "));
+const wordsIn = (value) => value.match(/[\p{L}_]+/gu) ?? [];
+const numbersIn = (value) => (value.replace(/(?<=\d),(?=\d{3})/g, "").match(/\d{1,18}(?:\.\d{1,18})?/g) ?? []).map(Number);
+const shorterFirst = (...pair) => pair.sort((a, b) => a.length - b.length);
+const areDisjoint = (ours, theirs) => ours.length > 0 && theirs.length > 0 && !ours.some((one) => theirs.includes(one));
+
+function differ(one, other) {
+  const [ours, theirs] = [numbersIn(one), numbersIn(other)];
+  if (![one, other].every((value) => /[\p{L}\d_]/u.test(value))) return one !== other;
+  const more = [hasMore(one, other), hasMore(other, one)];
+  if (![one, other].some((value) => /^[^\p{L}\d_]*\d/u.test(value))) return more.every(Boolean) || differInNumbers(ours, theirs);
+  const [small, large] = [Math.min(...ours, ...theirs), Math.max(...ours, ...theirs)];
+  const isScaled = ours.length === 1 && theirs.length === 1 && [1e3, 1e6, 1e9].some((scale) => Math.abs(small * scale - large) < 1e-4);
+  return !(isScaled && more.some(Boolean)) && !more.every(Boolean) && differInNumbers(ours, theirs);
+}
+
+function differInTime(...values) {
+  const named = (names) => values.map((value) => names.filter((name) => wordsIn(value).some((word) => word.length > 2 && name.startsWith(word))));
+  if (CALENDAR.some((names) => areDisjoint(...named(names)))) return true;
+  if (values.every((value) => value.match(CLOCK) || /^\d+$/.test(value)) && areDisjoint(...values.map(minutesIn))) return true;
+  const [one, other] = values.map((value) => value.replace(CLOCK, "").replace(/(?<=\d)[a-z]{2}\b/g, ""));
+  return !hasMore(one, other) && !hasMore(other, one) && differInNumbers(...[one, other].map((value) => numbersIn(value).sort((a, b) => a - b)));
+}
+
+function differInNumbers(ours, theirs) {
+  const [short, long] = shorterFirst(ours, theirs);
+  let at = 0;
+  return !short.every((number) => (at = long.indexOf(number, at) + 1));
+}
+
+function hasMore(one, other) {
+  const isForm = ([short, long]) => short === long || (short.length >= 2 && long.startsWith(short.slice(0, Math.max(4, short.length - 2))));
+  return !wordsIn(one).every((word) => wordsIn(other).some((its) => isForm(shorterFirst(word, its))));
+}
+
+function minutesIn(value) {
+  const clocks = [...value.matchAll(CLOCK)].map((clock) => [Number(clock[1] ?? clock[4]), Number(clock[2] ?? clock[5] ?? 0), clock[3]]);
+  const given = clocks.flatMap(([hour, minute, half]) => (half ? [half === "p"] : hour > 12 ? [true] : [false, true]).map((late) => ((hour % 12) + 12 * late) * 60 + minute));
+  return [...given, ...numbersIn(value.replace(CLOCK, "")).flatMap((hour) => [0, 12].map((half) => ((Math.trunc(hour) % 12) + half) * 60))];
 }
 
 // Returns the sighting or briefing that shows that a claim was not so, or null.
