@@ -142,6 +142,18 @@ def test_a_chat_is_compared_with_the_latest_word_or_with_a_person(show):
     assert "Ana has: Friday" in tab.inner_text("#beliefs tr.differs")
 
 
+@pytest.mark.parametrize("viewer", [None, "Ana"])
+def test_an_old_value_stays_stale_when_it_is_repeated(show, viewer):
+    tracker = Tracker(participants=["Ana", "Ben", "Cleo", "Dev"])
+    old, new = (Fact("launch", "time", day, confidence=0.9) for day in ("Monday", "Friday"))
+    tracker.say("Ana", "launch monday", facts=[old])
+    tracker.say("Dev", "make that friday", to=["Ana"], facts=[new])
+    tracker.say("Ben", "ready for monday", facts=[old])
+    tab = show(page(tracker, viewer))
+    cards = " ".join(tab.locator("#summary .is-stale").all_inner_texts())
+    assert all(word in cards for word in ("Ben", "Cleo", "make that friday"))
+
+
 def test_ones_own_correction_is_not_a_mistake(show):
     tab = show(page(team(), "Dev"))
     assert "Ben believes Thursday" in tab.inner_text("#summary .is-stale")

@@ -38,8 +38,8 @@ class Standard {
     const source = this.view.evidence(actual);
     const heard = view.log.lines[source.row]?.events.some((one) => view.holds(one) && one.wording?.words === source.wording?.words);
     const missed = view.reaches(source) || heard ? null : source;
-    // An edit stands where its original stood.
-    const isOlder = event.row <= source.row;
+    // An edit stands where its original stood, and an old value is no newer for being repeated.
+    const isOlder = event.row <= source.row || (event.speech && this.view.isEcho(event, fact));
     let kind = "differs";
     if (this.isTruth && isSpoken && missed && isOlder) kind = "stale";
     else if (this.isTruth && (!isSpoken || actual.event.speech.speaker === null)) kind = "false";
