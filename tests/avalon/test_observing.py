@@ -42,3 +42,10 @@ def test_an_engine_need_not_report_a_players_own_cards_or_keep_to_turns():
 def test_observations_that_cannot_be_are_refused(name, role, given, message):
     with pytest.raises(TomError, match=message):
         Seat.observed(name, role, record_of(("Ana Ben", 1)), **given)
+
+
+def test_a_bot_neither_talks_nor_votes_with_no_team_on_the_table():
+    seat = Seat.observed("P0", "servant", Record(("P0", "P1", "P2", "P3", "P4")))
+    assert BeliefBot().talk(seat) is None
+    with pytest.raises(TomError, match="no team"):
+        BeliefBot().vote(seat)

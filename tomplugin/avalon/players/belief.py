@@ -10,7 +10,7 @@ from tomplugin.avalon.inference.exposure import exposure
 from tomplugin.avalon.inference.scene import TableState
 from tomplugin.avalon.players.counting import sidings
 from tomplugin.avalon.players.talk import cover, remark
-from tomplugin.avalon.rules import ATTEMPTS, QUESTS_TO_WIN, Role
+from tomplugin.avalon.rules import ATTEMPTS, QUESTS_TO_WIN, Role, RuleError
 from tomplugin.avalon.seat import Seat
 
 _GOOD_ENOUGH = 0.8
@@ -47,9 +47,11 @@ class BeliefBot:
         return list(seat.random.choice(best))
 
     def talk(self, seat: Seat) -> str | None:
-        return remark(seat)
+        return remark(seat) if seat.team else None
 
     def vote(self, seat: Seat) -> bool:
+        if not seat.team:
+            raise RuleError("There is no team to vote on.")
         record = seat.record
         stage = _stage(seat)
         safety = seat.beliefs.safety(seat.team, record.fails_needed)
