@@ -100,3 +100,43 @@ def test_evidence_that_no_deal_fits_is_refused():
 def test_bad_input_gets_a_clear_error(attempt, message):
     with pytest.raises(TomError, match=message):
         attempt()
+
+
+@pytest.mark.parametrize(
+    ("words", "chance"),
+    [
+        ("Your check shows that Dev is evil.", 1),
+        ("You investigate Dev: he is a werewolf.", 1),
+        ("Dev is not a werewolf.", 0),
+        ("Ana says that Dev is evil.", 0.5),
+        ("Dev is probably a werewolf.", 0.5),
+        ("Dev is sus.", 0.5),
+    ],
+)
+def test_a_briefing_is_hard_evidence_only_where_it_is_plain(words, chance):
+    tracker = started()
+    tracker.brief("Ben", words)
+    assert TABLE.posterior(tracker.view("Ben")).chance("Dev", "evil") == pytest.approx(chance)
+
+
+def test_denying_a_good_role_does_not_clear_a_player():
+    roles = {"Ana": "liberal", "Ben": "liberal", "Cleo": "fascist"}
+    table = Table(Deck(roles.values(), evil="fascist"), list(roles))
+    tracker = started(table, roles)
+    tracker.brief("Ana", "Cleo is not a liberal.")
+    assert table.posterior(tracker.view("Ana")).chance("Cleo", "evil") >= 0.5
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: TABLE.infer(holds("Dev", "evil")),
+        lambda: TABLE.infer([TABLE.claims("Ana", "Dev is evil.")]),
+        lambda: TABLE.infer(player="Ben", role="villager", private=["Dev is evil."]),
+        lambda: TABLE.posterior(started()),
+        lambda: TABLE.deduce(started()),
+    ],
+)
+def test_what_is_not_evidence_or_a_view_is_refused(call):
+    with pytest.raises(TomError):
+        call()

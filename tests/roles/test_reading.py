@@ -21,6 +21,13 @@ WOLF, SEER, GOOD = ("werewolf",), ("seer",), ("villager", "seer")
         ("Luck made me the seer this time.", {"Cleo": SEER}),
         ("Ana or Dev is a wolf.", {}),
         ("Is Dev a wolf?", {}),
+        ("This is a good plan.", {}),
+        ("I have an evil idea.", {}),
+        ("Dev is good at chess.", {}),
+        ("Dev's target was the seer.", {}),
+        ("Dev's card is werewolf.", {"Dev": WOLF}),
+        ("Dev is guarding the seer.", {}),
+        ("No chance Dev is evil.", {"Dev": GOOD}),
         ("Good morning, everyone.", {}),
     ],
 )

@@ -8,6 +8,7 @@ from tomplugin.beliefs.facts import Fact
 from tomplugin.beliefs.names import fold
 from tomplugin.beliefs.views import View
 from tomplugin.english.negation import is_negative
+from tomplugin.english.splitting import sentences
 from tomplugin.english.terms import name_terms
 from tomplugin.errors import InputError
 from tomplugin.roles._deals import Deals
@@ -22,6 +23,13 @@ VOTE = "vote against"
 _COUNTED = "number who are "
 _PLURAL = re.compile(r"ves\b", re.I)
 _RANGE = re.compile(r"(\d+) to (\d+)")
+_UNSURE = re.compile(
+    r"\b(?:probabl[ey]|likely|perhaps|maybe|possibly|apparently|allegedly|suspect\w*|seems?"
+    r"|rumou?r\w*|according|accus\w+|claim\w*|thinks?|believes?|insists?"
+    r"|(?<!card )(?<!role )(?:says|said))\b",
+    re.I,
+)
+_CLAUSE_BREAK = re.compile(r"[,;:—]|\b(?:and|but|so)\b", re.I)
 
 
 def fact_of(evidence: Among | Vote, deals: Deals) -> Fact:
@@ -57,6 +65,8 @@ def clues_in(view: View, deals: Deals) -> Iterator[Clue]:
         found: list[Evidence] = []
         if event.speaker is None:
             for fact in facts:
+                if fact.confidence < 1 and not _is_plain(fact, event.text, deals.deck):
+                    continue
                 if (fact.subject, fact.attribute) == (
                     viewer,
                     ROLE,
@@ -78,6 +88,17 @@ def claims_of(speaker: str, facts: Iterable[Fact], deals: Deals) -> Iterator[Cla
             roles = roles_in(fact.value or "", deals.deck)
             if roles:
                 yield Claim(speaker, subject, roles, fact.confidence)
+
+
+def _is_plain(fact: Fact, text: str, deck: Deck) -> bool:
+    """Return whether a text says in the deck's words, with no hedge, what a reader guessed."""
+    roles = set(roles_in(fact.value or "", deck))
+    sure = (sentence for sentence in sentences(text) if not _UNSURE.search(sentence))
+    for clause in (clause for sentence in sure for clause in _CLAUSE_BREAK.split(sentence)):
+        named = set(roles_in(clause, deck))
+        if roles == named or (roles < named and not is_negative(clause)):
+            return True
+    return False
 
 
 def _shown(

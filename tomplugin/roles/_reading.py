@@ -36,7 +36,22 @@ _SUPPOSING = re.compile(
     r"|thinks|thought|calls|called)\b",
     re.I,
 )
-_DENYING = re.compile(r"(?:n[’']t|not) (?:think|believe|true)\b[^,]*$", re.I)
+_DENYING = re.compile(
+    r"(?:(?:n[’']t|not) (?:think|believe|true)|\bno (?:way|chance))\b[^,]*$", re.I
+)
+_OF_A_THING = re.compile(
+    r"\b(?:good|bad) at\b|\ban? (?:\w+ )?(?:good|bad|evil) "
+    r"(?!(?:guy|one|player|person|role|card|character|servant|minion)\b)\w+$",
+    re.I,
+)
+"""Ends in a side's word that describes something else: "a bad team", "good at"."""
+_OF_ANOTHER = re.compile(
+    r"[’']s (?!(?:\w+ )?(?:card|role|identity)\b)(?:\w+ )+(?:is|was|are|were|looks?|seems?)\b"
+    r"|(?:[’']s|\b(?:is|was)) (?:\w+ly )?(?!(?:be|play|hold|act|look|seem|freak)ing)\w+ing "
+    r"(?:the )?\w+$",
+    re.I,
+)
+"""Ties a player's thing or target to a role: "Ana's team is evil", "Ana is hunting Merlin"."""
 _CLAUSE = re.compile(r"[;.!—]|\b(?:but|so|because|while)\b", re.I)
 _ARE = {"are": "is", "were": "was", "seem": "seems", "look": "looks", "have": "has"}
 _FILL = r"(?:\s+(?!(?:and|or|with|for|to|on|in|of|than|that|about)\b)[\w’']+)"
@@ -141,7 +156,9 @@ class _Vocabulary:
         for clause in (clause for sentence in told for clause in _CLAUSE.split(sentence)):
             for found in (each for shape in shapes for each in re.finditer(shape, clause, re.I)):
                 before = re.split(r":|, and ", clause[: found.start()])[-1]
-                if _SUPPOSING.search(before):
+                phrase = found[0] + "".join(re.findall(r"^ \w+", clause[found.end() :]))
+                is_stray = _OF_A_THING.search(phrase) or _OF_ANOTHER.search(found[0])
+                if is_stray or _SUPPOSING.search(before):
                     continue
                 denied = is_negative(found[0]) != bool(_DENYING.search(before))
                 subject = self._spelled(found.groupdict().get("name") or speaker)

@@ -71,7 +71,7 @@ class Table:
         Record them after hard evidence, so that questions and nested views agree with the
         posteriors. They have no words, and each rests on one player's view alone.
         """
-        if reality.chain:
+        if not isinstance(reality, View) or reality.chain:
             raise InputError("Deductions are made for every player: pass `tracker.view()`.")
         return list(deductions(reality, self._every))
 
@@ -89,10 +89,12 @@ class Table:
 
     def posterior(self, view: View, evidence: Iterable[Evidence] = ()) -> Posterior:
         """Return the posterior of a view, from it alone. `evidence` adds what everyone knows."""
+        if not isinstance(view, View):
+            raise InputError("A posterior is worked out from a view: pass `tracker.view(name)`.")
         if len(view.chain) > 1:
             own = View(view.lens._replace(chain=view.chain[:1]))
             return self.posterior(own, evidence).of(*view.chain[1:])
-        clues = (*clues_in(view, self._every), *map(Clue, evidence))
+        clues = (*clues_in(view, self._every), *map(Clue, _checked(evidence)))
         return weighed(self._every, clues, *view.chain)
 
     def infer(
@@ -108,7 +110,7 @@ class Table:
 
         `evidence` is known to all. The player was also shown `seen`, and alone knows `private`.
         """
-        clues, seen, private = tuple(map(Clue, evidence)), listed(seen), tuple(private)
+        clues, seen, private = tuple(map(Clue, _checked(evidence))), listed(seen), _checked(private)
         if player is None and role is None and not (seen or private):
             return weighed(self._every, clues)
         if player is None or role is None:
@@ -139,6 +141,14 @@ class Table:
                 verb = "are each" if seen[1:] else "is"
                 text = f"At night you see that {_and(seen)} {verb} {looks}."
                 yield _shown(text, seen if together else [name], facts)
+
+
+def _checked(evidence: Iterable[Evidence]) -> tuple[Evidence, ...]:
+    if isinstance(evidence, Iterable):
+        pieces = tuple(evidence)
+        if all(isinstance(one, Claim) or hasattr(one, "log_likelihood") for one in pieces):
+            return pieces
+    raise InputError("Evidence is a flat list of `Among`, `Vote`, `Claim` or `Behaviour`.")
 
 
 def _shown(text: str, audience: Iterable[str], facts: Iterable[Fact] = ()) -> Happen:
