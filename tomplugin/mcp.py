@@ -5,6 +5,7 @@ The host decides whom a caller acts as. No tool takes that as an argument.
 
 import hmac
 import logging
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from functools import wraps
 from typing import Annotated, Any
@@ -165,7 +166,7 @@ def _tools(
 ) -> Iterator[tuple[Callable[..., str], str]]:
     def view(last: Annotated[int, Field(ge=1)] | None = None, details: bool = False) -> str:
         own = current_turn().view
-        percepts = own.events() if last is None else own.recent(last)
+        percepts = own.events() if last is None else own.recent(min(last, sys.maxsize))
         return "\n".join(
             f"{heading(one, own.replied_to(one)) if details else ''}{one.line}" for one in percepts
         )

@@ -127,3 +127,12 @@ def test_a_checkpointed_thread_is_imported_and_its_database_is_not_changed(run, 
     assert run("import", "threads.sqlite", "team.db", "--thread", "1")[0] == 0
     assert "4412" in run("view", "team.db", "--as", "Ben")[1]
     assert (tmp_path / "threads.sqlite").read_bytes() == data
+
+
+def test_an_import_with_a_mistaken_source_or_target_creates_nothing(run, tmp_path):
+    run("import", "story.txt", "team.db")
+    before = set(tmp_path.iterdir())
+    assert "does not exist" in run("import", "stroy.txt", "new.db")[2]
+    assert "tomplugin save" in run("import", "team.db", "new.db")[2]
+    assert run("import", "story.txt", "-")[0] == 1
+    assert set(tmp_path.iterdir()) == before
