@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from tomplugin.answering.facts.absences import explained
+from tomplugin.answering.facts.accusations import accusers
 from tomplugin.answering.facts.attributes import detail
 from tomplugin.answering.facts.comparisons import lied, missed, mistaken
 from tomplugin.answering.facts.places import contents
@@ -15,7 +16,7 @@ from tomplugin.answering.statements import stated
 from tomplugin.answering.wording.changes import repeated, updated
 from tomplugin.answering.wording.entailment import on_topic
 from tomplugin.answering.wording.hearing import PRESUPPOSED
-from tomplugin.answering.wording.phrases import is_about
+from tomplugin.answering.wording.phrases import is_about, is_of_another_time
 from tomplugin.answering.wording.places import talked_of, where
 from tomplugin.answering.wording.quotes import everything, quoted
 from tomplugin.beliefs.trusting import heeds
@@ -56,8 +57,8 @@ def evaluate(ask: Ask, standpoint: Standpoint, moment: Moment | None = None) -> 
             return found if hearing or not isinstance(about, Worldly) else _believed(found, inner)
         case Mistaken(person, about):
             return mistaken(standpoint, standpoint.person(person), about.text)
-        case Missed(person):
-            return missed(standpoint, standpoint.person(person))
+        case Missed(person, about):
+            return missed(standpoint, standpoint.person(person), about.text)
         case Not(about):
             found = evaluate(about, standpoint, moment)
             return replace(found, text=verdict(found.text == NO)) if found.text else found
@@ -86,12 +87,11 @@ def _about_the_world(ask: Ask, standpoint: Standpoint, moment: Moment | None) ->
         case Contents():
             return contents(ask, standpoint, moment)
         case Detail(asking, text):
-            recorded = detail(asking, text, standpoint, moment)
-            if recorded is None or not (recorded.text or recorded.reason):
-                said = quoted(asking, text, standpoint, moment)
-                is_read = any(fact.value for event in said.evidence for fact in event.facts)
-                return said if recorded is None or (said.text and not is_read) else recorded
-            return recorded if moment else updated(recorded, asking, text, standpoint)
+            if asking == "who" and not moment and (named := accusers(text, standpoint)):
+                return named
+            found = _value(asking, text, standpoint, moment)
+            is_another = attributes_asked(asking) and is_of_another_time(text, found.evidence)
+            return Finding(None, source="sentences") if is_another else found
         case Statement():
             return stated(ask, standpoint)
         case Lied(person, Topic(to)):
@@ -105,6 +105,16 @@ def _about_the_world(ask: Ask, standpoint: Standpoint, moment: Moment | None) ->
             found = on_topic(subject_of(ask), standpoint)
             lines = " ".join(event.line for event in found.evidence)
             return replace(found, text=lines) if found.text else found
+
+
+def _value(asking: str, text: str, standpoint: Standpoint, moment: Moment | None) -> Finding:
+    """Return the answer to an open question, from a recorded fact or else from a sentence."""
+    recorded = detail(asking, text, standpoint, moment)
+    if recorded is None or not (recorded.text or recorded.reason):
+        said = quoted(asking, text, standpoint, moment)
+        is_read = any(fact.value for event in said.evidence for fact in event.facts)
+        return said if recorded is None or (said.text and not is_read) else recorded
+    return recorded if moment else updated(recorded, asking, text, standpoint)
 
 
 def _said(ask: Ask, standpoint: Standpoint, moment: Moment | None) -> Finding:

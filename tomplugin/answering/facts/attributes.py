@@ -25,7 +25,7 @@ _HAS = re.compile(r"\b(?:has|got|doing|is on|on the)\b", re.I)
 _PLACING = (LOCATION, CONTENTS, LABEL)
 NOW = frozenset(terms("new latest current final agreed supposed"))
 """Words that ask for the value as it stands, which is what every question gets."""
-_SIDES = {"evil": "evil sus suspicious lying werewolf wolf mafia spy impostor traitor"}
+SIDES = {"evil": "evil sus suspicious lying werewolf wolf mafia spy impostor traitor"}
 """Roles that answer for a whole side: a werewolf is suspected."""
 _UNNAMED = ("value", "state")
 """Attributes that a question need not name: "what is the code" asks for its value."""
@@ -158,7 +158,7 @@ def _subjects_with(
     if attribute == "owner" and not (asking == "what" and _is_asked("owner", "who", text)):
         return None
     said -= {*attribute_terms(attribute), "on"}
-    side = set(terms(_SIDES.get(" ".join(said), "")))
+    side = set(terms(SIDES.get(" ".join(said), "")))
     keys = (key for key in recorded_keys(standpoint) if key[1] == attribute)
     held = {key[0]: recorded(key, standpoint, moment) for key in keys}
     values = {name: set(name_terms(one.text)) for name, one in held.items() if one.text}

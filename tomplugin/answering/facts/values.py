@@ -58,7 +58,8 @@ def attributes_asked(asking: str) -> tuple[str, ...]:
 def values_asked(asking: str, text: str) -> list[str]:
     """Return the values in a text that have the form asked for: clock times for "what time"."""
     form = next((form for phrase, _, form in _ASKED if re.search(phrase, asking)), None)
-    return re.findall(rf"(?<!\w)(?:{form})(?!\w)", text, re.I) if form else []
+    edge = r"\w" if form == AMOUNT else r"[\w$€£%]"  # "$300" is no time of day
+    return re.findall(rf"(?<!{edge})(?:{form})(?!{edge})", text, re.I) if form else []
 
 
 def is_time(phrase: str) -> bool:

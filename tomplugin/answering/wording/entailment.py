@@ -9,7 +9,7 @@ from tomplugin.answering.findings import NO, Finding
 from tomplugin.answering.standpoint import Passage, Standpoint
 from tomplugin.answering.wording.choices import is_summary
 from tomplugin.answering.wording.hearing import heard
-from tomplugin.answering.wording.phrases import current
+from tomplugin.answering.wording.phrases import current, is_asserted
 from tomplugin.answering.wording.pronouns import could_be_about
 from tomplugin.answering.wording.similarity import LITERAL, matcher_for
 from tomplugin.english.lexicon import GIVEN_NAMES, PERSON_NOUNS
@@ -30,6 +30,16 @@ _DOER = re.compile(
     r"(?<!and )\b(?:[Mm]y (?P<noun>\w+)|(?P<name>[A-Z]\w+))(?= (?!and |to |for |about ))"
 )
 _REFERS = re.compile(r"\b(?:it|them|there|one|this|that)\b", re.I)
+_THING_IS = re.compile(
+    r"(?:the|our) (?P<thing>\S+(?: \S+){0,2}?) (?:is|are|was|were|ha[sd]|have|got|\w+ed$)", re.I
+)
+_NAMES_A_THING = re.compile(r"\b(?:the|our|my) (?!whole)", re.I)
+_YES_OR_NO = re.compile(r"(?:is|are|was|were|did|does|has|have) (?!.*\b(?:you|any\w+)\b).*\?", re.I)
+_AGREES = re.compile(
+    r"\W*(?:y(?:es|ep|eah?|up|a)|correct|right|sure|indeed|confirmed|done|mhm|of course"
+    r"|(?:it|they|s?he|we|I) (?:is|are|was|were|did|does|has|have))\b|👍",
+    re.I,
+)
 
 
 def entailed(statement: Statement, found: Finding, standpoint: Standpoint) -> Finding:
@@ -85,7 +95,40 @@ def _is_look_alike(statement: str, best: Passage, standpoint: Standpoint) -> boo
     met.update(term for person in people for term in terms(person))
     if not particulars(statement) <= met:
         return True
-    return _ends_otherwise(statement, best, standpoint)
+    if _is_of_another_thing(statement, best, standpoint):
+        return True
+    return _is_only_asked(statement, best, standpoint) or _ends_otherwise(
+        statement, best, standpoint
+    )
+
+
+def _is_of_another_thing(statement: str, best: Passage, standpoint: Standpoint) -> bool:
+    """Tell whether one message has a statement's subject, and another, of its own, the rest."""
+    found = _THING_IS.match(statement)
+    if not (found and best.speaker) or "?" in best.text:
+        return False
+    thing, rest = set(terms(found["thing"])), set(terms(statement[found.end("thing") :]))
+    named = [one for one in standpoint.passages if thing & one.terms]
+    if not named or not rest <= best.terms or any(one.position == best.position for one in named):
+        return False
+    follows = [one for one in named if 0 < best.position - one.position <= 2]
+    if follows and (
+        _REFERS.search(best.text) or "?" in follows[-1].text or not _NAMES_A_THING.search(best.text)
+    ):
+        return False
+    return matcher_for(standpoint, by_meaning=True).covered(found["thing"], [best]) == 0
+
+
+def _is_only_asked(statement: str, best: Passage, standpoint: Standpoint) -> bool:
+    """Tell whether a message asks if a statement is so, and no reply says that it is."""
+    said = set(terms(statement))
+    if standpoint.speaker or not (best.speaker and _YES_OR_NO.fullmatch(best.text)):
+        return False
+    replies = [one for one in standpoint.passages if 0 < one.position - best.position <= 2]
+    return said <= set(terms(best.text)) and not any(
+        (_AGREES.match(one.text) or said & set(terms(one.text))) and is_asserted(one.text)
+        for one in replies
+    )
 
 
 def _has_other_doer(statement: str, subject: str, best: Passage) -> bool:
@@ -114,7 +157,7 @@ def _ends_otherwise(statement: str, best: Passage, standpoint: Standpoint) -> bo
         set(terms(last)) <= one.terms and copied & one.terms for one in standpoint.root.passages
     ):
         return False  # it was put that way somewhere, so this sentence may be a retelling
-    is_elsewhere = any(set(terms(last)) <= one.terms for one in standpoint.passages)
+    is_elsewhere = any(set(terms(last)) <= one.terms for one in standpoint.root.passages)
     if (len(copied) < _NEAR_COPY and not is_elsewhere) or _CHANGES.intersection(terms(last)):
         return False
     reach = 2 if _REFERS.search(best.text) else int(bool(best.speaker))

@@ -1,12 +1,13 @@
 """Taking the phrase that answers a question out of a sentence."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from tomplugin.answering.facts.attributes import NOW, may_be_verb
 from tomplugin.answering.facts.values import figures, values_asked
 from tomplugin.answering.standpoint import Passage
+from tomplugin.beliefs.percepts import Percept
 from tomplugin.english.dates import CLOCK, DATE
 from tomplugin.english.lexicon import inflection, stem
 from tomplugin.english.negation import is_negative
@@ -42,6 +43,27 @@ _KINDS_OF_VALUE = frozenset(terms("cost price time date day am pm"))
 _PLACE = re.compile(
     rf"(?: (?:is|are|will|be|now|has|been|moved|held|booked))* (?:in|at|to) {_NOUN_PHRASE}"
 )
+_OTHER_TIMES = [
+    (re.compile(asked, re.I), re.compile(said, re.I))
+    for asked, said in (
+        (
+            r" (?:end|finish)(?:e?s)?$",
+            r"\b(?:end|finish|wrap|clos|over|done|until|till|through)|\d\w* ?(?:[-–]|to )",
+        ),
+        (r" (?:announced|decided)$", r"\b(?:announc|decid)"),
+        (r"\b(?:last \w+['’]s|the previous)\b", r"\b(?:last|previous|was|were|ago)\b"),
+        (r"\bnext (?:year|quarter)['’]s", r"\bnext\b"),
+    )
+]
+"""Words that ask about another time than a thing's own, and those that a line on it would have."""
+
+
+def is_of_another_time(question: str, evidence: Sequence[Percept]) -> bool:
+    """Tell whether a thing's end, or last year's, is asked, and the messages give only its own."""
+    lines = " ".join(event.text for event in evidence if event.speaker)
+    return bool(lines) and any(
+        asked.search(question) and not said.search(lines) for asked, said in _OTHER_TIMES
+    )
 
 
 def current(sentence: str) -> str:

@@ -4,7 +4,7 @@ import re
 
 from tomplugin.answering.facts.places import at_moment
 from tomplugin.answering.facts.subjects import opening_person
-from tomplugin.answering.facts.values import attributes_asked
+from tomplugin.answering.facts.values import attributes_asked, values_asked
 from tomplugin.answering.findings import Finding
 from tomplugin.answering.standpoint import Passage, Standpoint
 from tomplugin.answering.wording.phrases import (
@@ -65,7 +65,8 @@ def _value(asking: str, text: str, passage: Passage, standpoint: Standpoint) -> 
         return value_in(passage.text, asking)
     if asking == "who" and not re.fullmatch(r"(?:is|was) [A-Z][\w .]*", text):
         named = _named(current(passage.text), text)
-        return named or (_lacks_subject(text) and doer(passage, standpoint)) or None
+        named = named or (_lacks_subject(text) and doer(passage, standpoint)) or None
+        return None if named and re.search(rf"\b{re.escape(named)}\b(?!['’])", text) else named
     if not (
         is_about(text, passage)
         or (opening_person(text, standpoint.root.people) and terms(text)[1:])
@@ -82,7 +83,8 @@ def _named(sentence: str, question: str) -> str | None:
     """Return the one name in a sentence that the question did not give."""
     first, _, rest = sentence.partition(" ")
     names = re.findall(r"\b[A-Z]\w+(?: [A-Z]\w+)*", sentence if terms(first) else rest)
-    new = [name for name in names if set(terms(name)) - set(terms(question))]
+    days = " ".join(values_asked("when", sentence))
+    new = [name for name in names if set(terms(name)) - set(terms(f"{question} {days}"))]
     is_doer = not re.match(r"(?:I|S?he)\b", sentence, re.I) or not _lacks_subject(question)
     return new[0] if len(new) == 1 and is_doer else None
 

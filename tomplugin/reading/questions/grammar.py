@@ -106,6 +106,10 @@ class _QuestionParser:
             return Said(person, Detail("who", "is good" if opinion["trust"] else "is evil"))
         if (wish := p.WISH.fullmatch(core)) and (person := self._person(wish, True)):
             return Detail("what", f"{person} wants")
+        if (stale := p.OUTDATED.fullmatch(core)) and (person := self._person(stale, True)):
+            return Mistaken(person, Topic(stale["topic"] or ""))
+        if (suspects := p.WHO_SUSPECTS.fullmatch(core)) and self._person(suspects, True):
+            return Detail("who", suspects["clause"])
         if (who := p.WHO.fullmatch(core)) and (ask := self._who(who["clause"])):
             return ask
         if (away := p.WHILE_AWAY.fullmatch(core)) and (person := self._person(away, False)):
@@ -127,10 +131,10 @@ class _QuestionParser:
             return Contents(label["a"] or label["b"], supposed=True)
         mind = p.MIND.fullmatch(clause)
         if asking and mind and p.NEGATED.search(f"{auxiliary} {mind['helpers']}"):
-            is_gap = asking == "what" and not (mind["rest"] or mind["think"] or mind["say"])
+            is_gap = asking == "what" and (mind["know"] or mind["perceive"])
             person = self._person(mind, False)
-            if is_gap and person and not mind["ignore"]:
-                return Missed(person, Topic(""))
+            if is_gap and person:
+                return _gap(person, mind["rest"])
             if person and asking != "why":
                 return None
         if not asking and (ask := self._group(clause) or self._looks_in(clause)):
@@ -195,7 +199,8 @@ class _QuestionParser:
         return None if isinstance(ask, Detail) and ask.asking == "why" else ask
 
     def _who(self, clause: str) -> Who | None:
-        if lied := p.LIED.fullmatch(f"? {clause}"):
+        lied = p.LIED.fullmatch(f"? {clause}")
+        if lied and re.fullmatch(rf"\?(?: (?:{w.AUXILIARY}|{w.ADVERB}|been))*", lied["person"]):
             return Who(Lied("", Topic(lied["to"] or "")))
         if said := p.WHO_SAID.fullmatch(clause):
             return Who(Said("", Statement(said["rest"])))
@@ -217,8 +222,8 @@ class _QuestionParser:
                 return None
             if asking == "why" and not mind["think"]:
                 return None
-            if asking == "what" and mind["ignore"] and not mind["rest"]:
-                return Missed(person, Topic(""))
+            if asking == "what" and mind["ignore"]:
+                return _gap(person, mind["rest"])
             self._note_first(mind)
             return self._attitude(asking, person, mind, strict=strict)
         if p.WHERE.fullmatch(asking) and (seek := p.SEEK.fullmatch(text)):
@@ -314,6 +319,8 @@ class _QuestionParser:
         ):
             return Where(place[1] or place[2])
         is_clause = re.search(rf" (?:{w.AUXILIARY}|costs)", text, re.I)
+        if not (about or is_clause) and (change := p.A_CHANGE.fullmatch(text)):
+            return Statement(f"{change['thing']} changed")
         if not (about or is_clause) and p.THING.fullmatch(text):
             return Detail("what", text)
         return Topic(text) if about else self.clause("", text, strict=True)
@@ -357,6 +364,12 @@ class _QuestionParser:
         text = re.sub(r" (?:will|would|might|should|must)(?: \w+ly)? be\b", " be", text, flags=re.I)
         text = p.OCCASION.sub("", text)
         return Where(p.TRAILING.sub("", text), _level(asking), by)
+
+
+def _gap(person: str, rest: str) -> Missed | None:
+    """Read the end of "what did Ben miss about the launch"."""
+    found = p.GAP.fullmatch(re.sub(r" of$", "", rest))
+    return Missed(person, Topic(found["topic"] or "")) if found else None
 
 
 def _is_whole(ask: Ask) -> bool:

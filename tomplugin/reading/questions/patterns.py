@@ -89,7 +89,19 @@ OCCASION = _pattern(
     r"|evening|night|day|week)(?: morning| afternoon| evening)?|tomorrow(?: \w+ing)?|tonight|later"
     r"|on (?:his|her|their) return|at \d[\w:]*))$"
 )
-THING = _pattern(r"(?:the|\S+'s)(?: new)? \S+(?: \S+(?<!ed))?")
+THING = _pattern(
+    r"(?:the|(?:the )?\S+'s)(?: new)? \S+(?: \S+(?<!ed))?"
+    r"(?: (?:of|for) (?:(?:the|our) \S+(?: \S+(?<!ed))?|\S+))?"
+)
+A_CHANGE = _pattern(r"(?P<thing>the \S+(?: \S+)?) change")
+GAP = _pattern(
+    rf"(?: {w.ABOUT} (?P<topic>.+?))?(?: (?:while|when) (?:\S+ w\w+ )?(?:away|out|gone|absent))?"
+)
+"""What may follow "what did Ben miss"."""
+OUTDATED = _pattern(
+    rf"is {_NAME}(?: still)? (?:out[ -]of[ -]date|out of the loop)(?: {w.ABOUT} (?P<topic>.+))?"
+)
+WHO_SUSPECTS = _pattern(rf"who (?P<clause>(?:still )?suspect(?:s|ed) {_NAME}(?: of .+)?)")
 ROLE_OPINION = _pattern(rf"whom? (?:does|did) {_NAME} (?:suspect|distrust|accuse|(?P<trust>trust))")
 WISH = _pattern(rf"what (?:does|did|would) {_NAME}(?: {w.ADVERB})? (?:want|prefer|like|wish for)")
 EVERYDAY = [
@@ -106,6 +118,7 @@ EVERYDAY = [
             r"who does not know \1",
         ),
         (r"who (?:still )?(?:hasn't|has not) (?:been told|heard) (.+)", r"who does not know \1"),
+        (r"(did \S+(?: \S+)? miss) (?:anything|something|much)\b(.*)", r"what \1\2"),
         (r"whose (?:job|task|responsibility) is (.+)", r"who owns \1"),
         (r"who does (.+) belong to", r"who owns \1"),
         (r"what is the latest (?:word |news )?(?:on|about|with) (.+)", r"what is \1"),
