@@ -14,7 +14,12 @@ from tomplugin.beliefs.percepts import Percept, perceive
 from tomplugin.beliefs.views import View
 from tomplugin.errors import InputError
 
-_CATCH_UP = re.compile(r"\b(?:miss(?:ed)?|catch (?:me|us) up|fill (?:me|us) in|recap)\b", re.I)
+_CATCH_UP = re.compile(
+    r"\b(?:what|anything|everything)\b.*\b(?:I|we)(?:['’]ve| have| might have)? miss(?:ed)?\b"
+    r"|(?:^|\b(?:I|we) )miss(?:ed)? (?:anything|something|much|a lot)\b"
+    r"|\b(?:catch (?:me|us) up|fill (?:me|us) in)\b|(?:^|\b(?:a|you|quick|short|please) )recap\b",
+    re.I,
+)
 _NEWS = re.compile(r"^what(?:['’]s new| (?:has |was )?(?:happened|said))\b.*(?:#|\bsince\b)", re.I)
 _CHANNEL = re.compile(r"(?:\b(?:in|on|from) )?#([\w.-]*\w)")
 _SINCE = re.compile(r"\bsince (.+?)[\s,]*(?:please)?[\s?.!]*$", re.I)
@@ -22,7 +27,22 @@ _AGO = re.compile(r"\b(?:in|over) the (?:last|past) (\d+ \w+|hour|day|week)", re
 _DAY = re.compile(r"\b(?:today|this morning|yesterday)\b", re.I)
 _ABSENCE = re.compile(r"(?:I|we)\b", re.I)
 _WHO_KNOWS = re.compile(r"who (?:else )?knows that (.+?)\W*", re.I)
-_STALE = re.compile(r"\b(?:stale|out of date|outdated)\b", re.I)
+_STALE = re.compile(
+    r"\b(?:who|what|any\w*|some(?:one|body)|I|we|list|show)(?:['’]s)?"
+    r"(?: (?:is|are|has|have|holds?|still|else|here|now|an?|any|me|the|of us|working from))*"
+    r" (?:stale|out[ -]of[ -]date|outdated)(?: (?:beliefs?|info\w*))?(?: here| now)?\W*$"
+    r"|^(?:stale|outdated)(?: beliefs)?\W*$",
+    re.I,
+)
+"""Asks for every stale belief. A question about one person or topic is answered like any other."""
+_QUESTION = re.compile(
+    r"[^?]*\?(?=[\s,]*(?:thanks|thank you|thx|ty|please|pls)?\W*$)"
+    r"|(?:(?:what|when|where|how much|what time)(?:['’]?s| is| are| does)|who|does) [^.!?]*$",
+    re.I,
+)
+"""A question to the assistant, which may lack its mark or end with thanks."""
+_AGREEING = {"do ": "does ", "don't ": "doesn't ", "am ": "is ", "have ": "has ", "": ""}
+_ASKER = re.compile(rf"\b({'|'.join(_AGREEING)})I(?=[ ?]|$)", re.I | re.A)
 _LONGEST = 2_000
 """A longer message is not a request."""
 
@@ -48,9 +68,11 @@ def _answer(turn: Turn, last: Percept, asker: str) -> str | None:
         return _catch_up(turn, text, asker)
     if _STALE.search(text):
         return " ".join(catching_up.corrections(turn)) or "I know of nothing stale."
-    if not text.endswith("?"):
+    if is_for_me and (question := _QUESTION.match(text)):
+        text = question[0]
+    elif not text.endswith("?"):
         return None
-    before = view.before(last)
+    text, before = _in_third_person(text, asker), view.before(last)
     try:
         if found := _WHO_KNOWS.fullmatch(text):
             return reports.who_knows(before, found[1])
@@ -58,7 +80,7 @@ def _answer(turn: Turn, last: Percept, asker: str) -> str | None:
         # Its own earlier answer is no source.
         while answered.said_by == turn.participant and (own := _evidence(before, answered)):
             earlier = answer(text, before := before.before(own))
-            if earlier.latest_word is None:
+            if earlier.latest_word is None and answered.source == "beliefs":
                 break
             answered = earlier
     except InputError:
@@ -66,6 +88,11 @@ def _answer(turn: Turn, last: Percept, asker: str) -> str | None:
     if (text := reports.reply(answered)) != UNKNOWN:
         return _dated(turn, text, answered)
     return "I do not know." if is_for_me else None
+
+
+def _in_third_person(question: str, asker: str) -> str:
+    """Return a question with the asker's name for "I", which `answer` takes for the assistant."""
+    return _ASKER.sub(lambda found: f"{_AGREEING[found[1].lower()]}{asker}", question)
 
 
 def _catch_up(turn: Turn, request: str, asker: str) -> str:
