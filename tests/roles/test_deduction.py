@@ -1,8 +1,9 @@
 import pytest
 from support.roles import PLAYERS, ROLES, TABLE, started
 
-from tomplugin import TomError
-from tomplugin.roles import holds
+from tomplugin import TomError, Tracker
+from tomplugin.answering import answer
+from tomplugin.roles import Deck, Table, holds
 
 
 def inspected(roles, target):
@@ -43,3 +44,13 @@ def test_nothing_is_deduced_twice():
     assert TABLE.deduce(tracker.view()) == []
     with pytest.raises(TomError, match="every player"):
         TABLE.deduce(tracker.view("Ana"))
+
+
+def test_the_public_list_of_cards_tells_nobody_who_holds_one():
+    roles = {"Ana": "werewolf", "Ben": "villager", "Cleo": "seer", "Dev": "werewolf"}
+    deck = Deck(roles.values(), evil="werewolf", sees={"werewolf": "werewolf"})
+    tracker = Tracker("sceptical")
+    tracker.record(Table(deck, list(roles)).deal(roles))
+    assert tracker.ask("Who knows that Dev is a werewolf?").text == "Ana, Dev"
+    assert tracker.ask("Does Ben know that Cleo is the seer?").text == "no"
+    assert answer("Is Cleo the seer?", tracker.view("Ben")).text == "unknown"

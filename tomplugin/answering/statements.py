@@ -17,6 +17,7 @@ from tomplugin.answering.wording.places import where
 from tomplugin.answering.wording.pronouns import could_be_about
 from tomplugin.beliefs.facts import HERE, LOCATION
 from tomplugin.beliefs.percepts import Belief
+from tomplugin.english.lexicon import NOUNS
 from tomplugin.english.splitting import sentences
 from tomplugin.english.terms import name_terms
 from tomplugin.reading.questions import words as w
@@ -43,6 +44,8 @@ def stated(statement: Statement, standpoint: Standpoint, least: float = STATED) 
     if found and statement.granted and standpoint.root.has_quotes and found.text != YES:
         found = None  # it was said, so the question is only whether they heard it
     found = found or _by_change(text, standpoint)
+    if found is None and is_single and _is_of_a_role(text, standpoint):
+        return Finding(None)
     if found is None:
         found = heard(text, standpoint, least)
         if found.text and is_single:
@@ -105,3 +108,16 @@ def _by_another(statement: str, history: list[Belief], standpoint: Standpoint) -
     person, last = opening_person(statement, standpoint.root.people), history[-1].evidence
     own = [one for one in standpoint.passages if standpoint.events[one.position] == last]
     return not any(could_be_about(person or "", one, standpoint, statement) for one in own)
+
+
+def _is_of_a_role(statement: str, standpoint: Standpoint) -> bool:
+    """Tell whether a statement only gives someone a role, where the host has dealt roles.
+
+    The public lists of the players and the cards have all of its words, and show nothing.
+    """
+    facts = (fact for one in standpoint.root.events if not one.is_speech for fact in one.facts)
+    dealt = {fact.value for fact in facts if fact.attribute == "role" and fact.value}
+    if not (dealt and (person := opening_person(statement, standpoint.root.people))):
+        return False
+    said = set(name_terms(statement)).difference(name_terms(person))
+    return any(said == set(name_terms(role)) for role in dealt | NOUNS["game role"])
