@@ -411,3 +411,12 @@ def test_a_newcomer_s_first_words_to_a_group_come_with_their_name(tracked):
     bot = Gated(tracked)
     bot.send(say("Zed", "Ben: I approve."))
     assert "Zed: Ben: I approve." in bot.model.texts[-1]
+
+
+def test_with_no_model_its_own_wording_adds_no_facts():
+    team = Team(when="addressed")
+    team.post("Ben", "The hosting bill is $300.", "ops", members=["Ana", "Tom"])
+    team.post("Tom", None, "ops", away=True)
+    team.post("Ana", "The hosting bill is $350 now.", "ops")
+    assert "Tom still thinks" in team.post("Ben", "Aide, who is out of date?", "ops")
+    assert team.tracker.view("Ana").events()[-1].facts == ()

@@ -26,19 +26,27 @@ _SEARCHED = 5_000
 """How many lines back a reply's quotations are looked for."""
 
 
-def record_reply(turn: Turn, recorder: Recorder, speech: Say, id: str) -> None:
-    """Record a reply without the claims that it only repeats, and then its receipts."""
+def record_reply(turn: Turn, recorder: Recorder, speech: Say, id: str, *, relays: bool) -> None:
+    """Record a reply without the claims that it only repeats, and then its receipts.
+
+    One that only `relays` the view's beliefs has no others, so any that is read is a misreading.
+    """
     world, text = recorder.world, speech.text or ""
     audience = world.audience_of(speech)
     facts, readings = live.claims(recorder.reader, world, speech.speaker, text, audience)
 
     def own(stated: tuple[Fact, ...]) -> tuple[Fact, ...]:
-        return tuple(fact for fact in stated if not _is_repeat(turn, fact))
+        meant = (fact for fact in stated if not relays or _is_held(turn, fact))
+        return tuple(fact for fact in meant if not _is_repeat(turn, fact))
 
     claims = {"facts": own(facts), "readings": tuple((one, own(its)) for one, its in readings)}
     recorder.record([speech.model_copy(update=claims)], id=id)
     told = audience.open - {speech.speaker}
     _record_receipts(world, speech.speaker, told, _passed_on(turn, text, facts))
+
+
+def _is_held(turn: Turn, fact: Fact) -> bool:
+    return fact.is_claim and same(turn.view.at_their_word().get(*key_of(fact)), fact.value)
 
 
 def _is_repeat(turn: Turn, fact: Fact) -> bool:

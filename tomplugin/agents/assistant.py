@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any, Literal, NotRequired
 
 from langchain.agents import create_agent
@@ -109,7 +110,7 @@ def shared_assistant(
     beliefs = BeliefNode(declared, **options)
     rule = when if callable(when) else is_addressed if when == "addressed" else None
     gate = gated(agent, name, shared=True, when=rule, recall=recall, checks=checks)
-    spec = replace(gate._spec, record_reply=record_reply)
+    spec = replace(gate._spec, record_reply=partial(record_reply, relays=model is None))
     gate = _AssistantGate(gate._runner, spec, gate.settings, gate._conduct)
 
     def desk(state: AssistantState, config: RunnableConfig) -> dict[str, Any]:
