@@ -124,3 +124,15 @@ def test_odd_text_is_delivered(text):
 
 def test_the_weights_fit_in_thirty_megabytes():
     assert sum(path.stat().st_size for path in encoder.FOLDER.iterdir()) <= 30_000_000
+
+
+@pytest.mark.parametrize(
+    ("last", "offsite"),
+    [
+        ("change of plan, offsite moved to March 19", "March 19"),
+        ("pushing it to 5pm because of the offsite", "March 12"),
+    ],
+)
+def test_a_value_goes_to_the_known_thing_that_opens_its_clause(last, offsite):
+    tracker = chat("Ana: offsite is on March 12", "Ben: The retro is at 3pm.", f"Ana: {last}")
+    assert tracker.view("Zed").get("offsite", "time") == offsite

@@ -82,6 +82,7 @@ def _settled(
         return None
     fact = _owned(naming.as_fact(candidate), passage, shared)
     fact = naming.linked(fact, known, shared.people)
+    fact = _as_named(fact, passage, known, shared.people)
     old = next((one.value for one in known if key_of(one) == key_of(fact)), None)
     agrees = old is not None and _agree(old, fact.value or "")
     sure = candidate.confidence >= (SURE_IN_LONG if len(passage.words) > _LONG else SURE)
@@ -98,6 +99,17 @@ def _settled(
     if candidate.mode == "doubted" or agrees == (candidate.mode == "denied"):
         return fact._replace(value=None, doubted=True)
     return None
+
+
+def _as_named(fact: Fact, passage: Passage, known: Sequence[Fact], people: frozenset[str]) -> Fact:
+    """Give a value whose subject goes unnamed to the known thing that opens its clause."""
+    if fact.subject in people or not _said(passage).isdisjoint(name_terms(fact.subject)):
+        return fact
+    alike = {one.subject for one in known if one.attribute == fact.attribute} - people
+    text = passage.text[passage.words[0].start : passage.words[-1].end]
+    before = text.partition(fact.value or "")[0].rpartition(",")[2] if fact.value else ""
+    named = [one for one in alike if (its := name_terms(one)) and list(terms(before))[: len(its)] == list(its)]
+    return fact._replace(subject=named[0]) if len(named) == 1 else fact
 
 
 def _is_stray(fact: Fact, old: str, passage: Passage) -> bool:
