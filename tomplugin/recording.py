@@ -1,6 +1,5 @@
 """Records what happens in a world: messages, stories, typed actions, edits and retractions."""
 
-import logging
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from inspect import signature
@@ -27,9 +26,10 @@ from tomplugin.beliefs.actions import (
     Witnesses,
 )
 from tomplugin.beliefs.audiences import Audience
+from tomplugin.beliefs.edits import check_edit, is_narrated, singled_out, warn_of_unreached
 from tomplugin.beliefs.events import Event, Mark
 from tomplugin.beliefs.facts import HERE, Fact
-from tomplugin.beliefs.names import checked, fold, same, unnumbered
+from tomplugin.beliefs.names import checked, fold
 from tomplugin.beliefs.people import display_names, identified, looked_up, resolved, with_name
 from tomplugin.beliefs.rules import Rules
 from tomplugin.beliefs.views import View
@@ -47,8 +47,6 @@ if TYPE_CHECKING:
 
 People = str | Iterable[str]
 Facts = Iterable[Fact | tuple[str, str, str | None]]
-
-_logger = logging.getLogger("tomplugin")
 
 
 class Recorder:
@@ -202,7 +200,7 @@ class Recorder:
             first = self.world.wording(id)[0]
             check_edit(first, speaker, recipients, channel, same_words=text == first.text)
             if to is None:  # Those who have come since are no part of what the host states.
-                warn_of_unreached(first, _singled_out(action))
+                warn_of_unreached(first, singled_out(action))
             return self.edit(id, text, facts=None if facts is None else action.facts, secret=secret)
         if facts is None:
             claims, readings = live.claims(
@@ -328,7 +326,7 @@ class Recorder:
         """
         events = self.world.wording(self._id(id))
         first = events[0]
-        if _is_narrated(first) or any(event.unless is None for event in events[1:]):
+        if is_narrated(first) or any(event.unless is None for event in events[1:]):
             self.read(text, id=id)
             return id
         _check_text(text, "characters in a message", limits.MESSAGE_CHARACTERS)
@@ -404,58 +402,6 @@ def introduce(recorder: Recorder, people: Iterable[str], source: str) -> list[st
         marks = tuple(Mark("person", person) for person in new)
         recorder.world.append(Event(now, now, source, "", Audience(), marks=marks))
     return new
-
-
-def check_edit(
-    first: Event,
-    speaker: str | None,
-    recipients: Iterable[str] | None,
-    channel: str | None,
-    *,
-    same_words: bool = False,
-) -> None:
-    """Refuse an edit by someone else, or one that is meant for fewer people than would get it.
-
-    `first` is the event to be replaced, and `speaker` is `None` for the host. `recipients` and
-    `channel` are those that the edit states, if any. With the `same_words`, leaving out a blind
-    copy can only be meant to take the message from them. An added recipient gets nothing, and
-    the host is warned of that.
-    """
-    if first.speech is None or _is_narrated(first) or not same(first.speaker, speaker):
-        raise InputError(f"The id {first.source!r} is taken by something from another source.")
-    named = tuple(recipients or ())
-    stated = None if recipients is None else set(map(fold, (speaker or "", *named)))
-    got = first.audience.open | first.audience.addressed
-    if same_words and first.speech.private:
-        got |= first.audience.secret
-    fewer = stated is not None and not stated.issuperset(map(fold, got))
-    if fewer or (channel is not None and not same(channel, first.speech.channel)):
-        raise InputError("An edit cannot narrow an audience. Retract, and send a new message.")
-    warn_of_unreached(first, named)
-
-
-def _singled_out(action: Say) -> tuple[str, ...]:
-    """Return those whom a message names as its hearers, apart from its `to`."""
-    stated = action.witnesses or Witnesses()
-    return (*action.bcc, *(stated.only or ()), *stated.also, *stated.secret)
-
-
-def warn_of_unreached(first: Event, people: tuple[str, ...]) -> None:
-    """Warn of those among some people whom an edit or a repeat of a message does not reach."""
-    audience = first.audience
-    had = set(map(fold, audience.perceivers | audience.missed | audience.addressed))
-    # Someone may be listed both by their name and by their numbered handle.
-    reached = {unnumbered(one) for one in people if fold(one) in had}
-    if added := sorted(set(map(unnumbered, people)) - reached):
-        _logger.warning(
-            "%r keeps the audience that it had, and does not reach %s. Send a new message.",
-            first.source,
-            ", ".join(added),
-        )
-
-
-def _is_narrated(event: Event) -> bool:
-    return event.speech is None or bool(event.speech.reported and event.speaker)
 
 
 def _people(people: People | None) -> tuple[str, ...]:

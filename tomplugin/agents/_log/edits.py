@@ -4,11 +4,11 @@ from langchain_core.messages import AIMessage, BaseMessage, SystemMessage
 
 from tomplugin.agents._log.format import Entry
 from tomplugin.agents._log.labels import HOST, MessageLabel
+from tomplugin.beliefs.edits import check_edit, warn_of_unreached
 from tomplugin.beliefs.names import fold, same, unnumbered
 from tomplugin.beliefs.people import identified, looked_up, with_name
 from tomplugin.beliefs.world import World
 from tomplugin.errors import InputError
-from tomplugin.recording import check_edit, warn_of_unreached
 
 
 def is_like(old: Entry, message: BaseMessage, label: MessageLabel | None) -> bool:

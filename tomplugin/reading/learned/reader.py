@@ -108,7 +108,7 @@ def _as_named(fact: Fact, passage: Passage, known: Sequence[Fact], people: froze
     alike = {one.subject for one in known if one.attribute == fact.attribute} - people
     text = passage.text[passage.words[0].start : passage.words[-1].end]
     before = text.partition(fact.value or "")[0].rpartition(",")[2] if fact.value else ""
-    named = [one for one in alike if (its := name_terms(one)) and list(terms(before))[: len(its)] == list(its)]
+    named = [one for one in alike if (its := name_terms(one)) and terms(before)[: len(its)] == its]
     return fact._replace(subject=named[0]) if len(named) == 1 else fact
 
 
