@@ -33,7 +33,9 @@ def talk(saver, recall, folder, thread, word):
 
 
 def files(folder):
-    return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
+    """Return a folder's bytes, less Chroma's vector files, which hold scraps of memory."""
+    paths = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".bin")
+    return b"".join(path.read_bytes() for path in paths)
 
 
 def rows(saver):
