@@ -158,7 +158,10 @@ def open_session(path: str | Path) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # short texts gain nothing from more, and sums stay in order
     options.log_severity_level = 3
-    return onnxruntime.InferenceSession(str(path), options, ["CPUExecutionProvider"])
+    slower = {"SkipLayerNormFusion"}  # on a CPU, than the two steps that it replaces
+    return onnxruntime.InferenceSession(
+        str(path), options, ["CPUExecutionProvider"], disabled_optimizers=slower
+    )
 
 
 @cache
