@@ -4,6 +4,7 @@
 
 Time is processor time with an instant model. A turn is one message and one reply, and one turn in
 five has a whisper too. Later turns are sampled at each length, not all taken one by one.
+The reader, whose cost for a message does not grow, runs only on the long lines.
 """
 
 import gc
@@ -25,12 +26,14 @@ from langgraph.graph import START, StateGraph
 from langgraph.types import Overwrite
 
 from benchmarks.gate import PEOPLE, message
+from benchmarks.threads import InstantReader
 from benchmarks.timing import seconds
 from tomplugin import BeliefState, Tracker, gated, narrate, say
 from tomplugin.agents import forget
 
 SHORT, LONG = 1_000, 10_000
 _REPLY = "Noted, thank you."
+_READER = InstantReader()
 _SAMPLES = 5
 _STORES = ("no checkpointer", "SqliteSaver", "SqliteSaver, messages trimmed")
 _WINDOW = 100
@@ -42,11 +45,12 @@ _LINES = {
 }
 
 
-def _graph(*, gate: bool, saver: Any = None) -> Any:
+def _graph(*, gate: bool, saver: Any = None, reads: bool = False) -> Any:
     def ungated(state: BeliefState) -> dict[str, Any]:
         return {"messages": [AIMessage(_REPLY)]}
 
-    node: Any = gated(lambda prompt: _REPLY, "Cleo", participants=PEOPLE) if gate else ungated
+    options: dict[str, Any] = {"participants": PEOPLE} | ({} if reads else {"reader": _READER})
+    node: Any = gated(lambda prompt: _REPLY, "Cleo", **options) if gate else ungated
     return StateGraph(BeliefState).add_node("cleo", node).add_edge(START, "cleo").compile(saver)
 
 
@@ -135,7 +139,7 @@ def report_memory() -> None:
 
 def report_line() -> None:
     """Print the cost of one line of 1 MB against one of 100 kB, of several shapes."""
-    graph = _graph(gate=True)
+    graph = _graph(gate=True, reads=True)
     ways: dict[str, Callable[[str], object]] = {
         "say": lambda text: graph.invoke({"messages": [say("Ana", text)]}),
         "narrate": lambda text: graph.invoke({"messages": [narrate(text)]}),
