@@ -29,17 +29,19 @@ def withdrawn(lens: Lens, start: int) -> Iterator[Withdrawn]:
         kept = " ".join(one for new in filter(lens.holds, versions) for one in _phrases(lens, new))
         for old in versions:
             if old.text and before.holds(old) and not lens.holds(old):
-                gone = tuple(one for one in _phrases(before, old) if not _quotes(kept, one))
+                gone = tuple(one for one in _phrases(before, old) if not _quoted(kept, [one]))
                 yield Withdrawn(range(old.moment, change.moment + 1), gone)
 
 
 def without_quotations(work: Work, moment: int, lost: Sequence[Withdrawn]) -> Work:
     """Return the work of a moment, with a notice for each result that quotes a lost line."""
     phrases = [phrase for one in lost if moment in one.moments for phrase in one.phrases]
+    if not phrases:
+        return work
 
     def cleared(message: dict[str, Any]) -> dict[str, Any]:
         text = text_of(message["data"]["content"]) if message["type"] == "tool" else ""
-        if not any(_quotes(text, phrase) for phrase in phrases):
+        if not _quoted(text, phrases):
             return message
         return message | {"data": message["data"] | {"content": prompt("gate_withdrawn")}}
 
@@ -50,7 +52,7 @@ def _phrases(lens: Lens, event: Event) -> tuple[str, ...]:
     return (event.text, *(fact.value for fact in lens.facts(event) if fact.value))
 
 
-def _quotes(text: str, phrase: str) -> bool:
-    """Return whether a text has a phrase's words in a row, whatever stands between them."""
-    words, wanted = (" ".join(re.findall(r"\w+", one.casefold())) for one in (text, phrase))
-    return bool(wanted) and f" {wanted} " in f" {words} "
+def _quoted(text: str, phrases: Sequence[str]) -> bool:
+    """Return whether a text has any phrase's words in a row, whatever stands between them."""
+    words, *wanted = (" ".join(re.findall(r"\w+", one.casefold())) for one in (text, *phrases))
+    return any(f" {one} " in f" {words} " for one in wanted if one)
