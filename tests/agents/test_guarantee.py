@@ -53,7 +53,7 @@ FAULTS = {
     "a look shows hiding places": (Lens, "notices", lambda *_: True),
     "all views share their names": (naming, "named", lambda view, stated=None: view),
     "an edit reaches those who quit": (revising, "quitters", lambda *_: frozenset()),
-    "editing a story moves people": (revising, "_restore", lambda *_: None),
+    "editing a story moves people": (revising, "restore_presence", lambda *_: None),
     "a catch-up keeps its first reading": (live, "passed_on", lambda *given: given[-1].facts),
     "a wrapper hides a node's settings": (_graph, "_nodes_in", _unwrapped_only),
 }

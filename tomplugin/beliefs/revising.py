@@ -53,9 +53,9 @@ def keeping_company(world: "World", old: list[Event]) -> Iterator[None]:
     if not outsiders or all(event.speech for event in old):
         yield
         return
-    before = _presences(world.scene)
+    before = presences_in(world.scene)
     yield
-    after = _presences(world.scene)
+    after = presences_in(world.scene)
     watched = {fold(before[one].place or "") for one in outsiders} - {""}
     channels = NOBODY.union(*(before[one].channels for one in outsiders))
     for person, now in sorted(after.items()):
@@ -66,7 +66,7 @@ def keeping_company(world: "World", old: list[Event]) -> Iterator[None]:
         in_sight = any(fold(place) in watched for place in places if place)
         reachable = (was.is_away, was.attention) != (now.is_away, now.attention)
         if person in outsiders or in_sight or (reachable and was.channels & channels):
-            _restore(world, person, was, f"{old[0].source}/kept")
+            restore_presence(world, person, was, f"{old[0].source}/kept")
             _logger.warning(
                 "Revising %r does not move or wake %s now: others, who never perceived it, would "
                 "notice. Use `enter` or `leave` for that.",
@@ -75,7 +75,8 @@ def keeping_company(world: "World", old: list[Event]) -> Iterator[None]:
             )
 
 
-def _presences(scene: Scene) -> dict[str, _Presence]:
+def presences_in(scene: Scene) -> dict[str, _Presence]:
+    """Return what decides whether each person perceives something."""
     return {
         person: _Presence(
             scene.place_of_person(person),
@@ -89,7 +90,8 @@ def _presences(scene: Scene) -> dict[str, _Presence]:
     }
 
 
-def _restore(world: "World", person: str, was: _Presence, source: str) -> None:
+def restore_presence(world: "World", person: str, was: _Presence, source: str) -> None:
+    """Record, without words, that a person is again as they were."""
     marks = [Mark("slipped", person, place) for place in was.slipped_from]
     if was.hiding:
         marks.append(Mark("hiding", person))

@@ -8,7 +8,7 @@ from tomplugin.beliefs.audiences import NOBODY, Audience
 from tomplugin.beliefs.events import Event, Mark
 from tomplugin.beliefs.log import Log
 from tomplugin.beliefs.names import fold, same
-from tomplugin.beliefs.revising import _presences, _restore
+from tomplugin.beliefs.revising import presences_in, restore_presence
 from tomplugin.beliefs.scene import Scene
 from tomplugin.beliefs.world import World
 from tomplugin.errors import InputError
@@ -107,10 +107,10 @@ def _keep_out(world: World, before: Scene) -> None:
             _logger.warning("Importing does not add %s to %r. Use `join`.", listed(joined), channel)
         if gone := sorted(members - now):
             _logger.warning("The imported log takes %s out of %r.", listed(gone), channel)
-    presences = _presences(after)
-    for person, was in _presences(before).items():
+    presences = presences_in(after)
+    for person, was in presences_in(before).items():
         if _is_let_in(person, before, after) and was[:-1] != presences[person][:-1]:
-            _restore(world, person, was, source)
+            restore_presence(world, person, was, source)
             if was.is_away:
                 marks.append(Mark("left", person, before.last_place[person]))
             _logger.warning("Importing does not move or wake %s. Use `enter` for that.", person)
